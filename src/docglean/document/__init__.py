@@ -1,0 +1,45 @@
+"""The document model, which is the same for every format."""
+
+from docglean.document.blocks import (
+    PLAIN,
+    TICKED,
+    UNTICKED,
+    Block,
+    Box,
+    Cell,
+    Control,
+    Line,
+    Paragraph,
+    Style,
+    Table,
+    Word,
+    enclose,
+    paragraphs_of,
+    tables_of,
+    text_of,
+)
+from docglean.document.pages import Content, Document, Glance, Page, PageSource
+
+__all__ = [
+    "PLAIN",
+    "TICKED",
+    "UNTICKED",
+    "Block",
+    "Box",
+    "Cell",
+    "Content",
+    "Control",
+    "Document",
+    "Glance",
+    "Line",
+    "Page",
+    "PageSource",
+    "Paragraph",
+    "Style",
+    "Table",
+    "Word",
+    "enclose",
+    "paragraphs_of",
+    "tables_of",
+    "text_of",
+]

@@ -1,0 +1,99 @@
+"""The template language as data. A YAML file mirrors these structures key for key."""
+
+from __future__ import annotations
+
+from typing import Literal
+
+from msgspec import Struct, field
+
+from docglean.record import ValueType
+from docglean.templates.conditions import Condition
+
+Direction = Literal["auto", "after", "right", "below"]
+Origin = Literal["user", "builtin", "learned"]
+DateOrder = Literal["dmy", "mdy", "ymd"]
+
+
+class Column(Struct, kw_only=True, omit_defaults=True):
+    """A column of a table field. A file may give just its label."""
+
+    label: list[str]
+    """Its header's spellings, the first being its name. An empty one stands for an empty header."""
+    type: ValueType = "text"
+    order: DateOrder | None = None
+    decimal: Literal[".", ","] | None = None
+
+
+class Field(Struct, kw_only=True, omit_defaults=True):
+    """How to find one value."""
+
+    label: list[str] = []
+    """The label's spellings."""
+    section: list[str] = []
+    """The label counts only after one of these."""
+    where: Direction = "auto"
+    """The value follows the label in the same flow of text, or stands in the cell to its right, or below it."""
+    until: list[str] = []
+    """The value ends only at one of these, so other labels may stand inside it."""
+    lines: int | None = None
+    """The value has at most this many lines."""
+    take: Literal["first", "last", "all"] = "first"
+    columns: list[Column] = []
+    """The value is a table with these headers, or a block of these labels that repeats."""
+    options: list[str] = []
+    """The value is those of these options that are ticked."""
+    control: str = ""
+    """The value is that of the content control or form field of this name."""
+    path: str = ""
+    """The value is what this pattern finds in the file's path."""
+    start: Condition | None = None
+    """On a cover, the value's first line."""
+    stop: Condition | None = None
+    """On a cover, the first line after the value."""
+    exclude: list[str] = []
+    """Instructions, prompts and footers that are no part of the value."""
+    pattern: str = ""
+    """Keeps only this pattern's first group, or its whole match. With no label, the whole text is searched."""
+    default: str = ""
+    type: ValueType | None = None
+    """Without one, the value is text, a list or a table, as printed."""
+    order: DateOrder | None = None
+    decimal: Literal[".", ","] | None = None
+    required: bool = False
+    dc: str = ""
+    """The Dublin Core element that the value feeds."""
+    confidence: float | None = None
+    """How often the rule can be trusted, as learning estimated it."""
+    longest: int | None = None
+    """A value of more characters than this is doubtful."""
+
+
+class Match(Struct, kw_only=True, omit_defaults=True):
+    """How to recognise a template's documents."""
+
+    caption: list[str] = []
+    """Any one of these is printed."""
+    text: list[str] = []
+    """All of these are printed."""
+    labels: list[str] = []
+    """The labels that mark the template out; by default, those of its fields."""
+    share: float = 0.5
+    """The least share of those labels that a document must have."""
+    page: Literal["cover", "form"] | None = None
+    """The template describes just the cover, or a form that stands among the first and last pages."""
+
+
+class Template(Struct, kw_only=True, omit_defaults=True):
+    """How to recognise one kind of document and find its fields."""
+
+    name: str
+    origin: Origin = "user"
+    """No part of the file: it follows from where the file lies and whether it was edited."""
+    match: Match = field(default_factory=Match)
+    pages: list[int] = []
+    """The pages that hold the fields, counted from the end if negative; by default, all."""
+    fields: dict[str, Field] = {}
+    ends: list[str] = []
+    """Labels that end a value but are not wanted as fields."""
+    exclude: list[str] = []
+    """Text that is no part of any value."""

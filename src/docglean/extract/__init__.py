@@ -1,0 +1,1 @@
+"""From a document and templates to a record."""

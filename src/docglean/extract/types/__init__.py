@@ -1,0 +1,48 @@
+"""Value types: printed text as a date, a number, yes or no, or people's names."""
+
+from __future__ import annotations
+
+from docglean.extract.types.booleans import parse_boolean
+from docglean.extract.types.dates import FoundDate, find_dates, looks_like_date, parse_date
+from docglean.extract.types.names import looks_like_name, looks_like_organisation, name_likeness, split_names
+from docglean.extract.types.numbers import DecimalMark, parse_number
+from docglean.record import Scalar, ValueType
+from docglean.templates.model import DateOrder
+
+__all__ = [
+    "FoundDate",
+    "find_dates",
+    "looks_like_date",
+    "looks_like_name",
+    "looks_like_organisation",
+    "name_likeness",
+    "parse_boolean",
+    "parse_date",
+    "parse_number",
+    "split_names",
+    "typed",
+]
+
+
+def typed(
+    text: str, type: ValueType, *, order: DateOrder | None = None, decimal: DecimalMark | None = None
+) -> Scalar | list[str]:
+    """The text as a value of the type, or None if it does not fit or could be read in two ways."""
+    if type == "date":
+        return parse_date(text, order)
+    if type == "number":
+        return parse_number(text, decimal)
+    if type == "boolean":
+        return parse_boolean(text)
+    if type == "names":
+        return split_names(text) or None
+    if type == "list":
+        return _items(text) or None
+    return text or None
+
+
+def _items(text: str) -> list[str]:
+    """The text's lines; of a single line, what semicolons or else commas separate."""
+    text = text.strip()
+    separator = next((mark for mark in "\n;；、•,，" if mark in text), "\n")
+    return [item for part in text.split(separator) if (item := part.strip().removeprefix("•").strip())]

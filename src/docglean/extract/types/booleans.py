@@ -1,0 +1,30 @@
+"""Yes and no, as words or tick boxes."""
+
+import re
+
+from docglean.document import TICKED, UNTICKED
+from docglean.text import fold
+
+_YES = "yes y true oui ja si sim tak ano da igen evet kylla да так ναι 是 はい 예 네 نعم כן"
+_NO = "no n false non nein nee nej nei nao nie ne nem hayır ei нет ні οχι 否 いいえ 아니요 아니오 لا לא"
+_ANSWERS = dict.fromkeys(_YES.split(), True) | dict.fromkeys(_NO.split(), False)
+_MARKS = dict.fromkeys([TICKED, "x", "[x]", "(x)", "✓", "✔", "√"], True) | dict.fromkeys([UNTICKED, "[]", "()"], False)
+_BOXES = str.maketrans({"☑": TICKED, "■": TICKED, "□": UNTICKED})
+_TOKENS = re.compile(rf"[{TICKED}{UNTICKED}]|\w+")
+
+
+def parse_boolean(text: str) -> bool | None:
+    """The answer of a word, a lone tick box, or a pair of boxes such as "☒ Yes ☐ No"."""
+    text = fold(text).translate(_BOXES)
+    bare = "".join(text.split()).rstrip(".。")
+    if (answer := _ANSWERS.get(bare, _MARKS.get(bare))) is not None:
+        return answer
+    tokens = _TOKENS.findall(text) if TICKED in text else []
+    if len(tokens) not in (2, 4):
+        return None
+    boxes, options = tokens[::2], tokens[1::2]
+    if boxes[0] not in _MARKS:
+        boxes, options = options, boxes
+    if boxes.count(TICKED) != 1 or not all(option in _ANSWERS for option in options):
+        return None
+    return _ANSWERS[options[boxes.index(TICKED)]]

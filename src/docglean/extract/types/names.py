@@ -1,0 +1,214 @@
+"""People's names: telling them from other text, and splitting a byline into "Surname, Forename, Jr."."""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+
+from docglean.extract.types.words import words
+from docglean.text import fold
+
+LIKELY = 0.5
+"""The likeness of text that has the shape of a name, but neither initials nor a known forename."""
+
+_LONGEST_BYLINE = 2000
+_MOST_WORDS = 5
+_PARTICLES = frozenset(
+    ["van", "von", "de", "der", "den", "del", "della", "di", "da", "das", "dos", "du", "la", "le", "ten", "ter"]
+) | {"bin", "ibn", "al", "el", "zu", "st", "vander", "los", "y"}
+_SUFFIXES = {"jr": "Jr.", "sr": "Sr.", "ii": "II", "iii": "III", "iv": "IV"}
+_ABSTRACT_ENDINGS = ("tion", "tions", "sion", "sions", "ments", "ology", "ologies", "ics", "ical", "ility", "ities")
+_LONG_ENDINGS = ("ment", "ness", "ative", "ance", "ence", "ity", "ized", "ated", "ating", "ning", "ting", "ional")
+_LONG_WORD = 8
+"""Shorter words with those endings are often surnames: Clement, Vance, Manning."""
+
+_LEAD_IN = re.compile(r"^\s*(?:(?:\w+ ){0,2}by\b:?|(?:\w+ )?(?:author|editor)(?:s|\(s\))?\s*:)\s*", re.I | re.M)
+_ASIDES = re.compile(
+    r"\([^()]*\)|\[[^\[\]]*\]|<[^<>]*>|[“\"]\w+[”\"]|(?<!\S)\S+@\S+|https?://\S+|(?:\d{4}-){3}\d{3}[\dX]"
+)
+_NOTE_MARKS = re.compile(r"[*†‡§¶#∗¹²³⁴⁵⁶⁷⁸⁹]+|(?<=[a-zß-ž.]{2})\d(?:,\d)*(?!\w)")
+_BETWEEN_PEOPLE = re.compile(r"[;\n\t/|•·、；，&]| {3,}| [-–—] |(?<!\S)(?:and|AND|And|with|und|et(?! al))(?!\S)")
+_INITIALS = re.compile(r"(?:[^\W\d_]\.-?)+[^\W\d_]?|[^\W\d_](?:-[^\W\d_]\.?)?")
+_NAME_WORD = re.compile(r"[^\W\d_]+(?:['’‐-][^\W\d_]+)*\.?")
+_GLUED_INITIAL = re.compile(r"(?<=\.)(?=[^\W\d_]{2})")
+_CJK_NAME = re.compile(r"[\u4e00-\u9fff]{2,4}|[\uac00-\ud7a3]{2,4}")
+_CJK_BODY = re.compile(r"大学|大學|学院|公司|研究所|研究院|委员会|中心|会社|대학교|연구원")
+_WORDS = re.compile(r"[^\W\d_]+")
+
+
+def split_names(text: str) -> list[str]:
+    """The people in a byline, without ranks, degrees or affiliations."""
+    return list(dict.fromkeys(name for name, likeness in byline_parts(text) if likeness))
+
+
+def name_likeness(text: str) -> float:
+    """From 0 to 1, how much the whole text looks like the names of one or more people."""
+    parts = byline_parts(text)
+    if not parts or not parts[0][1]:
+        return 0.0
+    # An affiliation after a name counts neither for nor against it.
+    scores = [likeness for part, likeness in parts if likeness or not looks_like_organisation(part)]
+    return sum(scores) / len(scores)
+
+
+def looks_like_name(text: str) -> bool:
+    """Whether the text has the shape of one or more people's names."""
+    return name_likeness(text) >= LIKELY
+
+
+def looks_like_organisation(text: str) -> bool:
+    """Whether the text has a word such as "University" or "Inc."."""
+    return not words("organisations").isdisjoint(_WORDS.findall(fold(text))) or bool(_CJK_BODY.search(text))
+
+
+@lru_cache(maxsize=2048)
+def byline_parts(text: str) -> tuple[tuple[str, float], ...]:
+    """Each person, inverted, with a likeness above 0; and each other part, as printed, with 0."""
+    if len(text) > _LONGEST_BYLINE:
+        return ()
+    text = _NOTE_MARKS.sub(",", _ASIDES.sub(" ", _LEAD_IN.sub("", text)))
+    found: list[tuple[str, float]] = []
+    for run in _BETWEEN_PEOPLE.split(text):
+        if run.strip() and all(_CJK_NAME.fullmatch(name) for name in run.split()) and not _CJK_BODY.search(run):
+            found += [(name, LIKELY) for name in run.split()]
+        else:
+            found += _people([part.strip(" :_") for part in run.split(",")])
+    if any(likeness > LIKELY for _, likeness in found):
+        found = _without_addresses(found)
+    return tuple(found)
+
+
+def _without_addresses(parts: list[tuple[str, float]]) -> list[tuple[str, float]]:
+    """What follows an organisation and has only the shape of a name is its town: "Moffett Field"."""
+    kept, in_address = [], False
+    for part, likeness in parts:
+        in_address = likeness <= LIKELY and (in_address or looks_like_organisation(part))
+        if not in_address or looks_like_organisation(part):
+            kept.append((part, 0.0 if in_address else likeness))
+    return kept
+
+
+def _people(parts: list[str]) -> list[tuple[str, float]]:
+    """The people among the parts between commas, where a comma may also follow a surname."""
+    pieces: list[list[str]] = []
+    suffixes: dict[int, str] = {}
+    for part in parts:
+        follows_surname = bool(pieces) and _is_surname(pieces[-1]) and len(pieces) % 2 == 1
+        tokens, suffix = _name_tokens(part, follows_surname)
+        if tokens:
+            pieces.append(tokens)
+        if suffix:
+            suffixes[len(pieces) - 1] = suffix
+    found: list[tuple[str, float]] = []
+    at = 0
+    while at < len(pieces):
+        tokens, following = pieces[at], pieces[at + 1] if at + 1 < len(pieces) else []
+        in_address = any(not likeness and looks_like_organisation(part) for part, likeness in found)
+        if following and not in_address and _is_inverted(tokens, following, alone=len(pieces) == 2):
+            surname, forenames, suffix = tokens, following, suffixes.get(at) or suffixes.get(at + 1)
+            at += 1
+        else:
+            surname, forenames = _surname_and_forenames(tokens)
+            suffix = suffixes.get(at)
+        at += 1
+        likeness = _likeness(surname, forenames)
+        name = ", ".join(filter(None, [_cased(surname).rstrip("."), _cased(forenames), suffix]))
+        found.append((name if likeness else " ".join(tokens), likeness))
+    return found
+
+
+def _name_tokens(part: str, follows_surname: bool) -> tuple[list[str], str]:
+    """A part's words without titles and degrees, and its "Jr."."""
+    if follows_surname and all(map(_is_initials, part.split())):
+        return part.split(), ""  # "Lee, M.S." has initials, not a degree
+    tokens, suffix = part.split(), ""
+    while tokens and ((key := _key(tokens[-1])) in _SUFFIXES or key in words("degrees") or key.isdigit()):
+        is_surname = tokens[-1].istitle() and tokens[-1].isalpha() and len(tokens) > 1 and len(key) == 2
+        if key not in _SUFFIXES and (is_surname or (len(tokens) == len(key) == 2 and tokens[-1].isupper())):
+            break  # "Li Ma", "Lee MS"
+        suffix = _SUFFIXES.get(key, suffix)
+        tokens.pop()
+    tokens = _GLUED_INITIAL.sub(" ", " ".join(tokens)).split()
+    while tokens and _key(tokens[0]) in words("titles") and not _is_initials(tokens[0]):
+        tokens.pop(0)
+    return tokens, suffix
+
+
+def _key(token: str) -> str:
+    return fold(token).replace(".", "").replace("-", "")
+
+
+def _is_initials(token: str) -> bool:
+    return token.isupper() and bool(_INITIALS.fullmatch(token))
+
+
+def _is_forename(token: str) -> bool:
+    return fold(token).partition("-")[0] in words("forenames")
+
+
+def _is_surname(tokens: list[str]) -> bool:
+    return not _is_initials(tokens[-1]) and all(_key(token) in _PARTICLES for token in tokens[:-1])
+
+
+def _is_inverted(first: list[str], second: list[str], alone: bool) -> bool:
+    if any(map(_is_initials, first)) or len(second) > 3:
+        return False
+    is_forenames = len(second) == 1 or _is_initials(second[-1])
+    if _is_surname(first):
+        return is_forenames or alone or all(map(_is_forename, second))
+    # A double surname: "García Márquez, Gabriel".
+    is_plain = all(_is_initials(token) or _is_forename(token) for token in second)
+    return len(first) == 2 and is_forenames and is_plain and (not _is_forename(first[0]) or _is_initials(second[0]))
+
+
+def _surname_and_forenames(tokens: list[str]) -> tuple[list[str], list[str]]:
+    first, last = tokens[0], tokens[-1]
+    if len(tokens) > 1 and not _is_initials(first):
+        if all(map(_is_initials, tokens[1:])) or (
+            len(tokens) == 2 and last.isupper() and first.istitle() and len(last) < 3
+        ):
+            return tokens[:1], tokens[1:]  # "Lee A.B.", "Lee AB"
+        if first.isupper() and len(first) > 3 and last.istitle():
+            return tokens[:1], tokens[1:]  # "WANG Xiaoming"
+    start = len(tokens) - 1
+    while start > 1 and _key(tokens[start - 1]) in _PARTICLES and not _is_initials(tokens[start - 1]):
+        start -= 1
+    return tokens[start:], tokens[:start]
+
+
+def _likeness(surname: list[str], forenames: list[str]) -> float:
+    spelt = [token for token in (*forenames, *surname) if not _is_initials(token) and _key(token) not in _PARTICLES]
+    if not forenames or _is_initials(surname[-1]) or len(spelt) > _MOST_WORDS - 1:
+        return 0.0
+    if not all(_NAME_WORD.fullmatch(token) and not token.islower() and token.lower() != token for token in spelt):
+        return 0.0
+    has_initials = any(map(_is_initials, forenames)) and forenames[0] not in ("A", "U.S.", "U.", "I")
+    has_forename = _is_forename(forenames[0]) and _key(forenames[0]) not in words("everyday")
+    if any(_key(token) in words("organisations") for token in spelt):
+        return 0.0
+    if everyday := [token for token in spelt if _is_everyday(token)]:
+        # "John A. Power" is a person; "Appendix A. Power" is not.
+        return LIKELY if everyday == surname[-1:] and has_initials and (has_forename or len(spelt) == 1) else 0.0
+    if forenames[0] == "U.S." or (len(spelt) > 3 and not has_forename):
+        return 0.0
+    return LIKELY + (1 - LIKELY) * (0.8 if has_initials != has_forename else has_initials)
+
+
+def _is_everyday(token: str) -> bool:
+    key = _key(token)
+    if key in words("everyday"):
+        return not (len(key) == 2 and token.istitle() and key in ("an", "to", "no", "on"))
+    is_abstract = key.endswith(_ABSTRACT_ENDINGS) or (len(key) > _LONG_WORD and key.endswith(_LONG_ENDINGS))
+    return is_abstract and not _is_forename(token)
+
+
+def _cased(tokens: list[str]) -> str:
+    """Words typed in capitals get their usual case; a full stop stays only behind an initial or a short form."""
+    cased = []
+    for token in tokens:
+        has_vowel = bool(re.search("[aeiouyа-я]", fold(token)))
+        if token.isupper() and not _is_initials(token) and (len(token) > 2 or (has_vowel and len(tokens) > 1)):
+            token = token.title() if has_vowel else token
+            token = f"Mc{token[2:].title()}" if token.startswith("Mc") else token
+        cased.append(token.rstrip(".") if len(token) > 4 and not _is_initials(token) else token)
+    return " ".join(cased)

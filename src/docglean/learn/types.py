@@ -1,0 +1,111 @@
+"""The type of a column, decided by all its values together."""
+
+from __future__ import annotations
+
+from collections import Counter
+from typing import NamedTuple
+
+from docglean.extract.types import name_likeness, parse_boolean
+from docglean.extract.types.dates import date_readings
+from docglean.extract.types.names import LIKELY
+from docglean.extract.types.numbers import DecimalMark, currency_of, number_readings
+from docglean.record import ValueType
+from docglean.templates.model import DateOrder
+
+FITTING_SHARE = 0.75
+"""The share of a column that must fit its type; people write "TBD" among dates."""
+SHORTEST_CODE = 5
+"""Whole numbers that all have this many digits, or all some greater number, are codes and not quantities."""
+_NO_ANSWER = frozenset(["", "-", "–", "—", "/", "n/a", "na", "n.a.", "tbd", "tbc", "?"])
+
+
+class ColumnType(NamedTuple):
+    """A type, with what `typed` needs to read every value of the column."""
+
+    type: ValueType = "text"
+    order: DateOrder | None = None
+    decimal: DecimalMark | None = None
+
+
+def column_type(texts: list[str]) -> ColumnType:
+    """The type that a column's values share; text where they share none, or could be read in two ways."""
+    filled = [text.strip() for text in texts if text.strip().lower() not in _NO_ANSWER]
+    if not filled:
+        return ColumnType()
+    return _booleans(filled) or _dates(filled) or _numbers(filled) or _names(filled) or ColumnType()
+
+
+def _most(count: int, texts: list[str]) -> bool:
+    return count >= FITTING_SHARE * len(texts)
+
+
+def _booleans(texts: list[str]) -> ColumnType | None:
+    is_grade = set(texts) <= {"N", "X"} and "N" in texts
+    fitting = sum(parse_boolean(text) is not None for text in texts)
+    return ColumnType("boolean") if _most(fitting, texts) and not is_grade else None
+
+
+def _dates(texts: list[str]) -> ColumnType | None:
+    dates = {at: found for at, text in enumerate(texts) if (found := date_readings(text))}
+    if not _most(len(dates), texts):
+        return None
+    if all(texts[at].isdigit() for at in dates):
+        is_compact = len(dates) == len(texts) and all(len(found[None]) == len("YYYY-MM-DD") for found in dates.values())
+        return ColumnType("date") if is_compact else None
+    if all(_could_be_version(texts[at]) for at in dates):
+        return None
+    open_dates = [found for found in dates.values() if None not in found]
+    orders = [order for order in ("dmy", "mdy", "ymd") if all(order in found for found in open_dates)]
+    if "ymd" in orders and len(orders) > 1 and open_dates:
+        # Of two-digit parts, the year is the one that varies least.
+        years = {order: len({found[order][:4] for found in open_dates}) for order in orders}
+        orders = ["ymd"] if years["ymd"] < min(years[order] for order in orders[:-1]) else orders[:-1]
+    if open_dates and len(orders) == 1:
+        return ColumnType("date", orders[0])
+    settled = sum(len({found[order] for order in found if order != "ymd"}) <= 1 for found in dates.values())
+    return ColumnType("date") if _most(settled, texts) else ColumnType()
+
+
+def _could_be_version(text: str) -> bool:
+    """Such as 1.2.10 or 2021.04."""
+    parts = text.split(".")
+    is_short = len(parts) == 2 or (len(parts[0]) == 1 and len(parts[-1]) < 4)
+    return is_short and all(part.isdigit() for part in parts)
+
+
+def _numbers(texts: list[str]) -> ColumnType | None:
+    numbers = {text: found for text in texts if (found := number_readings(text))}
+    if not _most(sum(text in numbers for text in texts), texts):
+        return None
+    if _are_codes(texts, numbers) or len({currency_of(text) for text in numbers} - {""}) > 1:
+        return ColumnType()
+    votes = Counter(next(iter(found)) for found in numbers.values() if len(found) == 1)
+    if len(votes) == 1:
+        (mark,) = votes
+        values = {found[mark] for found in numbers.values()}
+        is_versions = len(values) < len(numbers) and any(
+            text.endswith("0") and text[:-1] in numbers for text in numbers
+        )
+        return ColumnType() if is_versions else ColumnType("number", decimal=mark)
+    unsettled = [text for text, found in numbers.items() if len(set(found.values())) > 1]
+    if not unsettled:
+        return ColumnType("number")
+    # Who writes 900 without decimals does not write 12.5 as "12,500".
+    if not votes and any(map(str.isdigit, numbers)) and any(text.endswith("0") for text in unsettled):
+        return ColumnType("number", decimal="." if "," in unsettled[0] else ",")
+    return ColumnType()
+
+
+def _are_codes(texts: list[str], numbers: dict[str, dict[DecimalMark, int | float]]) -> bool:
+    if any(text.isdigit() and text not in numbers for text in texts):
+        return True  # one 0017 makes identifiers of them all
+    lengths = {len(text) for text in numbers}
+    is_round = all(text.endswith("0") for text in numbers)
+    return all(map(str.isdigit, numbers)) and len(lengths) == 1 and min(lengths) >= SHORTEST_CODE and not is_round
+
+
+def _names(texts: list[str]) -> ColumnType | None:
+    """Capitalised words alone may be places or products, so half must have initials or a known forename."""
+    scores = [name_likeness(text) for text in texts]
+    fits = _most(sum(score >= LIKELY for score in scores), texts)
+    return ColumnType("names") if fits and 2 * sum(score > LIKELY for score in scores) >= len(texts) else None

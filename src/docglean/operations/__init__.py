@@ -1,0 +1,1 @@
+"""What a user can do with docglean. This is the only code that joins the parts."""

@@ -1,0 +1,1 @@
+"""Where files come from, and where the work on them runs."""

@@ -1,0 +1,55 @@
+"""Documents as far as they have been read, by content hash, so that no file is parsed or recognised twice."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import msgspec
+
+from docglean import readers
+from docglean.document import Content, Document
+from docglean.store.disk import write_whole
+
+FOLDER_NAME = "cache"
+_encode = msgspec.msgpack.Encoder().encode
+_decode = msgspec.msgpack.Decoder(Content).decode
+
+
+class DocumentCache:
+    """A collection's cache. It holds nothing that cannot be made again, so no fault in it is an error."""
+
+    def __init__(self, collection: Path) -> None:
+        self._folder = collection / FOLDER_NAME / f"documents-{readers.VERSION}"
+
+    @contextmanager
+    def opened(self, digest: str, load: Callable[[], bytes]) -> Iterator[Document]:
+        """The document of a content hash. Whatever more is read of it inside is kept."""
+        try:
+            content = _decode(self._path(digest).read_bytes())
+        except (OSError, msgspec.DecodeError):
+            document, kept = readers.read(load()), None
+        else:
+            document, kept = readers.reopen(content, load), _extent(content)
+        yield document
+        if _extent(document.content) != kept:
+            self._save(digest, document.content)
+
+    def forget(self, digest: str) -> None:
+        with suppress(OSError):
+            self._path(digest).unlink()
+
+    def _save(self, digest: str, content: Content) -> None:
+        path = self._path(digest)
+        with suppress(OSError):
+            # Not `parents=True`: a cluster's worker that cannot see the collection must not make one of its own.
+            if not path.parent.is_dir():
+                for folder in (self._folder.parent, self._folder, path.parent):
+                    folder.mkdir(exist_ok=True)
+            write_whole(path, _encode(content))
+
+    def _path(self, digest: str) -> Path:
+        return self._folder.joinpath(digest[:2], digest)
+
+
+def _extent(content: Content) -> tuple[int, int]:
+    return len(content.pages), len(content.glances)

@@ -1,0 +1,137 @@
+"""The SQLite file: its schema, its migrations and its transactions."""
+
+import sqlite3
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+
+from docglean.errors import CollectionError
+from docglean.store import search_log
+
+FILE_NAME = "docglean.db"
+BUSY_SECONDS = 60
+"""How long a write waits for another process's transaction."""
+
+_TABLES = """
+CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
+
+-- `data` is the record as JSON, corrections applied. `extracted` keeps the original only where the two differ.
+CREATE TABLE records (
+    number INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, path TEXT NOT NULL, status TEXT NOT NULL,
+    group_name TEXT, template TEXT, confidence REAL NOT NULL, coverage REAL NOT NULL, datestamp TEXT NOT NULL,
+    deleted INTEGER NOT NULL DEFAULT 0, data TEXT NOT NULL, extracted TEXT
+);
+CREATE INDEX records_by_path ON records (deleted, path, id, status, group_name);
+CREATE INDEX records_by_group ON records (deleted, group_name, path, id, status);
+CREATE INDEX records_by_status ON records (deleted, status, confidence, id, group_name);
+CREATE INDEX records_by_datestamp ON records (datestamp, id, deleted, status, group_name);
+
+-- Running totals, so that an overview reads no record. The empty name stands for no group.
+CREATE TABLE group_totals (
+    group_name TEXT, status TEXT, size INTEGER NOT NULL, coverage INTEGER NOT NULL, PRIMARY KEY (group_name, status)
+) WITHOUT ROWID;
+CREATE TABLE column_totals (
+    group_name TEXT, name TEXT, label TEXT, type TEXT,
+    present INTEGER NOT NULL, filled INTEGER NOT NULL, doubtful INTEGER NOT NULL, places INTEGER NOT NULL,
+    PRIMARY KEY (group_name, name, label, type)
+) WITHOUT ROWID;
+
+CREATE TABLE corrections (id TEXT, field TEXT, value TEXT NOT NULL, digest TEXT, PRIMARY KEY (id, field));
+CREATE TABLE acceptances (id TEXT PRIMARY KEY, fingerprint TEXT NOT NULL) WITHOUT ROWID;
+
+CREATE TABLE files (
+    id TEXT PRIMARY KEY, location TEXT NOT NULL, path TEXT NOT NULL, stamp TEXT NOT NULL, digest TEXT NOT NULL,
+    stage INTEGER NOT NULL, wave INTEGER NOT NULL DEFAULT 0, harvest INTEGER NOT NULL DEFAULT 0, pinned TEXT
+) WITHOUT ROWID;
+CREATE INDEX files_by_location ON files (location);
+CREATE INDEX files_by_digest ON files (digest);
+CREATE INDEX files_by_stage ON files (stage, wave, digest, id);
+CREATE TABLE folders (location TEXT PRIMARY KEY, name TEXT NOT NULL UNIQUE) WITHOUT ROWID;
+CREATE TABLE sketches (digest TEXT PRIMARY KEY, sketch BLOB NOT NULL);
+
+-- `learned` and `applied` are hashes of the file: as docglean last wrote it, and as the records last saw it.
+CREATE TABLE templates (
+    file TEXT PRIMARY KEY, name TEXT NOT NULL, learned TEXT, applied TEXT NOT NULL, harvest INTEGER NOT NULL,
+    parsed BLOB NOT NULL, unwritten TEXT, replaces TEXT
+)
+"""
+
+
+def _create(db: sqlite3.Connection) -> None:
+    # Not `executescript`, which would commit the transaction that makes a migration all or nothing.
+    for statement in _TABLES.split(";\n"):
+        db.execute(statement)
+    search_log.create(db)
+
+
+MIGRATIONS: list[Callable[[sqlite3.Connection], None]] = [_create]
+"""Step n takes a database from schema version n to n + 1. A released step is never changed."""
+
+
+def connect(folder: Path, *, readonly: bool = False) -> sqlite3.Connection:
+    """Open a collection's database, creating or migrating it if need be."""
+    path = folder / FILE_NAME
+    try:
+        db = sqlite3.connect(path, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False)
+        try:
+            _migrate(db, path)
+        except BaseException:
+            db.close()
+            raise
+    except sqlite3.DatabaseError as error:
+        raise CollectionError(f"{path}: cannot open the collection ({error})") from error
+    # With a write-ahead log, NORMAL may lose the last commits to a power cut, but never soundness.
+    db.execute("PRAGMA synchronous = NORMAL")
+    db.execute(f"PRAGMA query_only = {int(readonly)}")
+    return db
+
+
+def _migrate(db: sqlite3.Connection, path: Path) -> None:
+    version = db.execute("PRAGMA user_version").fetchone()[0]
+    if version > len(MIGRATIONS):
+        raise CollectionError(f"{path} was written by a newer docglean (schema {version}); upgrade docglean")
+    if version < len(MIGRATIONS):
+        db.execute("PRAGMA journal_mode = WAL")
+        with transaction(db):
+            # Another process may have migrated while this one waited for the lock.
+            for step in MIGRATIONS[db.execute("PRAGMA user_version").fetchone()[0] :]:
+                step(db)
+            db.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
+
+
+@contextmanager
+def transaction(db: sqlite3.Connection) -> Iterator[None]:
+    """All of the writes inside, or none. One inside another is part of the outer."""
+    if db.in_transaction:
+        yield
+        return
+    try:
+        db.execute("BEGIN IMMEDIATE")
+        yield
+        db.execute("COMMIT")
+    except sqlite3.OperationalError as error:
+        primary = error.sqlite_errorcode & 0xFF
+        if primary in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
+            raise CollectionError(
+                f"cannot write to the collection ({error}); it is sound: make room on its disk and run this again"
+            ) from error
+        if primary in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_READONLY):
+            raise CollectionError(f"cannot write to the collection ({error})") from error
+        raise
+    finally:
+        db.rollback()
+
+
+def now() -> str:
+    """The present as a datestamp."""
+    return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+
+
+def get_meta(db: sqlite3.Connection, key: str, default: str = "") -> str:
+    row = db.execute("SELECT value FROM meta WHERE key = ?", (key,)).fetchone()
+    return row[0] if row else default
+
+
+def set_meta(db: sqlite3.Connection, key: str, value: object) -> None:
+    db.execute("INSERT OR REPLACE INTO meta VALUES (?, ?)", (key, str(value)))

@@ -1,0 +1,99 @@
+"""The bytes of a source file, wherever it lies.
+
+A location is an absolute path, an fsspec URL, or `zip://MEMBER::ARCHIVE` with the archive's own location.
+"""
+
+import os
+import zipfile
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from docglean.errors import MissingExtraError, ReadError
+
+LARGEST_FILE = 2**30
+"""A file is read into memory whole."""
+_IN_ZIP = "zip://"
+
+
+def is_local(location: str) -> bool:
+    """Whether a location is a plain path."""
+    return "://" not in location
+
+
+def in_archive(archive: str, member: str) -> str:
+    """The location of a ZIP archive's member."""
+    return f"{_IN_ZIP}{member.replace('%', '%25').replace(':', '%3A')}::{archive}"
+
+
+def archive_and_member(location: str) -> tuple[str, str] | None:
+    """What `in_archive` was given; None for a file that is in no archive."""
+    if not location.startswith(_IN_ZIP):
+        return None
+    member, _, archive = location.removeprefix(_IN_ZIP).partition("::")
+    return archive, member.replace("%3A", ":").replace("%25", "%")
+
+
+def file_system(url: str) -> tuple[Any, str]:
+    """The fsspec file system of a URL, and the path on it."""
+    from fsspec.core import url_to_fs
+
+    try:
+        system, path = url_to_fs(url)
+    except ImportError as error:
+        if url.startswith(("s3://", "s3a://")):
+            raise MissingExtraError("Reading from S3", "s3") from error
+        raise
+    system.invalidate_cache()
+    return system, path
+
+
+def open_archive(location: str) -> zipfile.ZipFile:
+    if is_local(location):
+        return zipfile.ZipFile(location)
+    system, path = file_system(location)
+    return zipfile.ZipFile(system.open(path, "rb"))
+
+
+@lru_cache(maxsize=8)
+def _kept_open(location: str, version: object) -> zipfile.ZipFile:
+    """Reading an archive's directory for each member would take quadratic time."""
+    return open_archive(location)
+
+
+def _version(location: str) -> object:
+    if is_local(location):
+        status = Path(location).stat()
+        return status.st_size, status.st_mtime_ns
+    system, path = file_system(location)
+    return system.ukey(path)
+
+
+def read_original(location: str) -> bytes:
+    """A file's bytes. Raises ReadError."""
+    try:
+        if inside := archive_and_member(location):
+            archive = _kept_open(inside[0], _version(inside[0]))
+            member = archive.getinfo(inside[1])
+            if member.flag_bits & 1:
+                raise ReadError("encrypted", "the archive needs a password; unpack it and harvest the folder")
+            _check_size(member.file_size)
+            return archive.read(member)
+        if is_local(location):
+            with open(location, "rb", buffering=0) as file:  # noqa: PTH123 (building a Path costs as much as the read)
+                _check_size(os.fstat(file.fileno()).st_size)
+                return file.readall()
+        system, path = file_system(location)
+        _check_size(system.size(path) or 0)
+        return bytes(system.cat_file(path))
+    except (ReadError, MissingExtraError):
+        raise
+    except zipfile.BadZipFile as error:
+        raise ReadError("damaged", f"its archive is damaged ({error})") from error
+    except Exception as error:  # each remote file system has exceptions of its own
+        raise ReadError("unreachable", f"cannot be opened ({getattr(error, 'strerror', None) or error})") from error
+
+
+def _check_size(size: int) -> None:
+    if size > LARGEST_FILE:
+        raise ReadError("too-large", f"the file has {size >> 20} MB, and the limit is {LARGEST_FILE >> 20} MB")

@@ -1,0 +1,51 @@
+"""A collection's `settings.yaml`."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+FILE_NAME = "settings.yaml"
+
+DEFAULT_TEXT = """\
+# The settings of this collection. Remove the # before a line to change one.
+
+# Search covers the pages that extraction read. With "all", every page is read, by OCR if need be.
+# search_pages: read
+
+# A file that takes more seconds or megabytes than this becomes a failed record.
+# seconds_per_file: 600
+# megabytes_per_worker: 4096
+
+# For `docglean serve` and its OAI-PMH provider.
+# repository_name: Technical reports
+# repository_url: https://reports.example.org
+# repository_identifier: reports.example.org
+# admin_email: library@example.org
+# stylesheet: site.css
+# publish_originals: no
+"""
+
+
+class Settings(Struct, kw_only=True, frozen=True):
+    """What a user can set for a collection."""
+
+    search_pages: Literal["read", "all"] = "read"
+    seconds_per_file: Annotated[int, Meta(gt=0)] = 600
+    megabytes_per_worker: Annotated[int, Meta(gt=0)] = 4096
+    repository_name: str = ""
+    repository_url: str = ""
+    repository_identifier: str = ""
+    admin_email: str = ""
+    stylesheet: str = ""
+    """A CSS file, relative to the collection."""
+    publish_originals: bool = False
+
+
+def load_settings(collection: Path) -> Settings:
+    path = collection / FILE_NAME
+    if not path.exists() or path.read_bytes() == DEFAULT_TEXT.encode():
+        return Settings()
+    from docglean.templates.yamlfile import load_yaml
+
+    return load_yaml(path, Settings)

@@ -1,0 +1,205 @@
+"""An open collection: its records, and the way to everything else that it holds."""
+
+from __future__ import annotations
+
+import os
+import sqlite3
+import unicodedata
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from functools import cached_property
+from itertools import islice
+from pathlib import Path
+from typing import Self
+
+from docglean.document import Document
+from docglean.errors import CollectionError, ReadError
+from docglean.record import Record
+from docglean.store import database, settings, writing
+from docglean.store.corrections import Corrections
+from docglean.store.disk import digest_of, write_whole
+from docglean.store.groups import Group, read_groups
+from docglean.store.originals import is_local, read_original
+from docglean.store.selection import EVERYTHING, Filter, Order
+from docglean.store.template_folder import TemplateFolder
+
+_BATCH = 500
+_COPIES = "sources"
+
+
+class Store:
+    """One connection to a collection. Opening is cheap; use one to a thread."""
+
+    def __init__(self, folder: Path, db: sqlite3.Connection) -> None:
+        self.folder = folder
+        self.db = db
+        self.corrections = Corrections(db)
+        self.templates = TemplateFolder(folder, db)
+
+    @classmethod
+    def open(cls, folder: str | os.PathLike[str], *, readonly: bool = False) -> Self:
+        path = Path(folder).absolute()
+        if not (path / database.FILE_NAME).is_file():
+            raise CollectionError(
+                f"{folder} is not a collection; make one with: docglean harvest FOLDER --into {folder}"
+            )
+        return cls(path, database.connect(path, readonly=readonly))
+
+    @classmethod
+    def create(cls, folder: str | os.PathLike[str], *, cleansed: bool = False) -> Self:
+        """Open a collection, making it first if there is none."""
+        path = Path(folder).absolute()
+        try:
+            (path / "templates").mkdir(parents=True, exist_ok=True)
+            if not (path / settings.FILE_NAME).exists():
+                write_whole(path / settings.FILE_NAME, settings.DEFAULT_TEXT.encode())
+        except OSError as error:
+            raise CollectionError(f"{folder}: cannot make a collection here ({error.strerror})") from error
+        store = cls(path, database.connect(path))
+        if cleansed:
+            database.set_meta(store.db, "cleansed", "yes")
+        return store
+
+    def close(self) -> None:
+        self.db.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def transaction(self) -> AbstractContextManager[None]:
+        """Make several writes all or nothing."""
+        return database.transaction(self.db)
+
+    @cached_property
+    def settings(self) -> settings.Settings:
+        return settings.load_settings(self.folder)
+
+    @property
+    def cleansed(self) -> bool:
+        """Whether this is a release made by cleansing, which cannot be harvested into."""
+        return bool(database.get_meta(self.db, "cleansed"))
+
+    def records(
+        self, chosen: Filter = EVERYTHING, *, order: Order = "path", after: str = "", limit: int = -1
+    ) -> Iterator[Record]:
+        """The chosen records, lazily, with corrections applied. `after` is the id of the previous page's last."""
+        for record, _ in self._select(chosen, order, after, limit, "deleted = 0"):
+            yield record
+
+    def records_and_tombstones(
+        self, chosen: Filter = EVERYTHING, *, order: Order = "id", after: str = "", limit: int = -1
+    ) -> Iterator[tuple[Record, bool]]:
+        """As `records`, each with whether it is deleted. A tombstone keeps id, path, group, status and datestamp."""
+        return self._select(chosen, order, after, limit, "1")
+
+    def _select(self, chosen: Filter, order: Order, after: str, limit: int, live: str) -> Iterator[tuple[Record, bool]]:
+        where, parameters = chosen.where()
+        key = "id" if order == "id" else f"{order}, id"
+        if after:
+            where += f" AND ({key}) > (SELECT {key} FROM records WHERE id = ?)"
+            parameters.append(after)
+        # The plus keeps SQLite from walking a whole index in order when a few ids would do.
+        live = live if chosen.ids is None else f"+{live}"
+        # Only keys are sorted, and each record is fetched as it is wanted, so that memory stays flat.
+        keys = f"SELECT number FROM records WHERE {live} AND {where} ORDER BY {key} LIMIT ?"
+        numbers = [number for (number,) in self.db.execute(keys, [*parameters, limit])]
+        for number in numbers:
+            query = f"SELECT data, datestamp, deleted FROM records WHERE number = ? AND {live}"
+            for data, datestamp, deleted in self.db.execute(query, (number,)).fetchall():
+                record = writing.decode_record(data)
+                record.datestamp = datestamp
+                yield record, bool(deleted)
+
+    def count(self, chosen: Filter = EVERYTHING) -> int:
+        where, parameters = chosen.where()
+        return int(
+            self.db.execute(f"SELECT count(*) FROM records WHERE deleted = 0 AND {where}", parameters).fetchone()[0]
+        )
+
+    def record(self, record_id: str) -> Record | None:
+        return next(self.records(Filter(ids=[record_id])), None)
+
+    def find(self, name: str | os.PathLike[str]) -> Record:
+        """The record that a user means by an id, a path on disk, its `path`, or the end of that."""
+        given = os.fspath(name)
+        typed = unicodedata.normalize("NFC", given.replace("\\", "/"))
+        for sql, parameters in (
+            ("id = ? OR path = ?", [typed, typed]),
+            (
+                "id IN (SELECT id FROM files WHERE location = ?)",
+                [os.path.realpath(given) if is_local(given) else given],
+            ),
+            ("substr(path, ?) = ?", [-len(typed) - 1, f"/{typed}"]),
+        ):
+            found = list(self.records(Filter(sql=sql, parameters=parameters), limit=2))
+            if len(found) > 1:
+                raise CollectionError(f"{name} may be {found[0].path} or {found[1].path}; give more of its path")
+            if found:
+                return found[0]
+        raise CollectionError(f"{self.folder} has no record of {name}; give the file's path, or harvest it first")
+
+    def groups(self) -> list[Group]:
+        """The groups with their columns, largest first, then the records in none. No record is read."""
+        return read_groups(self.db)
+
+    def write(self, entries: Iterable[tuple[Record, str | None]]) -> None:
+        """Store extracted records, each with the text read (None keeps it). One without an id gets one."""
+        waiting = iter(entries)
+        with self.transaction():
+            while batch := list(islice(waiting, _BATCH)):
+                for record, _ in batch:
+                    record.id = record.id or digest_of(record.path.encode())[:16]
+                writing.write(self.db, batch)
+
+    def delete(self, ids: Iterable[str]) -> None:
+        """Replace records by tombstones."""
+        with self.transaction():
+            writing.delete(self.db, list(ids))
+
+    def add_copy(self, record: Record, data: bytes) -> None:
+        """Keep a written record's source inside the collection, so that the folder can be handed over whole."""
+        location = f"{_COPIES}/{record.id}{Path(record.path).suffix}"
+        (self.folder / _COPIES).mkdir(exist_ok=True)
+        write_whole(self.folder / location, data)
+        self.db.execute(
+            "INSERT OR REPLACE INTO files (id, location, path, stamp, digest, stage) VALUES (?, ?, ?, '', ?, 0)",
+            (record.id, location, record.path, digest_of(data)),
+        )
+
+    def pin(self, ids: Iterable[str], template: str | None) -> None:
+        """Force a template on records from the next harvest or refresh on; None lets them find their own again."""
+        from docglean.store.ledger import Ledger
+
+        with self.transaction():
+            Ledger(self.db).pin(ids, template)
+
+    def location(self, record_id: str) -> str | None:
+        """The absolute path or the URL of a record's source."""
+        row = self.db.execute("SELECT location FROM files WHERE id = ?", (record_id,)).fetchone()
+        return row and (str(self.folder / row[0]) if is_local(row[0]) else row[0])
+
+    def source_bytes(self, record_id: str) -> bytes:
+        """A record's source as it was harvested. Raises ReadError if it has since moved or changed."""
+        location = self.location(record_id)
+        if location is None:
+            raise ReadError("unreachable", "the collection has no source file for this record")
+        data = read_original(location)
+        if digest_of(data) != self.digest(record_id):
+            raise ReadError("unreachable", "the file has changed since it was harvested; harvest it again")
+        return data
+
+    def digest(self, record_id: str) -> str:
+        """The content hash of a record's source; empty if it has none."""
+        row = self.db.execute("SELECT digest FROM files WHERE id = ?", (record_id,)).fetchone()
+        return row[0] if row else ""
+
+    @contextmanager
+    def document(self, record_id: str) -> Iterator[Document]:
+        """A record's document, from the cache if it is there. Pages read inside are cached. Raises ReadError."""
+        from docglean.store.cache import DocumentCache
+
+        with DocumentCache(self.folder).opened(self.digest(record_id), lambda: self.source_bytes(record_id)) as opened:
+            yield opened

@@ -1,0 +1,144 @@
+"""A collection's `templates` folder, and what the database remembers of it."""
+
+import sqlite3
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from docglean.errors import CollectionError, TemplateError
+from docglean.store.database import transaction
+from docglean.store.disk import digest_of, write_whole
+from docglean.templates.model import Template
+from docglean.text import slug
+
+FOLDER_NAME = "templates"
+_LONGEST_STEM = 60
+"""Characters, at up to four bytes each, that still fit the 255 bytes of a file name."""
+_decode = msgspec.json.Decoder(Template).decode
+
+
+class TemplateFile(Struct):
+    """A template in the folder."""
+
+    path: Path
+    digest: str
+    template: Template
+
+
+class Change(Struct):
+    """How a template differs from the one that the records were extracted with."""
+
+    before: Template | None
+    after: Template | None
+
+
+def template_paths(folder: Path) -> list[Path]:
+    """A folder's YAML files, but for editors' hidden copies."""
+    paths = folder.iterdir() if folder.is_dir() else ()
+    return sorted(path for path in paths if path.suffix.lower() in (".yaml", ".yml") and not path.name.startswith("."))
+
+
+class TemplateFolder:
+    """The templates. One counts as learned while its file is, byte for byte, what docglean wrote; then as the user's."""
+
+    def __init__(self, collection: Path, db: sqlite3.Connection) -> None:
+        self.folder = collection / FOLDER_NAME
+        self._db = db
+
+    def files(self) -> dict[str, TemplateFile]:
+        """Every template, by name. Raises TemplateError for a wrong one."""
+        known = {row[0]: row[1:] for row in self._db.execute("SELECT file, learned, applied, parsed FROM templates")}
+        found: dict[str, TemplateFile] = {}
+        for path in template_paths(self.folder):
+            digest = digest_of(path.read_bytes())
+            learned, applied, parsed = known.get(path.name, (None, None, b""))
+            if digest == applied:
+                template = _decode(parsed)
+            else:
+                from docglean.templates.files import load_template
+
+                template = load_template(path)
+            template.origin = "learned" if digest == learned else "user"
+            if twin := found.get(template.name):
+                raise TemplateError(f'{path}: {twin.path.name} has the name "{template.name}" too; rename one of them')
+            found[template.name] = TemplateFile(path, digest, template)
+        return found
+
+    def load(self) -> list[Template]:
+        """Every template of the folder, in the order of their names."""
+        return [file.template for _, file in sorted(self.files().items())]
+
+    def path(self, name: str) -> Path:
+        """The file of a template."""
+        files = self.files()
+        if name not in files:
+            raise CollectionError(f'{self.folder} has no template "{name}"; it has: {", ".join(files) or "none"}')
+        return files[name].path
+
+    def write(self, path: Path, text: str) -> None:
+        """Write a template's file on the user's behalf. The next harvest or refresh applies it."""
+        try:
+            self.folder.mkdir(exist_ok=True)
+            write_whole(path, text.encode())
+        except OSError as error:
+            raise CollectionError(f"{path}: cannot be written ({error.strerror})") from error
+
+    def add_learned(self, template: Template, text: str, harvest: int, replaces: TemplateFile | None = None) -> None:
+        """Note a learned template inside the caller's transaction; `flush` then writes its file."""
+        file = replaces.path.name if replaces else self.free_path(template.name).name
+        digest = digest_of(text.encode())
+        self._db.execute(
+            "INSERT OR REPLACE INTO templates VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+            (file, template.name, digest, digest, harvest, _encoded(template), text, replaces and replaces.digest),
+        )
+
+    def free_path(self, name: str) -> Path:
+        """A file name that is safe on every system and not yet taken."""
+        stem = slug(name)[:_LONGEST_STEM] or "template"
+        path, number = self.folder / f"{stem}.yaml", 1
+        while path.exists() or self._db.execute("SELECT 1 FROM templates WHERE file = ?", (path.name,)).fetchone():
+            number += 1
+            path = self.folder / f"{stem}-{number}.yaml"
+        return path
+
+    def flush(self) -> None:
+        """Write the files of learned templates, those too that a killed harvest owes, but never over an edit."""
+        owed = self._db.execute("SELECT file, unwritten, replaces FROM templates WHERE unwritten IS NOT NULL")
+        for file, text, replaces in owed.fetchall():
+            path = self.folder / file
+            if not path.exists() or digest_of(path.read_bytes()) == replaces:
+                self.write(path, text)
+            with transaction(self._db):
+                self._db.execute("UPDATE templates SET unwritten = NULL, replaces = NULL WHERE file = ?", (file,))
+
+    def learned_before(self, harvest: int) -> set[str]:
+        """The names of the templates that an earlier harvest learned and nobody has edited."""
+        rows = self._db.execute("SELECT name FROM templates WHERE learned = applied AND harvest < ?", (harvest,))
+        return {name for (name,) in rows}
+
+    def take_changes(self) -> list[Change]:
+        """What changed since the last call. The caller queues the records concerned in the same transaction."""
+        files = {file.path.name: file for file in self.files().values()}
+        applied = {row[0]: row[1:] for row in self._db.execute("SELECT file, applied, parsed FROM templates")}
+        before: dict[str, Template] = {}
+        for name, (digest, parsed) in applied.items():
+            if name not in files or files[name].digest != digest:
+                template = _decode(parsed)
+                before[template.name] = template
+            if name not in files:
+                self._db.execute("DELETE FROM templates WHERE file = ?", (name,))
+        changes = []
+        for name, file in files.items():
+            if name not in applied or applied[name][0] != file.digest:
+                changes.append(Change(before.pop(file.template.name, None), file.template))
+                self._db.execute(
+                    "INSERT INTO templates (file, name, applied, harvest, parsed) VALUES (?, ?, ?, 0, ?)"
+                    " ON CONFLICT (file) DO UPDATE SET name = ?2, applied = ?3, parsed = ?4",
+                    (name, file.template.name, file.digest, _encoded(file.template)),
+                )
+        return changes + [Change(template, None) for template in before.values()]
+
+
+def _encoded(template: Template) -> bytes:
+    return msgspec.json.encode(template)

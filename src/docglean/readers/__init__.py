@@ -1,0 +1,61 @@
+"""Readers: a file's bytes become a Document, by the format that the content shows."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from pathlib import PurePosixPath
+
+from docglean.document import Content, Document, PageSource
+from docglean.errors import ReadError
+from docglean.readers.formats import read_flowing, signature
+from docglean.readers.limits import MAX_FILE_BYTES, MEGABYTE
+
+VERSION = 1
+"""Part of the key of every cached document: raise it when a reader's output changes."""
+
+SUFFIXES = frozenset(
+    {".docx", ".docm", ".dotx", ".dotm", ".doc", ".dot", ".rtf", ".xml", ".odt", ".ott", ".fodt"}
+    | {".pdf", ".tif", ".tiff", ".png", ".jpg", ".jpeg"}
+)
+"""The usual endings, in lower case, of the files that can be read."""
+
+_SYSTEM_NAMES = frozenset({"thumbs.db", "ehthumbs.db", "desktop.ini", "icon\r", "__macosx", "$recycle.bin"})
+
+
+def is_passed_over(name: str) -> bool:
+    """Whether a file or folder is an editor's lock or scratch file, a hidden one, or the system's own."""
+    name = PurePosixPath(name.replace("\\", "/")).name.lower()
+    return name.startswith(("~$", ".")) or name in _SYSTEM_NAMES or (name.startswith("~") and name.endswith(".tmp"))
+
+
+def read(data: bytes, *, hidden: bool = False) -> Document:
+    """The document in a file's bytes, or a ReadError. With `hidden` it also holds hidden and deleted text, marked."""
+    if not data or data.isspace():
+        raise ReadError("empty", "the file is empty")
+    if len(data) > MAX_FILE_BYTES:
+        raise ReadError("too-large", f"the file is larger than {MAX_FILE_BYTES // MEGABYTE} MB")
+    kind = signature(data)
+    if kind == "pdf":
+        from docglean.readers.pdf import read_pdf
+
+        return read_pdf(data)
+    if kind == "image":
+        from docglean.readers.scan import read_image
+
+        return read_image(data)
+    return read_flowing(data, kind, hidden=hidden)
+
+
+def reopen(content: Content, load: Callable[[], bytes]) -> Document:
+    """A cached document. `load` gives the file's bytes, and is called only when an unread page is wanted."""
+
+    def open_source() -> PageSource:
+        if content.format == "pdf":
+            from docglean.readers.pdf import open_pdf
+
+            return open_pdf(load())
+        from docglean.readers.scan import open_image
+
+        return open_image(load())
+
+    return Document(content, open_source if content.paged else None)

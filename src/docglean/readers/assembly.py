@@ -1,0 +1,163 @@
+"""Runs of styled text become paragraphs, in the same way for every flowing format."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from docglean.document import PLAIN, Block, Control, Paragraph, Style
+
+Align = Literal["left", "center", "right"]
+Properties = dict[str, Any]
+"""Formatting as one layer of styles sets it, under the names of `Style` and `Shape`; later layers override."""
+
+HEADING_LEVELS = 9
+PAGE_BREAK = "\f"
+"""Stands in a draft's text for a page break."""
+
+_TIDY = (("\xad", ""), ("\u200b", ""), ("\ufeff", ""), ("\u2011", "-"), ("\u2028", "\n"))
+_shared_style = lru_cache(maxsize=4096)(Style)
+
+
+def style_of(properties: Properties) -> Style:
+    """The shared Style for merged formatting. Deleted text counts as hidden."""
+    get = properties.get
+    color = get("color", "")
+    return _shared_style(
+        float(get("size", 0.0)),
+        bool(get("bold")),
+        bool(get("italic")),
+        bool(get("underline")),
+        "" if color == "000000" else color,
+        bool(get("hidden") or get("deleted")),
+    )
+
+
+def is_shade(color: str) -> bool:
+    """Whether a background, as hexadecimal digits, shows on white paper."""
+    return color.lstrip("#").upper() not in ("", "AUTO", "FFFFFF", "TRANSPARENT")
+
+
+def tidy(text: str) -> str:
+    """The text without the invisible characters that only steer line breaking."""
+    if not text.isascii():
+        for character, replacement in _TIDY:
+            if character in text:
+                text = text.replace(character, replacement)
+    return text
+
+
+class Shape(Struct, frozen=True, gc=False):
+    """What a paragraph's formatting says about it as a whole."""
+
+    name: str = ""
+    heading: int = 0
+    """The outline level, from 1; 0 for body text."""
+    align: Align = "left"
+    new_page: bool = False
+
+
+def shape_of(properties: Properties) -> Shape:
+    """The Shape for merged formatting, whose `outline` counts from 0. Word's own heading styles have a fixed level."""
+    name = properties.get("name", "")
+    name = name[:1].upper() + name[1:]
+    outline = properties.get("outline", HEADING_LEVELS)
+    if name[:-1] == "Heading " and name[-1] in "123456789":
+        outline = int(name[-1]) - 1
+    heading = outline + 1 if 0 <= outline < HEADING_LEVELS else 0
+    return Shape(name, heading, properties.get("align", "left"), bool(properties.get("new_page")))
+
+
+class Draft:
+    """The paragraph that a reader is in the middle of. One draft serves a whole story, paragraph after paragraph."""
+
+    __slots__ = ("anchored", "controls", "new_page", "styles", "texts")
+
+    def __init__(self) -> None:
+        self.texts: list[str] = []
+        self.styles: list[Style] = []
+        self.controls: list[Control] = []
+        self.anchored: list[Block] = []
+        """Pictures and the content of text boxes, which follow the paragraph."""
+        self.new_page = False
+
+    def add(self, text: str, style: Style) -> None:
+        self.texts.append(tidy(text))
+        self.styles.append(style)
+
+    def add_picture(self) -> None:
+        self.anchored.append(Paragraph("", kind="picture"))
+
+    def mark(self) -> tuple[list[str], int]:
+        """The present place, for `add_control`."""
+        return self.texts, len(self.texts)
+
+    def add_control(self, mark: tuple[list[str], int], name: str) -> None:
+        """Make a control of all that was added since the mark, or since the paragraph began."""
+        start = mark[1] if mark[0] is self.texts else 0
+        self.controls.append(Control(start, len(self.texts), name))
+
+    def break_page(self) -> None:
+        if any(text.strip() for text in self.texts):
+            self.add(PAGE_BREAK, self.styles[-1])
+        else:
+            self.new_page = True
+
+    def finish(self, blocks: list[Block], shape: Shape, number: str = "", list_level: int = 0) -> None:
+        """Append the paragraph, unless it shows nothing, and whatever is anchored in it."""
+        texts, styles = self.texts, self.styles
+        self.texts, self.styles = [], []
+        whole = "".join(texts)
+        text = whole.strip()
+        if text or self.controls:
+            style = styles[0] if styles else PLAIN
+            paragraph = Paragraph(text, style, "paragraph", number, 0, (), (), shape.name, shape.align)
+            if styles.count(style) != len(styles):
+                _set_styles(paragraph, texts, styles, whole.find(text))
+            if self.controls:
+                paragraph.controls = _placed(self.controls, texts, whole.find(text), text)
+                self.controls = []
+            if shape.heading:
+                paragraph.kind, paragraph.level = "heading", shape.heading
+            elif number:
+                paragraph.kind, paragraph.level = "item", list_level
+            if self.new_page or shape.new_page:
+                paragraph.new_page, self.new_page = True, False
+            if PAGE_BREAK in whole:
+                paragraph.text, self.new_page = text.replace(PAGE_BREAK, "\n"), True
+            blocks.append(paragraph)
+        elif shape.new_page:
+            self.new_page = True
+        if self.anchored:
+            blocks += self.anchored
+            self.anchored = []
+
+
+def _set_styles(paragraph: Paragraph, texts: list[str], styles: list[Style], stripped: int) -> None:
+    """White space has no style to see, so it changes none."""
+    changes = []
+    offset, current = -stripped, None
+    for text, style in zip(texts, styles, strict=True):
+        if style is not current and text and not text.isspace():
+            if current is None:
+                paragraph.style = style
+            elif style != current:
+                changes.append((offset, style))
+            current = style
+        offset += len(text)
+    paragraph.changes = tuple(changes)
+
+
+def _placed(controls: list[Control], texts: list[str], stripped: int, text: str) -> tuple[Control, ...]:
+    """Controls that count runs, as ranges of the finished text without the white space at their ends."""
+    offsets = [-stripped]
+    for run in texts:
+        offsets.append(offsets[-1] + len(run))
+    for control in controls:
+        start, end = (min(max(offsets[index], 0), len(text)) for index in (control.start, control.end))
+        inside = text[start:end]
+        control.start = start + inside.find(inside.strip())
+        control.end = control.start + len(inside.strip())
+    return tuple(sorted(controls, key=lambda control: control.start))

@@ -1,0 +1,50 @@
+"""Content controls and legacy form fields."""
+
+from __future__ import annotations
+
+from msgspec import Struct
+
+from docglean.document import TICKED, UNTICKED
+from docglean.readers.docx.names import OFF, VAL, W, is_on, local_name, value_of
+from docglean.readers.fields import FormField, check_box, drop_down
+from docglean.readers.package import Element, integer
+
+# These wrap a part of the document, such as a cover page, and hold no value of their own.
+_WRAPPERS = frozenset(
+    {"docPartObj", "docPartList", "group", "repeatingSection", "repeatingSectionItem", "citation", "bibliography"}
+)
+
+
+class ContentControl(Struct):
+    content: Element | None = None
+    name: str = ""
+    is_field: bool = True
+    shows: str | None = None
+    """What stands in place of the content: nothing for a placeholder, or a check box's sign."""
+
+
+def content_control(element: Element) -> ContentControl:
+    """From `w:sdt`."""
+    control = ContentControl(next(element.iterchildren(W + "sdtContent"), None))
+    settings = {local_name(child): child for holder in element.iterchildren(W + "sdtPr") for child in holder}
+    titles = (settings[name].get(VAL) for name in ("alias", "tag") if name in settings)
+    control.name = next(filter(None, titles), "")
+    # Google Docs wraps every suggestion and comment in a control with such a tag.
+    control.is_field = _WRAPPERS.isdisjoint(settings) and not control.name.startswith("goog_rdk")
+    if "checkbox" in settings:
+        states = [next(iter(state.values()), "1") for state in settings["checkbox"].iterchildren("{*}checked")]
+        control.shows = TICKED if states and states[0] not in OFF else UNTICKED
+    elif control.is_field and "showingPlcHdr" in settings and settings["showingPlcHdr"].get(VAL) not in OFF:
+        control.shows = ""
+    return control
+
+
+def form_field(element: Element) -> FormField:
+    """From `w:ffData`."""
+    name = value_of(element, "name") or ""
+    for box in element.iterchildren(W + "checkBox"):
+        return check_box(name, is_on(box, "default" if value_of(box, "checked") is None else "checked"))
+    for menu in element.iterchildren(W + "ddList"):
+        entries = [entry.get(VAL, "") for entry in menu.iterchildren(W + "listEntry")]
+        return drop_down(name, entries, integer(value_of(menu, "result") or value_of(menu, "default")))
+    return FormField(name)

@@ -1,0 +1,79 @@
+"""A shortcut before parsing: the commonest elements are folded into text, so that they never become nodes.
+
+Most of a Word file is the same few property elements over and over. Here each is replaced by a key, and is parsed
+once. A paragraph's text then reads `paragraph key, SEPARATOR, run key, SEPARATOR, run text, SEPARATOR, run key...`,
+and a cell's text is its key. Whatever is not written just as Word writes it stays XML, and reads the same.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from functools import lru_cache
+
+from lxml import etree
+
+from docglean.readers.assembly import Properties
+from docglean.readers.docx.formatting import cell_properties, paragraph_properties, run_properties
+from docglean.readers.docx.names import NAMESPACE
+from docglean.readers.package import Element, parse_xml
+
+SEPARATOR = "\x7f"
+
+_SEPARATOR_AS_REFERENCE = re.compile(rb"&#(?:0*127|x0*7[fF]);")
+_DECLARATION = f'xmlns:w="{NAMESPACE}"'.encode()
+# A fragment lacks the declarations of its other namespaces, in which nothing is needed.
+_FRAGMENT_PARSER = etree.XMLParser(recover=True, resolve_entities=False)
+_MOST_TAGS = 200  # bounds the search for an end tag that is missing
+
+
+def _whole(name: str) -> str:
+    """An element, unless it holds the record of a change, which has another of its kind inside."""
+    return f"<w:{name}>(?:<(?!/?w:{name}[>C])[^<]*+){{0,{_MOST_TAGS}}}+</w:{name}>"
+
+
+_ATTRIBUTES = "(?:>| (?!xmlns)[^>]*+(?<!/)>)"
+_FOLDABLE = re.compile(
+    (
+        f"<w:(?:r{_ATTRIBUTES}({_whole('rPr')}|<w:rPr/>|)(?:<w:lastRenderedPageBreak/>|)"
+        f"<w:t{_ATTRIBUTES}([^<]*+)</w:t></w:r>[^<]*+"
+        f"|p{_ATTRIBUTES}({_whole('pPr')}|)[^<]*+"
+        f"|tc>({_whole('tcPr')})[^<]*+"
+        "|(?:proofErr|bookmarkStart|bookmarkEnd|gridCol) [^>]*+(?<=/)>[^<]*+)"
+    ).encode()
+)
+_Reader = Callable[[Element], Properties]
+_GROUPS: tuple[tuple[int, bytes, _Reader], ...] = (
+    (1, b"\x7f%b\x7f", run_properties),
+    (3, b"<w:p>%b", paragraph_properties),
+    (4, b"<w:tc>%b", cell_properties),
+)
+_STRIDE = _FOLDABLE.groups + 1
+
+
+def parse_folded(part: bytes, keyed: dict[str, Properties]) -> Element:
+    """The part's root. The properties behind its keys are added to `keyed`."""
+    part = part.replace(b"\x7f", b"")
+    if b"&" in part:
+        part = _SEPARATOR_AS_REFERENCE.sub(b"", part)
+    if _DECLARATION not in part:
+        return parse_xml(part)
+    pieces = _FOLDABLE.split(part)
+    for group, pattern, read in _GROUPS:
+        fragments = pieces[group::_STRIDE]
+        replacements = dict.fromkeys(fragments, b"")
+        for fragment in replacements:
+            if fragment is not None:
+                key = f"k{len(keyed)}"
+                keyed[key] = _properties(fragment, read)
+                replacements[fragment] = pattern % key.encode()
+        pieces[group::_STRIDE] = map(replacements.__getitem__, fragments)
+    return parse_xml(b"".join(filter(None, pieces)))
+
+
+@lru_cache(maxsize=8192)
+def _properties(fragment: bytes, read: _Reader) -> Properties:
+    if not fragment:
+        return {}
+    root = etree.fromstring(b"<x %b>%b</x>" % (_DECLARATION, fragment), _FRAGMENT_PARSER)
+    return read(root[0]) if len(root) else {}

@@ -1,0 +1,47 @@
+"""The XML names of WordprocessingML, and the one spelling that its variants are brought to."""
+
+from lxml import etree
+
+from docglean.readers.package import Element, parse_xml
+
+NAMESPACE = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
+W = f"{{{NAMESPACE}}}"
+VAL = W + "val"
+RELATIONSHIP_ID = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}id"
+MATH = "{http://schemas.openxmlformats.org/officeDocument/2006/math}"
+COMPATIBILITY = "{http://schemas.openxmlformats.org/markup-compatibility/2006}"
+OFF = ("0", "false", "off", "none")
+
+_ROOT_REACH = 8192  # the root's namespace declarations stand within this many bytes
+_STRICT = b"http://purl.oclc.org/ooxml/"
+_TRANSITIONAL = {
+    b"wordprocessingml/main": NAMESPACE.encode(),
+    b"officeDocument/relationships": RELATIONSHIP_ID[1:-3].encode(),
+    b"officeDocument/math": MATH[1:-1].encode(),
+}
+
+
+def transitional(part: bytes) -> bytes:
+    """A part in UTF-8, with strict OOXML's namespaces replaced by the usual ones."""
+    if b"\0" in part[:4]:
+        part = etree.tostring(parse_xml(part), encoding="utf-8")
+    if part.find(_STRICT, 0, _ROOT_REACH) >= 0:
+        for strict, usual in _TRANSITIONAL.items():
+            part = part.replace(_STRICT + strict, usual)
+    return part
+
+
+def value_of(parent: Element, name: str) -> str | None:
+    """The `w:val` of a child: empty if it has none, None if there is no such child."""
+    for child in parent.iterchildren(W + name):
+        return child.get(VAL, "")
+    return None
+
+
+def is_on(parent: Element, name: str) -> bool:
+    """Whether a child switches its property on, which it does by being there unless its value says otherwise."""
+    return value_of(parent, name) not in (None, *OFF)
+
+
+def local_name(element: Element) -> str:
+    return str(element.tag).rpartition("}")[2]

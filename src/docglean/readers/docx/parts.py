@@ -1,0 +1,85 @@
+"""A Word package's parts, found through their relationships, and the state that all its stories share."""
+
+from __future__ import annotations
+
+import posixpath
+from functools import cached_property, lru_cache
+from urllib.parse import unquote
+
+from docglean.errors import ReadError
+from docglean.readers.assembly import Properties
+from docglean.readers.docx.folding import parse_folded
+from docglean.readers.docx.names import local_name, transitional
+from docglean.readers.docx.numbering import Numbering, numbering_in
+from docglean.readers.docx.styles import styles_in
+from docglean.readers.lists import Counters
+from docglean.readers.package import Element, Package, damaged, parse_xml
+
+_PROPERTY_NAMES = {"creator": "author", "lastModifiedBy": "last_modified_by"} | {
+    name: name for name in ("title", "subject", "keywords", "description", "category", "created", "modified")
+}
+_OTHER_FORMATS = {"xl/": "an Excel workbook", "ppt/": "a PowerPoint presentation", "visio/": "a Visio drawing"}
+
+
+@lru_cache(maxsize=64)
+def _targets(part: bytes | None, folder: str) -> dict[str, str]:
+    """The names of the parts that a relationships part points to, by id and by the last word of their type."""
+    found: dict[str, str] = {}
+    for link in parse_xml(part).iterchildren("{*}Relationship") if part else ():
+        kind = link.get("Type", "").rpartition("/")[2]
+        if kind != "image" and link.get("TargetMode") != "External":
+            target = posixpath.join(folder, link.get("Target", "").replace("\\", "/"))
+            found[link.get("Id", "")] = name = posixpath.normpath(target).lstrip("/").lower()
+            found.setdefault(kind, name)
+    return found
+
+
+class Parts:
+    """One Word document while it is read."""
+
+    def __init__(self, package: Package, hidden: bool) -> None:
+        self._package = package
+        self._top = _targets(package.get("_rels/.rels"), "")
+        self.main = self._top.get("officeDocument", "word/document.xml")
+        for folder, description in _OTHER_FORMATS.items():
+            if self.main.startswith(folder):
+                raise ReadError("unsupported", f"the file is {description}, not a text document")
+        folder, name = posixpath.split(self.main)
+        self._targets = _targets(package.get(posixpath.join(folder, "_rels", name + ".rels")), folder)
+        self.hidden = hidden
+        self.keyed: dict[str, Properties] = {}
+        self.styles = styles_in(self.related("styles"))
+        self.counters = Counters()
+        self.sections: list[Element] = []
+        self.notes: dict[str, set[str | None]] = {}
+        """The ids of the notes that the text refers to, by the kind of their part."""
+        self.warnings: list[str] = []
+
+    @cached_property
+    def numbering(self) -> Numbering:
+        return numbering_in(self.related("numbering"))
+
+    def related(self, link: str) -> bytes | None:
+        """The part that the main one links to under an id or a type."""
+        name = self._targets.get(link)
+        return (self._package.get(name) or self._package.get(unquote(name))) if name else None
+
+    def parse(self, part: bytes) -> Element:
+        """The root of a part that holds text."""
+        return parse_folded(transitional(part), self.keyed)
+
+    def document(self) -> Element:
+        if part := self._package.get(self.main):
+            return self.parse(part)
+        if "officeDocument" in self._top:
+            raise damaged(f"{self.main} is missing")
+        raise ReadError("unsupported", "the file is a zip archive, not a document; unpack it first")
+
+    def properties(self) -> dict[str, str]:
+        try:
+            part = self._package.get(self._top.get("core-properties", "docprops/core.xml"))
+            texts = {local_name(child): (child.text or "").strip() for child in parse_xml(part)} if part else {}
+        except ReadError:
+            self.warnings.append("the document's properties are damaged, and were left out")
+            return {}
+        return {name: text for tag, name in _PROPERTY_NAMES.items() if (text := texts.get(tag))}

@@ -1,0 +1,221 @@
+"""The inside of a paragraph: runs, fields, controls, equations and drawings."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+
+from docglean.document import Block, Style
+from docglean.readers.assembly import Draft, Properties, shape_of, style_of, tidy
+from docglean.readers.docx.controls import content_control, form_field
+from docglean.readers.docx.folding import SEPARATOR
+from docglean.readers.docx.formatting import run_properties
+from docglean.readers.docx.names import COMPATIBILITY, MATH, W, local_name
+from docglean.readers.docx.parts import Parts
+from docglean.readers.fields import Fields
+from docglean.readers.package import Element
+from docglean.readers.symbols import symbol, symbol_table
+
+Look = tuple[Style, dict[int, str] | None]
+"""A run's style, and the table for its font if that draws symbols."""
+
+DELETIONS = (W + "del", W + "moveFrom")
+ALTERNATIVES = COMPATIBILITY + "AlternateContent"
+_RUNS = (W + "r", MATH + "r")
+_TEXTS = (W + "t", W + "delText", MATH + "t")
+_CHARACTERS = {W + "tab": "\t", W + "ptab": "\t", W + "cr": "\n", W + "noBreakHyphen": "-"}
+_DRAWINGS = (W + "drawing", W + "pict", W + "object")
+_NOTES = {W + "footnoteReference": "footnotes", W + "endnoteReference": "endnotes"}
+_SKIPPED = frozenset({W + "pPr", W + "rPr", W + "rt", W + "rubyPr", W + "smartTagPr", W + "customXmlPr"})
+_MATH_SIGNS = {MATH + "den": "/", MATH + "sup": "^", MATH + "sub": "_"}
+
+
+class Setting:
+    """One paragraph formatting in one kind of table cell, with the looks of the runs met in it so far."""
+
+    __slots__ = ("depth", "joins_next", "list", "looks", "section", "shape", "style", "table")
+
+    def __init__(self, parts: Parts, direct: Properties, table: Properties) -> None:
+        merged = parts.styles.paragraph(direct)
+        self.style: str = merged["style"]
+        self.table = table
+        self.shape = shape_of(merged)
+        self.looks: dict[str, Look] = {}
+        self.section: Element | None = merged.get("section")
+        self.list, self.depth = None, 0
+        if number := merged.get("list"):
+            self.list, self.depth = parts.numbering.find(number, merged.get("depth"), self.style)
+        mark = parts.styles.run(self.style, merged.get("mark", {}), table)
+        self.joins_next = not parts.hidden and bool(mark.get("deleted") or mark.get("hidden"))
+
+
+def chosen(alternatives: Element) -> Element | None:
+    """Of `mc:AlternateContent`, whose branches hold the same content, the one to read."""
+    for branch in alternatives:
+        # An emoji's first branch gives only its code, and the second the character.
+        if (len(branch) or branch.text) and branch.get("Requires") != "w16se":
+            return branch
+    return None
+
+
+class Runs:
+    """Reads the content of one story's paragraphs into its draft."""
+
+    def __init__(self, parts: Parts, read_box: Callable[[Iterable[Element]], list[Block]]) -> None:
+        self._parts = parts
+        self._read_box = read_box
+        self.draft = Draft()
+        self.fields = Fields(self.draft)
+        self.deleted = 0
+        """How many tracked deletions are open, which are entered only to show them."""
+
+    def folded(self, pieces: list[str], setting: Setting) -> None:
+        """Add the runs that were folded into text; the first piece is none of them."""
+        if self.fields.muting:
+            self.fields.add_code("".join(pieces[2::2]))
+            return
+        looks, texts, styles = setting.looks, self.draft.texts, self.draft.styles
+        for place in range(1, len(pieces) - 1, 2):
+            key, text = pieces[place], pieces[place + 1]
+            look = looks.get(key)
+            if look is None:
+                look = looks[key] = self._look(self._parts.keyed.get(key, {}), setting)
+            style, table = look
+            if table or style.hidden or self.deleted:
+                self._add(text, look)
+            else:
+                texts.append(text if text.isascii() else tidy(text))
+                styles.append(style)
+
+    def children(self, parent: Iterable[Element], setting: Setting) -> None:
+        """Add the child elements, and the folded runs between them."""
+        for child in parent:
+            tag = child.tag
+            if tag in _RUNS:
+                self._run(child, setting)
+            elif tag not in _SKIPPED:
+                self._wrapper(child, setting)
+            if tail := child.tail:
+                self.folded(tail.split(SEPARATOR), setting)
+
+    def _content(self, element: Element | None, setting: Setting) -> None:
+        if element is not None:
+            if text := element.text:
+                self.folded(text.split(SEPARATOR), setting)
+            self.children(element, setting)
+
+    def _wrapper(self, element: Element, setting: Setting) -> None:
+        tag = element.tag
+        if tag == W + "sdt":
+            self._control(element, setting)
+        elif tag in DELETIONS:
+            if self._parts.hidden:
+                self.deleted += 1
+                self._content(element, setting)
+                self.deleted -= 1
+            else:
+                # A field may lose only one of its marks, and the others must still pair up.
+                for mark in element.iterfind(f"{W}r/{W}fldChar"):
+                    self._field_mark(mark, None)
+        elif tag == ALTERNATIVES:
+            self._content(chosen(element), setting)
+        elif tag == W + "fldSimple":
+            self.fields.begin()
+            self.fields.add_code(element.get(W + "instr", ""))
+            self.fields.separate()
+            self._content(element, setting)
+            self.fields.end(self._look({}, setting)[0])
+        elif tag in (W + "tbl", W + "p"):
+            self.draft.anchored += self._read_box([element])
+        else:
+            if tag in _MATH_SIGNS and element.find(f".//{MATH}t") is not None:
+                self._add(_MATH_SIGNS[tag], self._look({}, setting))
+            self._content(element, setting)
+
+    def _control(self, element: Element, setting: Setting) -> None:
+        control, mark = content_control(element), self.draft.mark()
+        if control.shows is None:
+            self._content(control.content, setting)
+        elif control.shows:
+            self._add(control.shows, (self._look({}, setting)[0], None))
+        if control.is_field and not self.fields.muting:
+            self.draft.add_control(mark, control.name)
+
+    def _run(self, run: Element, setting: Setting, look: Look | None = None) -> None:
+        for child in run:
+            tag = child.tag
+            if tag == W + "rPr":
+                look = self._look(run_properties(child), setting)
+                continue
+            if look is None:
+                look = setting.looks[""] = setting.looks.get("") or self._look({}, setting)
+            if tag in _TEXTS:
+                self._add((child.text or "").replace("\n", " "), look)
+            elif tag in _CHARACTERS:
+                self._add(_CHARACTERS[tag], look)
+            elif tag == W + "fldChar":
+                self._field_mark(child, self._visible(look[0]))
+            elif tag == W + "instrText":
+                self.fields.add_code(child.text or "")
+            elif not self.fields.muting and self._visible(look[0]):
+                self._special(child, setting, look)
+
+    def _special(self, element: Element, setting: Setting, look: Look) -> None:
+        tag = element.tag
+        if tag == W + "br":
+            if element.get(W + "type") == "page":
+                self.draft.break_page()
+            else:
+                self._add("\n", look)
+        elif tag == W + "sym":
+            digits = element.get(W + "char", "")
+            if digits and not digits.strip("0123456789abcdefABCDEF"):
+                self._add(symbol(element.get(W + "font", ""), int(digits, 16)), (look[0], None))
+        elif tag in _DRAWINGS:
+            self._drawing(element, look)
+        elif tag in _NOTES:
+            self._parts.notes.setdefault(_NOTES[tag], set()).add(element.get(W + "id"))
+        elif tag == ALTERNATIVES:
+            if (branch := chosen(element)) is not None:
+                self._run(branch, setting, look)
+        elif tag in (W + "ruby", W + "tbl", W + "p", W + "r"):
+            self.children([element], setting)
+
+    def _drawing(self, parent: Element, look: Look) -> None:
+        for element in parent:
+            name = local_name(element)
+            if name == "txbxContent":
+                self.draft.anchored += self._read_box(element)
+            elif name in ("pic", "imagedata", "chart", "relIds"):
+                self.draft.add_picture()
+            elif name == "textpath" and (text := element.get("string")):  # WordArt
+                self._add(f" {text} ", look)
+            elif name == "AlternateContent":
+                if (branch := chosen(element)) is not None:
+                    self._drawing(branch, look)
+            elif name not in ("spPr", "style", "bodyPr", "shapetype"):
+                self._drawing(element, look)
+
+    def _field_mark(self, element: Element, style: Style | None) -> None:
+        kind = element.get(W + "fldCharType")
+        if kind == "begin":
+            self.fields.begin(next(map(form_field, element.iterchildren(W + "ffData")), None) if len(element) else None)
+        elif kind == "separate":
+            self.fields.separate()
+        elif kind == "end":
+            self.fields.end(style)
+
+    def _look(self, direct: Properties, setting: Setting) -> Look:
+        merged = self._parts.styles.run(setting.style, direct, setting.table)
+        return style_of(merged), symbol_table(merged.get("font", ""))
+
+    def _visible(self, style: Style) -> Style | None:
+        """The style in which to show text, if it is shown."""
+        if self.deleted:
+            return Style(style.size, style.bold, style.italic, style.underline, style.color, hidden=True)
+        return None if style.hidden and not self._parts.hidden else style
+
+    def _add(self, text: str, look: Look) -> None:
+        if self.fields.muting:
+            self.fields.add_code(text)
+        elif style := self._visible(look[0]):
+            self.draft.add(text.translate(look[1]) if look[1] else text, style)

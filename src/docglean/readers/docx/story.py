@@ -1,0 +1,198 @@
+"""The blocks of a story: the body, a header, a note or a text box."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+from docglean.document import Block, Cell, Control, Paragraph
+from docglean.readers.assembly import Properties, Shape
+from docglean.readers.docx.controls import ContentControl, content_control
+from docglean.readers.docx.folding import SEPARATOR
+from docglean.readers.docx.formatting import cell_properties, paragraph_properties
+from docglean.readers.docx.names import OFF, RELATIONSHIP_ID, VAL, W, value_of
+from docglean.readers.docx.parts import Parts
+from docglean.readers.docx.runs import ALTERNATIVES, DELETIONS, Runs, Setting, chosen
+from docglean.readers.grid import Grid
+from docglean.readers.limits import MAX_TABLE_COLUMNS, check_nesting
+from docglean.readers.package import Element, integer
+
+_P, _TABLE, _ROW, _CELL, _CONTROL = (W + name for name in ("p", "tbl", "tr", "tc", "sdt"))
+_SKIPPED = frozenset(W + name for name in ("tcPr", "trPr", "tblPr", "tblPrEx", "tblGrid", "sdtPr", "sdtEndPr"))
+_REGION_BITS = {"firstRow": 0x20, "firstColumn": 0x80}  # of w:tblLook, which older files give only as a number
+_DEFAULT_LOOK = 0x04A0
+
+
+class _Region:
+    """What a table's style gives the cells of one of its regions, with the paragraph settings met there so far."""
+
+    def __init__(self, run: Properties, shaded: bool = False) -> None:
+        self.run, self.shaded = run, shaded
+        self.settings: dict[str, Setting] = {}
+
+
+class Story:
+    """Reads block-level content. Deleted paragraph marks and fields carry state from one paragraph to the next."""
+
+    def __init__(self, parts: Parts, depth: int) -> None:
+        check_nesting(depth)
+        self._parts = parts
+        self._depth = depth
+        self._runs = Runs(parts, self._text_box)
+        self._region = _Region({})
+        self._regions: dict[tuple[str, bool, bool], _Region] = {("", False, False): self._region}
+
+    def blocks(self, elements: Iterable[Element]) -> list[Block]:
+        found: list[Block] = []
+        self._read(elements, found)
+        draft = self._runs.draft
+        if draft.texts or draft.anchored:
+            draft.finish(found, Shape())
+        return found
+
+    def _text_box(self, elements: Iterable[Element]) -> list[Block]:
+        story = Story(self._parts, self._depth + 1)
+        story._runs.deleted = self._runs.deleted
+        return story.blocks(elements)
+
+    def _read(self, elements: Iterable[Element], found: list[Block]) -> None:
+        for element in elements:
+            tag = element.tag
+            if tag == _P:
+                self._paragraph(element, found)
+            elif tag == _TABLE:
+                if self._runs.draft.texts:
+                    self._runs.draft.finish(found, Shape())
+                self._table(element, found)
+            elif tag == _CONTROL:
+                control = content_control(element)
+                found += _controlled(self.blocks(() if control.content is None else control.content), control)
+            elif tag == W + "sectPr":
+                self._parts.sections.append(element)
+            elif tag == W + "altChunk":
+                from docglean.readers.docx.chunks import chunk_blocks
+
+                found += chunk_blocks(self._parts, element.get(RELATIONSHIP_ID, ""), self._depth + 1)
+            elif tag == ALTERNATIVES:
+                if (branch := chosen(element)) is not None:
+                    self._read(branch, found)
+            elif tag not in _SKIPPED and tag not in DELETIONS:
+                self._read(element, found)
+
+    def _paragraph(self, element: Element, found: list[Block]) -> None:
+        runs, region, parts = self._runs, self._region, self._parts
+        pieces = (element.text or "").split(SEPARATOR)
+        has_children = len(element)
+        if has_children and element[0].tag == W + "pPr":
+            setting = Setting(parts, paragraph_properties(element[0]), region.run)
+        elif (setting := region.settings.get(pieces[0])) is None:  # type: ignore[assignment]
+            setting = region.settings[pieces[0]] = Setting(parts, parts.keyed.get(pieces[0], {}), region.run)
+        if len(pieces) > 1:
+            runs.folded(pieces, setting)
+        if has_children:
+            runs.children(element, setting)
+        if not setting.joins_next:
+            number = parts.counters.next(setting.list, setting.depth) if setting.list else ""
+            runs.draft.finish(found, setting.shape, number, setting.depth + 1)
+        if setting.section is not None:
+            parts.sections.append(setting.section)
+            runs.draft.new_page |= value_of(setting.section, "type") != "continuous"
+
+    def _table(self, table: Element, found: list[Block]) -> None:
+        self._depth += 1
+        check_nesting(self._depth)
+        outer, grid, keyed, draft = self._region, Grid(), self._parts.keyed, self._runs.draft
+        style, styles_row, styles_column, shaded = _table_settings(table)
+        for row, row_control in _members(table, _ROW):
+            column, deleted = _row_settings(row)
+            if deleted and not self._parts.hidden:
+                continue
+            self._runs.deleted += deleted
+            in_first_row = styles_row and not grid.rows
+            first, other = (self._region_of(style, in_first_row, is_first) for is_first in (styles_column, False))
+            grid.start_row()
+            for cell, control in _members(row, _CELL):
+                own = keyed.get(cell.text or "")
+                if own is None:
+                    own = next(map(cell_properties, cell.iterchildren(W + "tcPr")), {})
+                if "deleted" in own and not self._parts.hidden:
+                    continue
+                region = self._region = other if column else first
+                blocks = self.blocks(cell)
+                if control:
+                    blocks = _controlled(blocks, control)
+                elif row_control and row_control.shows == "":
+                    blocks = _controlled(blocks, row_control)
+                span = own.get("span", 1)
+                made = Cell(blocks, column, span, 1, own.get("shaded", shaded or region.shaded))
+                grid.add(made, own.get("joins_above", False), own.get("joins_left", False))
+                column += span
+            self._runs.deleted -= deleted
+        grid.finish(found)
+        draft.new_page = False
+        self._region = outer
+        self._depth -= 1
+
+    def _region_of(self, style: str, first_row: bool, first_column: bool) -> _Region:
+        key = (style, first_row, first_column)
+        if key not in self._regions:
+            run: Properties = {}
+            cell: Properties = {}
+            for name in ["", *["firstCol"] * first_column, *["firstRow"] * first_row]:
+                run |= self._parts.styles.layer(style, "rPr", name)
+                cell |= self._parts.styles.layer(style, "tcPr", name)
+            self._regions[key] = _Region(run, cell.get("shaded", False))
+        return self._regions[key]
+
+
+def _members(
+    parent: Element, tag: str, control: ContentControl | None = None
+) -> Iterator[tuple[Element, ContentControl | None]]:
+    """A table's rows or a row's cells, each with the control that it stands in."""
+    for child in parent:
+        name = child.tag
+        if name == tag:
+            yield child, control
+        elif name == _CONTROL:
+            inner = content_control(child)
+            if inner.content is not None:
+                yield from _members(inner.content, tag, inner)
+        elif name not in _SKIPPED and name not in DELETIONS:
+            yield from _members(child, tag, control)
+
+
+def _table_settings(table: Element) -> tuple[str, bool, bool, bool]:
+    """A table's style, whether that sets its first row and first column apart, and whether it is shaded throughout."""
+    for settings in table.iterchildren(W + "tblPr"):
+        look = next(settings.iterchildren(W + "tblLook"), settings)
+        try:
+            bits = int(look.get(VAL, ""), 16)
+        except ValueError:
+            bits = _DEFAULT_LOOK
+        row, column = (look.get(W + name, "1" if bits & bit else "0") not in OFF for name, bit in _REGION_BITS.items())
+        return value_of(settings, "tblStyle") or "", row, column, cell_properties(settings).get("shaded", False)
+    return "", False, False, False
+
+
+def _row_settings(row: Element) -> tuple[int, bool]:
+    """The column of a row's first cell, and whether the row is deleted."""
+    column, deleted = 0, False
+    for settings in row.iterchildren(W + "trPr"):
+        for child in settings:
+            if child.tag == W + "gridBefore":
+                column = min(max(integer(child.get(VAL)), 0), MAX_TABLE_COLUMNS)
+            elif child.tag == W + "del":
+                deleted = True
+    return column, deleted
+
+
+def _controlled(blocks: list[Block], control: ContentControl) -> list[Block]:
+    """The blocks inside a control, as it shows them."""
+    if not control.is_field:
+        return blocks
+    if control.shows is not None or not blocks:
+        text = control.shows or ""
+        return [Paragraph(text, controls=(Control(0, len(text), control.name),))]
+    for block in blocks:
+        if isinstance(block, Paragraph) and not block.controls:
+            block.controls = (Control(0, len(block.text), control.name),)
+    return blocks

@@ -1,0 +1,20 @@
+"""The limits past which a file is refused, each set well above real documents."""
+
+from docglean.errors import ReadError
+
+MEGABYTE = 2**20
+MAX_FILE_BYTES = 1024 * MEGABYTE
+MAX_UNPACKED_BYTES = 256 * MEGABYTE
+"""All the parts that are read from one zipped document, which never include its pictures."""
+MAX_NESTING = 40
+"""Tables, text boxes and embedded documents inside one another."""
+MAX_TABLE_COLUMNS = 1024
+"""A span or repeat count is cut to this; Word itself stops at 63 columns."""
+MAX_PIXELS = 200_000_000
+"""Of one scanned page; an A0 sheet at 300 dpi has 140 million."""
+SECONDS_PER_FILE = 600
+
+
+def check_nesting(depth: int) -> None:
+    if depth > MAX_NESTING:
+        raise ReadError("too-large", f"tables or text boxes are nested more than {MAX_NESTING} deep")

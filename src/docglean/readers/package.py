@@ -1,0 +1,94 @@
+"""The containers of XML formats: zipped parts within the size limit, and XML that reaches nothing outside itself."""
+
+from __future__ import annotations
+
+import io
+import zipfile
+import zlib
+from typing import Protocol
+
+from lxml import etree
+
+from docglean.errors import ReadError
+from docglean.readers.limits import MAX_UNPACKED_BYTES, MEGABYTE
+
+Element = etree._Element
+
+# huge_tree admits the pictures that single-file formats hold as one long text.
+_PARSER = etree.XMLParser(
+    resolve_entities=False, huge_tree=True, collect_ids=False, remove_comments=True, remove_pis=True
+)
+_ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, OverflowError)
+_ZIP_ENCRYPTED_FLAG = 1
+
+
+def needs_password() -> ReadError:
+    return ReadError("encrypted", "the file needs a password; save a copy without one")
+
+
+def damaged(cause: object) -> ReadError:
+    return ReadError("damaged", f"the file is damaged or cut off ({cause})")
+
+
+def parse_xml(data: bytes) -> Element:
+    try:
+        return etree.fromstring(data.lstrip(), _PARSER)
+    except etree.XMLSyntaxError as error:
+        raise damaged(f"bad XML: {error.msg.split(', line')[0].strip()}") from None
+
+
+def root_name(data: bytes) -> str:
+    """The qualified name of the root element, without parsing the rest; empty if there is none."""
+    try:
+        for _, root in etree.iterparse(io.BytesIO(data.lstrip()), ("start",), resolve_entities=False, recover=True):
+            return str(root.tag)
+    except (etree.XMLSyntaxError, UnicodeDecodeError):
+        pass
+    return ""
+
+
+def integer(text: str | None, default: int = 0) -> int:
+    """An attribute as a whole number; producers also write `12.0` and nonsense."""
+    try:
+        return int(float(text)) if text else default
+    except (ValueError, OverflowError):
+        return default
+
+
+class Package(Protocol):
+    """A document's parts by their names in lower case."""
+
+    def get(self, name: str, /) -> bytes | None: ...
+
+
+class ZipPackage:
+    """The parts of a zip file, unpacked when asked for."""
+
+    def __init__(self, data: bytes) -> None:
+        try:
+            self._zip = zipfile.ZipFile(io.BytesIO(data))
+        except (*_ZIP_FAULTS, NotImplementedError):
+            raise damaged("its zip directory cannot be read") from None
+        self._entries = {entry.filename.lower().replace("\\", "/"): entry for entry in self._zip.filelist}
+        self._allowance = MAX_UNPACKED_BYTES
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._entries
+
+    def get(self, name: str, /) -> bytes | None:
+        entry = self._entries.get(name)
+        if entry is None:
+            return None
+        if entry.flag_bits & _ZIP_ENCRYPTED_FLAG:
+            raise needs_password()
+        self._allowance -= entry.file_size
+        if self._allowance < 0:
+            raise ReadError("too-large", f"the document unpacks to more than {MAX_UNPACKED_BYTES // MEGABYTE} MB")
+        if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            raise damaged(f"{name} is packed by a method that office formats do not allow")
+        try:
+            with self._zip.open(entry) as part:
+                # Asking for the stated size keeps a part that lies about it from being inflated any further.
+                return part.read(entry.file_size)
+        except (*_ZIP_FAULTS, NotImplementedError):
+            raise damaged(f"{name} cannot be unpacked") from None

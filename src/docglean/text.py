@@ -4,7 +4,17 @@ import re
 import unicodedata
 from functools import lru_cache
 
+MOST_NAME_WORDS = 6
+LONGEST_NAME = 48
+
 _NOT_LETTERS = re.compile(r"[\W_]+")
+_OUTLINE_NUMBER = re.compile(
+    r"""^\W*(?: \d{1,2}(?:\.\d{1,2})*(?:\.?[a-z])?(?:[.)、．]\s*(?!\d)|\s+)  # 2.1  4a.  0.c.
+        | (?:[A-Za-z]|[ivx]+|[IVX]+)(?:\.\d{1,2})*[.)]\s+ | [A-Z](?:\.?\d{1,2})+\s+  # b)  IV.  A.1
+        | [一二三四五六七八九十]+[、.．] )""",
+    re.VERBOSE,
+)
+_HINT = re.compile(r"[(（][^()（）]*(?:[)）]|$)|\[[^\[\]]*\]")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 
 
@@ -29,3 +39,20 @@ def letters(text: str) -> str:
 def slug(text: str, separator: str = "-") -> str:
     """The text's words in lower case, in any script, as a name for a group, field or file."""
     return _NOT_LETTERS.sub(separator, unicodedata.normalize("NFKC", text).lower()).strip(separator)
+
+
+@lru_cache(maxsize=65536)
+def label_key(text: str) -> str:
+    """What two spellings of a label share: its letters, without outline number or bracketed hint."""
+    return letters(bare_label(text)) or letters(text)
+
+
+def bare_label(text: str) -> str:
+    """A label without outline number, bracketed hint or closing colon."""
+    return squeeze(_HINT.sub(" ", _OUTLINE_NUMBER.sub("", text))).strip(" :：*")
+
+
+def field_name(label: str) -> str:
+    """The name that a person would give the column of a label."""
+    words = slug(bare_label(label.replace("(s)", "s")).replace("#", " no "), "_") or slug(label, "_") or "field"
+    return "_".join(words.split("_")[:MOST_NAME_WORDS])[:LONGEST_NAME].rstrip("_")

@@ -7,7 +7,7 @@ from typing import Literal
 from msgspec import Struct, field
 
 from docglean.record import ValueType
-from docglean.templates.conditions import Condition
+from docglean.templates.conditions import Condition, Stop
 
 Direction = Literal["auto", "after", "right", "below"]
 Origin = Literal["user", "builtin", "learned"]
@@ -30,7 +30,7 @@ class Field(Struct, kw_only=True, omit_defaults=True):
     label: list[str] = []
     """The label's spellings."""
     section: list[str] = []
-    """The label counts only after one of these."""
+    """The label counts only after one of these, and does not end the value of a field that has one as its label."""
     where: Direction = "auto"
     """The value follows the label in the same flow of text, or stands in the cell to its right, or below it."""
     until: list[str] = []
@@ -48,8 +48,12 @@ class Field(Struct, kw_only=True, omit_defaults=True):
     """The value is what this pattern finds in the file's path."""
     start: Condition | None = None
     """On a cover, the value's first line."""
-    stop: Condition | None = None
-    """On a cover, the first line after the value."""
+    stop: Condition | Stop | None = None
+    """On a cover, the first line after the value; without it, the value is one line."""
+    least: int = 0
+    """On a cover, a value that occurs fewer times than this is doubtful."""
+    most: int | None = None
+    """With `take: all`, at most this many occurrences are taken."""
     exclude: list[str] = []
     """Instructions, prompts and footers that are no part of the value."""
     pattern: str = ""
@@ -81,6 +85,12 @@ class Match(Struct, kw_only=True, omit_defaults=True):
     """The least share of those labels that a document must have."""
     page: Literal["cover", "form"] | None = None
     """The template describes just the cover, or a form that stands among the first and last pages."""
+    lines: list[Condition] = []
+    """Each of these describes some line of the page."""
+    layout: list[str] = []
+    """A sample page, a block to an item, which the page must be like."""
+    likeness: float = 0.6
+    """The least likeness to `layout`, from 0 to 1."""
 
 
 class Template(Struct, kw_only=True, omit_defaults=True):

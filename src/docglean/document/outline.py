@@ -1,0 +1,128 @@
+"""The questions that extraction asks of a document: what follows, what is beside or below, where a section ends."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cached_property
+
+from docglean.document.blocks import Block, Box, Cell, Paragraph, Table
+from docglean.document.phrases import Phrase, phrases_of
+
+LINE_OVERLAP = 0.3
+"""Two boxes are on one line when they share this much of the lower one's height."""
+
+
+class Slot:
+    """A cell in its place. It holds the outline's paragraphs `first` up to, but not including, `end`."""
+
+    __slots__ = ("cell", "end", "first", "grid", "place", "row")
+
+    def __init__(self, cell: Cell, grid: Grid, row: int, place: int, first: int) -> None:
+        self.cell, self.grid, self.row, self.place = cell, grid, row, place
+        self.first = self.end = first
+
+    @property
+    def empty(self) -> bool:
+        return self.first == self.end
+
+    def rightwards(self) -> list[Slot]:
+        """The cells after this one in its row."""
+        return self.grid.rows[self.row][self.place + 1 :]
+
+    def under(self, row: int) -> list[Slot]:
+        """The cells of a later row that share a column with this one."""
+        left = self.cell.column
+        right = left + self.cell.column_span
+        return [s for s in self.grid.rows[row] if s.cell.column < right and s.cell.column + s.cell.column_span > left]
+
+
+class Grid:
+    """A table in its place, inside the cell `parent` or in the body."""
+
+    __slots__ = ("end", "first", "parent", "rows", "table")
+
+    def __init__(self, table: Table, parent: Slot | None, first: int) -> None:
+        self.table, self.parent = table, parent
+        self.rows: list[list[Slot]] = []
+        self.first = self.end = first
+
+
+class Outline:
+    """The paragraphs that hold text, in reading order and known by their position, each with its cell."""
+
+    def __init__(self, blocks: Iterable[Block]) -> None:
+        self.paragraphs: list[Paragraph] = []
+        self.slots: list[Slot | None] = []
+        self.grids: list[Grid] = []
+        self._add(blocks, None)
+
+    def _add(self, blocks: Iterable[Block], slot: Slot | None) -> None:
+        paragraphs = self.paragraphs
+        for block in blocks:
+            if isinstance(block, Table):
+                grid = Grid(block, slot, len(paragraphs))
+                self.grids.append(grid)
+                for number, cells in enumerate(block.rows):
+                    row: list[Slot] = []
+                    for cell in cells:
+                        inner = Slot(cell, grid, number, len(row), len(paragraphs))
+                        if cell.blocks:
+                            self._add(cell.blocks, inner)
+                            inner.end = len(paragraphs)
+                        row.append(inner)
+                    grid.rows.append(row)
+                grid.end = len(paragraphs)
+            elif block.kind != "picture" and block.text.strip():
+                paragraphs.append(block)
+                self.slots.append(slot)
+
+    @cached_property
+    def phrases(self) -> list[Phrase]:
+        """Every stretch of text that could be a label, in reading order."""
+        cells = {s.first: s.end for s in self.slots if s and s.end - s.first > 1}
+        return phrases_of(self.paragraphs, cells)
+
+    @cached_property
+    def keys(self) -> set[str]:
+        """The label keys of all phrases."""
+        return {phrase.key for phrase in self.phrases}
+
+    def section_end(self, at: int) -> int:
+        """Where the section that opens at a position ends: at the next heading that is not beneath it."""
+        opener = self.paragraphs[at]
+        level = opener.level if opener.kind == "heading" else None
+        for position in self._headings:
+            if position > at and (level is None or self.paragraphs[position].level <= level):
+                return position
+        return len(self.paragraphs)
+
+    def beside(self, at: int, box: Box) -> list[int]:
+        """The paragraphs on the line of a box in paragraph `at` and to its right, nearest first."""
+        found = [(b[0], p) for p, b in self._on_page(at) if b[0] >= box[2] - 1 and _on_one_line(b, box)]
+        return [position for _, position in sorted(found)]
+
+    def beneath(self, at: int, box: Box) -> list[int]:
+        """The paragraphs under a box in paragraph `at`, nearest first."""
+        middle = (box[1] + box[3]) / 2
+        found = [(b[1], p) for p, b in self._on_page(at) if b[1] > middle and b[0] < box[2] and b[2] > box[0]]
+        return [position for _, position in sorted(found)]
+
+    def _on_page(self, at: int) -> list[tuple[int, Box]]:
+        return [placed for placed in self._pages[self.paragraphs[at].page] if placed[0] != at]
+
+    @cached_property
+    def _headings(self) -> list[int]:
+        return [at for at, p in enumerate(self.paragraphs) if p.kind == "heading" and self.slots[at] is None]
+
+    @cached_property
+    def _pages(self) -> dict[int, list[tuple[int, Box]]]:
+        pages = defaultdict(list)
+        for at, paragraph in enumerate(self.paragraphs):
+            if paragraph.box:
+                pages[paragraph.page].append((at, paragraph.box))
+        return pages
+
+
+def _on_one_line(a: Box, b: Box) -> bool:
+    return min(a[3], b[3]) - max(a[1], b[1]) > LINE_OVERLAP * min(a[3] - a[1], b[3] - b[1])

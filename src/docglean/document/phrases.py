@@ -1,0 +1,105 @@
+"""Phrases: the stretches of a paragraph at which a label could stand."""
+
+import re
+from typing import Literal
+
+from msgspec import Struct
+
+from docglean.document.blocks import TICKED, UNTICKED, Paragraph
+from docglean.text import label_key
+
+LONGEST_LABEL = 240
+"""Characters. A form's question, with its hint, can be this long."""
+MOST_WORDS_MIDLINE = 4
+MOST_LINES = 4
+"""A label is wrapped over at most this many lines or paragraphs of a cell."""
+
+_SEGMENT = re.compile(r"[^\s](?:[^\s]+|[^\S\n\t]{1,2}(?=\S)|[^\S\n\t]+(?=[:：]))*")
+_BREAK = re.compile(r"[\n\t]|\s{3}")
+# A colon within brackets, a time or an address closes no label.
+_CLOSER = re.compile(r"[(（][^()（）]*[)）]|((?<!\d):(?!//)|:(?![\d/])|：|[?？](?=\s))")
+_WORD_START = re.compile(r"(?<=[\s,;，；。])\w")
+_TICK = re.compile(f"[{TICKED}{UNTICKED}]")
+
+Form = Literal["whole", "colon", "styled", "midline", "wrapped"]
+
+
+class Phrase(Struct, gc=False):
+    """Text from `start` in the paragraph at position `at` to `end` in the one at `last`, nearly always the same.
+
+    Its form says what sets it off: it is all of a line or tab stop, it opens one and ends at a colon or at a change
+    of style, it ends at a colon further along, or it fills the first lines of a paragraph or all those of a cell.
+    """
+
+    at: int
+    start: int
+    last: int
+    end: int
+    text: str
+    key: str
+    form: Form
+
+
+def phrases_of(paragraphs: list[Paragraph], cells: dict[int, int]) -> list[Phrase]:
+    """`cells` maps the first position of each cell of several paragraphs to the position after its last."""
+    found: list[Phrase] = []
+    for at, paragraph in enumerate(paragraphs):
+        text = paragraph.text
+        if at in cells and cells[at] - at <= MOST_LINES:
+            last = cells[at] - 1
+            whole = " ".join([p.text for p in paragraphs[at : last + 1]])
+            if len(whole) <= LONGEST_LABEL:
+                found.append(Phrase(at, 0, last, len(paragraphs[last].text), whole, label_key(whole), "wrapped"))
+        if _BREAK.search(text):
+            if "\n" in text and len(text) <= LONGEST_LABEL:
+                _add(found, at, text, 0, len(text), "wrapped")
+            for segment in _SEGMENT.finditer(text):
+                _add_segment(found, at, paragraph, *segment.span())
+        else:
+            _add_segment(found, at, paragraph, 0, len(text))
+        for line in paragraph.lines[:-1][:MOST_LINES]:
+            _add(found, at, text, 0, line.end, "wrapped")
+    return found
+
+
+def _add(found: list[Phrase], at: int, text: str, start: int, end: int, form: Form) -> None:
+    if end - start <= LONGEST_LABEL and (key := label_key(printed := text[start:end])):
+        found.append(Phrase(at, start, at, end, printed, key, form))
+
+
+def _add_segment(found: list[Phrase], at: int, paragraph: Paragraph, start: int, end: int) -> None:
+    text = paragraph.text
+    closed = start
+    if ":" in text or "：" in text or "?" in text:
+        for closer in _CLOSER.finditer(text, start, min(end, start + 2 * LONGEST_LABEL)):
+            if not closer.group(1):
+                continue
+            if closed == start:
+                _add(found, at, text, start, closer.end(), "colon")
+            elif closer.group() in ":：":
+                for word in list(_WORD_START.finditer(text, closed, closer.start()))[-MOST_WORDS_MIDLINE:]:
+                    _add(found, at, text, word.start(), closer.end(), "midline")
+            closed = closer.end()
+    if not text.isascii() and (tick := _TICK.search(text, start, end)):
+        if closed == start:
+            _add(found, at, text, start, tick.start(), "styled")
+        return
+    if closed == start and (cut := _change(paragraph, start, end)):
+        _add(found, at, text, start, cut, "styled")
+    if closed == start or text[closed:end].strip():
+        _add(found, at, text, start, end, "whole")
+
+
+def _change(paragraph: Paragraph, start: int, end: int) -> int | None:
+    """Where a segment's opening bold or underline ends, or its first control starts."""
+    style = paragraph.style
+    for offset, changed in paragraph.changes:
+        if offset <= start:
+            style = changed
+        elif offset < end and (style.bold > changed.bold or style.underline > changed.underline):
+            inside_word = paragraph.text[offset - 1 : offset + 1].isalnum() and paragraph.text[offset].isascii()
+            return None if inside_word or not paragraph.text[offset:end].strip() else offset
+    for control in paragraph.controls:
+        if start < control.start < end:
+            return control.start
+    return None

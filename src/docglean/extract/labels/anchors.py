@@ -1,0 +1,112 @@
+"""Finding where a template's labels stand in a document."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+
+from msgspec import Struct
+from rapidfuzz import fuzz, process
+
+from docglean.document.outline import Outline
+from docglean.document.phrases import Phrase
+from docglean.text import label_key, letters
+
+TYPO_LIKENESS = 86
+"""Percent. One wrong letter in eight passes; two short labels that differ in a letter do not."""
+SHORTEST_TYPO = 6
+UNMARKED_LIKENESS = 0.9
+"""How far to trust a label that neither colon nor style parts from its value."""
+
+_DIGITS = re.compile(r"\d+")
+_OPENING_WORDS = re.compile(r"\S+\s+(?:[(\[][^()\[\]]*[)\]]\s+)?")
+
+
+class Anchor(Struct, gc=False):
+    """A label, found."""
+
+    phrase: Phrase
+    name: str
+    """Which label it is; see `Labels.name`."""
+    likeness: float = 1.0
+
+
+class Labels:
+    """A set of labels to look for."""
+
+    def __init__(self, labels: Iterable[str]) -> None:
+        self._spellings: dict[str, set[str]] = defaultdict(set)
+        for label in labels:
+            if key := label_key(label):
+                self._spellings[key].add(letters(label))
+        self._spellings = dict(self._spellings)
+
+    def name(self, label: str) -> str:
+        """A label's key, with its number and hint where only those tell it from another label."""
+        key = label_key(label)
+        spellings = self._spellings.get(key, ())
+        if len(spellings) < 2:
+            return key
+        printed = letters(label)
+        return printed if printed in spellings else max(sorted(spellings), key=lambda s: fuzz.ratio(s, printed))
+
+    def find(self, outline: Outline, wanted: Iterable[Iterable[str]] = ()) -> list[Anchor]:
+        """The labels in reading order. Each set of keys in `wanted` that is absent is looked for more loosely."""
+        known = self._spellings
+        found = [Anchor(p, self.name(p.text)) for p in outline.phrases if p.key in known]
+        missing = [key for keys in wanted if outline.keys.isdisjoint(keys) for key in keys]
+        if missing:
+            taken = {anchor.phrase.at for anchor in found}
+            others = [p for p in outline.phrases if p.at not in taken and p.form != "midline"]
+            keys = [p.key for p in others]
+            for key in missing:
+                if phrase_and_likeness := _mistyped(key, others, keys) or _unmarked(key, others, outline):
+                    phrase, likeness = phrase_and_likeness
+                    name = key if len(known[key]) == 1 else min(known[key])
+                    found.append(Anchor(phrase, name, likeness))
+        return _without_overlaps(found)
+
+
+def _mistyped(key: str, phrases: list[Phrase], keys: list[str]) -> tuple[Phrase, float] | None:
+    if len(key) < SHORTEST_TYPO:
+        return None
+    best = process.extractOne(key, keys, scorer=fuzz.ratio, score_cutoff=TYPO_LIKENESS)
+    if best is None:
+        return None
+    # "Phase 1" is no slip for "Phase 2", nor a label with its short value for the label alone.
+    if _DIGITS.search(key) and _DIGITS.findall(key) != _DIGITS.findall(best[0]):
+        return None
+    if best[0].startswith(key) and len(best[0]) > len(key) + 1:
+        return None
+    return phrases[best[2]], best[1] / 100
+
+
+def _unmarked(key: str, phrases: list[Phrase], outline: Outline) -> tuple[Phrase, float] | None:
+    """A line that opens with the label and goes straight on with something that does not continue a sentence."""
+    for phrase in phrases:
+        if phrase.key.startswith(key) and phrase.form != "colon" and outline.paragraphs[phrase.at].kind != "heading":
+            text = phrase.text
+            for word in _OPENING_WORDS.finditer(text):
+                head, rest = text[: word.end()], text[word.end() :]
+                if label_key(head) == key and rest and not rest[0].islower() and phrase.last == phrase.at:
+                    end = phrase.start + len(head)
+                    return Phrase(phrase.at, phrase.start, phrase.at, end, head, key, "styled"), UNMARKED_LIKENESS
+    return None
+
+
+def _without_overlaps(anchors: list[Anchor]) -> list[Anchor]:
+    anchors.sort(key=lambda a: (a.phrase.at, a.phrase.start, -a.likeness, -len(a.phrase.key), *_extent(a.phrase)))
+    kept: list[Anchor] = []
+    reached = (-1, 0)
+    for anchor in anchors:
+        phrase = anchor.phrase
+        if (phrase.at, phrase.start) >= reached:
+            kept.append(anchor)
+            reached = (phrase.last, phrase.end)
+    return kept
+
+
+def _extent(phrase: Phrase) -> tuple[bool, int, int]:
+    """Of two phrases with one key, a colon ends the label; failing that, the bracketed hint is part of it."""
+    return phrase.form != "colon", -phrase.last, -phrase.end

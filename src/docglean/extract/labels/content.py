@@ -1,0 +1,130 @@
+"""What stretches of a document hold: text, a list, a table or ticked options."""
+
+from __future__ import annotations
+
+import re
+
+from msgspec import Struct
+
+from docglean.document import TICKED, UNTICKED
+from docglean.document.outline import Grid, Outline, Slot
+from docglean.extract.labels.regions import Part
+from docglean.record import Rows
+
+_TICKS = re.compile(f"[{TICKED}{UNTICKED}]")
+
+
+class Found(Struct, gc=False):
+    """A value as printed, before it is typed."""
+
+    text: str
+    value: str | bool | list[str] | Rows
+    parts: list[Part]
+
+
+def found_in(outline: Outline, parts: list[Part]) -> Found:
+    """The parts with the structure that they have in the document."""
+    text = text_in(outline, parts)
+    if not text.isascii() and (TICKED in text or UNTICKED in text):
+        return _ticked(outline, parts)
+    paragraphs = outline.paragraphs
+    if len(parts) > 3 and (grid := _only_table(outline, parts)):
+        header, *rows = [row for row in grid.rows if not all(slot.empty for slot in row)]
+        return Found(text, table_rows(outline, header, rows), parts)
+    if parts and all(paragraphs[at].kind == "item" and not start for at, start, _ in parts):
+        return Found(text, [paragraphs[at].text[start:end] for at, start, end in parts], parts)
+    return Found(text, text, parts)
+
+
+def text_in(outline: Outline, parts: list[Part]) -> str:
+    """A line to each paragraph, list item or table row."""
+    pieces = []
+    previous: Slot | None = None
+    previous_box = None
+    for at, start, end in parts:
+        paragraph, slot = outline.paragraphs[at], outline.slots[at]
+        box = paragraph.box
+        if slot and previous and slot is not previous and slot.grid is previous.grid and slot.row == previous.row:
+            pieces.append("\t")
+        elif box and previous_box and box[0] >= previous_box[2] and abs(box[3] - previous_box[3]) < 2:
+            pieces.append(" ")
+        else:
+            pieces.append("\n")
+        if not start and paragraph.number not in ("", "•"):
+            pieces.append(paragraph.number + " ")
+        pieces.append(paragraph.text[start:end])
+        previous, previous_box = slot, box
+    return "".join(pieces[1:])
+
+
+def cell_text(outline: Outline, slot: Slot) -> str:
+    return "\n".join([paragraph.text.strip() for paragraph in outline.paragraphs[slot.first : slot.end]])
+
+
+def table_rows(outline: Outline, header: list[Slot], rows: list[list[Slot]]) -> Rows:
+    """Rows under their header. Where a header spans several cells it names the first, and the others have no name."""
+    width = max(map(len, [header, *rows]))
+    widest = next(row for row in [header, *rows] if len(row) == width)
+    edges = [slot.cell.column for slot in widest]
+
+    def spread(row: list[Slot]) -> list[str]:
+        texts = [cell_text(outline, slot) for slot in row]
+        if len(row) == width:
+            return texts
+        cells = [""] * width
+        for slot, text in zip(row, texts, strict=True):
+            place = min(range(width), key=lambda p: abs(edges[p] - slot.cell.column))
+            cells[place] = f"{cells[place]} {text}".strip()
+        return cells
+
+    return Rows([" ".join(name.split()) for name in spread(header)], [list(spread(row)) for row in rows])
+
+
+def _only_table(outline: Outline, parts: list[Part]) -> Grid | None:
+    slot = outline.slots[parts[0][0]]
+    if slot is None or (grid := slot.grid).first != parts[0][0] or grid.end != parts[-1][0] + 1:
+        return None
+    return grid if sum(sum(not slot.empty for slot in row) > 1 for row in grid.rows) > 1 else None
+
+
+def _ticked(outline: Outline, parts: list[Part]) -> Found:
+    """The options that are ticked, and any text that is no option. A box without text is a yes or no."""
+    options: list[tuple[str, Part | None]] = []
+    for at, start, end in parts:
+        text = outline.paragraphs[at].text
+        for line in re.finditer(r"[^\n]+", text[start:end]):
+            options += _options(text, at, start + line.start(), start + line.end())
+    options = _paired(options)
+    if len(options) == 1 and options[0][1] is None:
+        return Found(options[0][0], options[0][0] == TICKED, parts)
+    kept = [part for mark, part in options if part and mark != UNTICKED]
+    texts = [outline.paragraphs[at].text[start:end] for at, start, end in kept]
+    if not texts and any(mark == TICKED for mark, _ in options):
+        return Found(text := text_in(outline, parts), text, parts)
+    several = len(texts) > 1 and all(mark for mark, _ in options)
+    return Found("\n".join(texts), texts if several else "\n".join(texts), kept or parts)
+
+
+def _options(text: str, at: int, start: int, end: int) -> list[tuple[str, Part | None]]:
+    marks = list(_TICKS.finditer(text, start, end))
+    stretches = []
+    for first, last in zip([start, *(m.end() for m in marks)], [*(m.start() for m in marks), end], strict=True):
+        piece = text[first:last]
+        first += len(piece) - len(piece.lstrip())
+        stretches.append((at, first, first + len(piece.strip())) if piece.strip() else None)
+    signs = [mark.group() for mark in marks]
+    if marks and stretches[0] and not stretches[-1]:
+        return list(zip(signs, stretches, strict=False))
+    return [option for option in zip(["", *signs], stretches, strict=True) if any(option)]
+
+
+def _paired(options: list[tuple[str, Part | None]]) -> list[tuple[str, Part | None]]:
+    """Joins a box in a cell or paragraph of its own to the text after it, or before it if the text comes first."""
+    text_first = options[-1][1] is None and not options[0][0]
+    paired: list[tuple[str, Part | None]] = []
+    for mark, part in reversed(options) if text_first else options:
+        if not mark and paired and paired[-1][1] is None:
+            paired[-1] = (paired[-1][0], part)
+        else:
+            paired.append((mark, part))
+    return paired[::-1] if text_first else paired

@@ -1,0 +1,83 @@
+"""Taking a template's instructions, prompts and footers out of a value."""
+
+import re
+from collections.abc import Iterable
+
+from rapidfuzz import fuzz, process
+
+from docglean.document.outline import Outline
+from docglean.extract.labels.regions import Part
+from docglean.text import letters
+
+SENTENCE = 30
+"""Letters. Text this long is recognised when reworded a little, split over paragraphs, or run into a value."""
+REWORDED_LIKENESS = 92
+SHORTEST_OPENING = 10
+
+_LINE = re.compile(r"[^\n]+")
+_BLANK = " \t\n\xa0\u3000\u2002\u200b"
+_LEADER = re.compile(r"^[_…]{2,}\s*|^\.{4,}\s*|\s*[_…]{3,}$|\s*\.{5,}$")
+
+
+class Exclusions:
+    """Text that is no part of a value."""
+
+    def __init__(self, texts: Iterable[str]) -> None:
+        self._keys = {key for text in texts if (key := letters(text))}
+        self._sentences = sorted(key for key in self._keys if len(key) >= SENTENCE)
+        self._joined = "|".join(self._sentences)
+        self._openings = tuple(sorted((k for k in self._keys if len(k) >= SHORTEST_OPENING), key=len, reverse=True))
+
+    def excludes(self, text: str) -> bool:
+        return bool(self._keys) and not self._kept(text, 0, len(text))
+
+    def clean(self, outline: Outline, parts: list[Part]) -> list[Part]:
+        """The parts without excluded text, surrounding space, or the lines that a blank is drawn with."""
+        kept = []
+        for at, start, end in parts:
+            text = outline.paragraphs[at].text
+            for first, last in self._kept(text, start, end) if self._keys else ((start, end),):
+                piece = text[first:last]
+                stripped = piece.lstrip(_BLANK + ":：" if first else _BLANK)
+                first += len(piece) - len(stripped)
+                stripped = stripped.rstrip(_BLANK)
+                if stripped and (stripped[0] in "_…." or stripped[-1] in "_…."):
+                    inner = _LEADER.sub("", stripped)
+                    first, stripped = first + stripped.find(inner), inner
+                if stripped:
+                    kept.append((at, first, first + len(stripped)))
+        return kept
+
+    def _kept(self, text: str, start: int, end: int) -> list[tuple[int, int]]:
+        key = letters(text[start:end])
+        if key in self._keys:
+            return []
+        if key.startswith(self._openings):
+            opening = next(o for o in self._openings if key.startswith(o))
+            cut = _offset_after(text, start, end, len(opening))
+            if len(opening) >= SENTENCE or not text[cut - 1].isalnum():
+                return self._kept(text, cut, end)
+        if len(key) >= SENTENCE and self._sentences:
+            if key in self._joined:
+                return []
+            if process.extractOne(key, self._sentences, scorer=fuzz.ratio, score_cutoff=REWORDED_LIKENESS):
+                return []
+            if closing := next((s for s in self._sentences if key.endswith(s)), None):
+                return [(start, _offset_after(text, start, end, len(key) - len(closing)))]
+        if "\n" in text[start:end]:
+            lines = [line.span() for line in _LINE.finditer(text, start, end)]
+            kept = [span for line in lines for span in self._kept(text, *line)]
+            if kept != lines:
+                return kept
+        return [(start, end)]
+
+
+def _offset_after(text: str, start: int, end: int, count: int) -> int:
+    """The offset after so many letters, and the punctuation that closes them."""
+    offset = start
+    while count > 0 and offset < end:
+        count -= len(letters(text[offset]))
+        offset += 1
+    while offset < end and text[offset] in ".,:;!?)]>”’。：）":
+        offset += 1
+    return offset

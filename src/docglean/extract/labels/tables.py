@@ -1,0 +1,102 @@
+"""Finding a table by its headers, and putting its columns in the template's order."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from msgspec import Struct
+from rapidfuzz import fuzz
+
+from docglean.document.outline import Outline, Slot
+from docglean.extract.labels.anchors import TYPO_LIKENESS
+from docglean.extract.labels.content import Found, cell_text, table_rows, text_in
+from docglean.extract.labels.regions import Part
+from docglean.record import Rows
+from docglean.templates.model import Column
+from docglean.text import label_key
+
+LEAST_HEADERS = 0.5
+"""A row is the header when it has more than this share of the named columns."""
+
+
+class Header(Struct):
+    """A header row, found."""
+
+    row: list[Slot]
+    share: float
+
+
+class Headers:
+    """The columns of one table field."""
+
+    def __init__(self, columns: list[Column]) -> None:
+        self.names = [column.label[0] if column.label else "" for column in columns]
+        self._places = {label_key(label): place for place, c in enumerate(columns) for label in c.label if label}
+        self._named = len(set(self._places.values()))
+
+    def place(self, header: str) -> int | None:
+        key = label_key(header)
+        if key in self._places or not key:
+            return self._places.get(key)
+        alike = (p for known, p in self._places.items() if fuzz.ratio(key, known, score_cutoff=TYPO_LIKENESS))
+        return next(alike, None)
+
+    def find(self, outline: Outline) -> list[Header]:
+        """Every row that is this table's header."""
+        rows: dict[int, list[Slot]] = {}
+        for phrase in outline.phrases:
+            if phrase.key in self._places and (slot := outline.slots[phrase.at]) and slot.first == phrase.at:
+                row = slot.grid.rows[slot.row]
+                rows[id(row)] = row
+        found = []
+        for row in rows.values():
+            filled = [slot for slot in row if not slot.empty]
+            places = {self.place(cell_text(outline, slot)) for slot in filled} - {None}
+            if len(places) > LEAST_HEADERS * self._named and len(places) >= LEAST_HEADERS * len(filled):
+                found.append(Header(row, len(places) / max(self._named, len(filled))))
+        return found
+
+    def read(
+        self,
+        outline: Outline,
+        header: list[Slot],
+        is_end: Callable[[list[Slot]], bool],
+        is_prompt: Callable[[str], bool],
+    ) -> Found:
+        """The rows under a header, down to one that ends the table; empty rows are left out."""
+        rows = []
+        for row in header[0].grid.rows[header[0].row + 1 :]:
+            if row and is_end(row):
+                break
+            if any(not slot.empty and not is_prompt(cell_text(outline, slot)) for slot in row):
+                rows.append(row)
+        if not rows:
+            return Found("", "", [])
+        parts: list[Part] = [
+            (at, 0, len(outline.paragraphs[at].text))
+            for row in [header, *rows]
+            for at in range(row[0].first, row[-1].end)
+        ]
+        table = table_rows(outline, header, rows)
+        lines = [table.columns, *table.rows]
+        numbered = any(outline.paragraphs[at].number for at, _, _ in parts)
+        text = "\n".join(["\t".join([" ".join(str(cell).split()) for cell in line]) for line in lines])
+        return Found(text_in(outline, parts) if numbered else text, self._ordered(table), parts)
+
+    def _ordered(self, table: Rows) -> Rows:
+        """The template's columns, then any that only this document has."""
+        sources: dict[int, int] = {}
+        extra = []
+        for source, name in enumerate(table.columns):
+            place = self.place(name)
+            if place is None and not label_key(name):
+                place = next(
+                    (p for p, known in enumerate(self.names) if not label_key(known) and p not in sources), None
+                )
+            if place is not None and place not in sources:
+                sources[place] = source
+            elif name or any(row[source] for row in table.rows):
+                extra.append(source)
+        order = [*map(sources.get, range(len(self.names))), *extra]
+        rows = [["" if source is None else row[source] for source in order] for row in table.rows]
+        return Rows([*self.names, *(table.columns[source] for source in extra)], rows)

@@ -82,6 +82,8 @@ class Reading:
             f.label or [c.label[0] for c in f.columns if c.label] for f in fields.values()
         ]
         self._marks = [(labels[0], {label_key(label) for label in labels}) for labels in marks if labels]
+        self.keys = [frozenset(spellings) for _, spellings in self._marks]
+        """The label keys of each of the template's marks."""
 
     def fit(self, outline: Outline) -> Fit:
         """Whether the document has the template's caption, its text and enough of its labels."""
@@ -112,6 +114,13 @@ class Reading:
             if source or rule.field.default:
                 values[rule.name] = value_of(outline, rule.field, source)
         return values
+
+    def value_of(self, name: str, outline: Outline, parts: list[Part], label: str, likeness: float) -> Value:
+        """A field's value, where the caller has found the text that belongs to its label."""
+        rule = next(rule for rule in self.rules if rule.name == name)
+        found = found_in(outline, rule.exclusions.clean(outline, parts))
+        found = narrowed(outline, found, rule.field, rule.pattern)
+        return value_of(outline, rule.field, Source(label, found, f'box "{label}"', likeness))
 
 
 class Finder:

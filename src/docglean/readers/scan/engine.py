@@ -1,0 +1,88 @@
+"""The OCR networks, which are PaddleOCR's, run from the files in rapidocr's wheel.
+
+rapidocr's own code is never imported: it starts slowly, and it downloads a model that it misses.
+"""
+
+import os
+from functools import cache
+from importlib.metadata import distribution
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import cv2
+import numpy as np
+
+from docglean.errors import DocgleanError
+from docglean.readers.scan.sheet import Pixels
+
+LINE_HEIGHT = 48
+"""The height in pixels of a line that is to be recognised."""
+STEP = 8
+"""The recogniser gives one character, or none, for this many pixels of a line."""
+DETECTOR_GRID = 32
+DIRECTION_WIDTH = 192
+
+_DETECTOR = "PP-OCRv6_det_small.onnx"
+_RECOGNISER = "PP-OCRv6_rec_small.onnx"
+_DIRECTION = "ch_ppocr_mobile_v2.0_cls_mobile.onnx"
+
+
+class Character(NamedTuple):
+    text: str
+    x: float
+    """About where its middle is, in pixels from the line's left."""
+    confidence: float
+
+
+def text_chances(image: Pixels) -> Pixels:
+    """For each pixel, the chance that it lies in the core of a line of text."""
+    height, width = image.shape
+    padded = cv2.copyMakeBorder(image, 0, -height % DETECTOR_GRID, 0, -width % DETECTOR_GRID, cv2.BORDER_REPLICATE)
+    return _run(_DETECTOR, padded)[0, :height, :width]
+
+
+def recognise(line: Pixels) -> list[Character]:
+    """The characters, spaces among them, in the picture of one line."""
+    chances = _run(_RECOGNISER, line)
+    best = chances.argmax(axis=1)
+    starts = np.flatnonzero(np.diff(best, prepend=-1)).tolist()
+    alphabet = _alphabet()
+    return [
+        Character(alphabet[best[start]], (start + end) / 2 * STEP, float(chances[start:end, best[start]].max()))
+        for start, end in zip(starts, [*starts[1:], len(best)], strict=True)
+        if best[start]
+    ]
+
+
+def upside_down_chance(line: Pixels) -> float:
+    """The chance that a piece of a line stands on its head."""
+    return float(_run(_DIRECTION, cv2.resize(line, (DIRECTION_WIDTH, LINE_HEIGHT)))[1])
+
+
+def _run(model: str, image: Pixels) -> Pixels:
+    levels = image.astype(np.float32) / 127.5 - 1
+    result: Pixels = _session(model).run(None, {"x": np.stack([levels] * 3)[None]})[0][0]
+    return result
+
+
+@cache
+def _alphabet() -> list[str]:
+    """Class 0 is the blank between characters, and the last is the space."""
+    listed = _session(_RECOGNISER).get_modelmeta().custom_metadata_map["character"]
+    return ["", *listed.rstrip("\n").split("\n"), " "]
+
+
+@cache
+def _session(model: str) -> Any:
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read once, on import
+    import onnxruntime
+
+    onnxruntime.disable_telemetry_events()
+    path = Path(str(distribution("rapidocr").locate_file(f"rapidocr/models/{model}")))
+    if not path.is_file():
+        raise DocgleanError(f'the OCR model {path} is missing; run: pip install --force-reinstall "rapidocr==3.10.*"')
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    options.enable_mem_pattern = False  # no two inputs have the same shape
+    options.log_severity_level = 3
+    return onnxruntime.InferenceSession(path.read_bytes(), options, providers=["CPUExecutionProvider"])

@@ -1,0 +1,110 @@
+"""What can be asked of the picture of a page, wherever it comes from."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+from PIL import Image
+
+from docglean.document import Box, Glance, Page
+from docglean.layout import PlacedWord, Rule, lay_out
+from docglean.readers.scan.lines import find_lines
+from docglean.readers.scan.pose import Pose, count_lines, is_upside_down, level_pose
+from docglean.readers.scan.rulings import form_top, rules_of, without_rules
+from docglean.readers.scan.sheet import Sheet
+from docglean.readers.scan.styles import styled_words
+from docglean.readers.scan.words import read_line
+
+Render = Callable[[float], Image.Image]
+"""Draws the page at so many dots to the inch."""
+
+GLANCE_DPI, RULES_DPI, READ_DPI = 100, 150, 200
+MOST_PAGE_INCHES = 400
+"""Square inches, a little over A2. A larger page is drawn as coarsely as if it had been shrunk to this."""
+CAPTION_ABOVE, CAPTION_BELOW = 36.0, 30.0
+"""Points from a form's first rule within which its caption stands."""
+CAPTION_LINES = 3
+
+
+def glance_scan(render: Render, width: float, height: float) -> Glance:
+    """How much print a page has and whether it is a form. Only a form's caption is recognised."""
+    sheet = _sheet(render, width, height, GLANCE_DPI)
+    pose = level_pose(sheet)
+    level = pose.straighten(sheet)
+    line_count = count_lines(level)
+    if _form_top(level) is None:
+        return Glance("", needs_ocr=True, line_count=line_count)
+    if is_upside_down(level):
+        pose = pose._replace(quarters=pose.quarters + 2)
+        level = pose.straighten(sheet)
+    caption = _caption(pose.straighten(_sheet(render, width, height, RULES_DPI)), _form_top(level) or 0.0)
+    return Glance(caption, needs_ocr=True, looks_like_form=True, line_count=line_count)
+
+
+def read_scan(render: Render, width: float, height: float) -> Page:
+    """The page by OCR. Its boxes are those of the straightened picture."""
+    sheet = _upright(_sheet(render, width, height, READ_DPI))[1]
+    rules = rules_of(sheet)
+    return lay_out(_words(sheet, rules), rules, *_size(sheet), scanned=True)
+
+
+def straightened(render: Render, width: float, height: float, dpi: float) -> Image.Image:
+    """The picture to which the boxes of `read_scan` refer."""
+    pose = _upright(_sheet(render, width, height, READ_DPI))[0]
+    return Image.fromarray(pose.apply(np.asarray(render(dpi).convert("RGB"))))
+
+
+def find_rules(render: Render, width: float, height: float) -> list[Box]:
+    """The ruling lines of a page that has its text already, as boxes of no thickness on the page as it lies."""
+    sheet = _sheet(render, width, height, RULES_DPI)
+    pose = Pose(0, level_pose(sheet).degrees)
+    slope = math.tan(math.radians(pose.degrees))
+    boxes = []
+    for rule in rules_of(pose.straighten(sheet)):
+        # A sloping rule is made level about its middle, and lengthened so that it still meets those across it.
+        middle = (rule.start + rule.end) / 2
+        if rule.horizontal:
+            y, drift = rule.place + (middle - width / 2) * slope, -(rule.place - height / 2) * slope
+            boxes.append((rule.start + min(drift, 0), y, rule.end + max(drift, 0), y))
+        else:
+            x, drift = rule.place - (middle - height / 2) * slope, (rule.place - width / 2) * slope
+            boxes.append((x, rule.start + min(drift, 0), x, rule.end + max(drift, 0)))
+    return boxes
+
+
+def _sheet(render: Render, width: float, height: float, dpi: float) -> Sheet:
+    dpi *= min(1, 72 * math.sqrt(MOST_PAGE_INCHES / (width * height)))
+    return Sheet(np.asarray(render(dpi).convert("L")), dpi / 72)
+
+
+def _size(sheet: Sheet) -> tuple[float, float]:
+    height, width = sheet.grey.shape
+    return round(width / sheet.scale, 2), round(height / sheet.scale, 2)
+
+
+def _upright(sheet: Sheet) -> tuple[Pose, Sheet]:
+    pose = level_pose(sheet)
+    level = pose.straighten(sheet)
+    if is_upside_down(level):
+        return pose._replace(quarters=pose.quarters + 2), Pose(2).straighten(level)
+    return pose, level
+
+
+def _words(sheet: Sheet, rules: list[Rule]) -> list[PlacedWord]:
+    ink = without_rules(sheet, rules)
+    return styled_words([line for strip in find_lines(sheet, ink, rules) if (line := read_line(sheet, ink, strip))])
+
+
+def _form_top(level: Sheet) -> float | None:
+    return form_top(rules_of(level), *_size(level))
+
+
+def _caption(sheet: Sheet, top: float) -> str:
+    """The largest lines around a form's first rule, from top to bottom."""
+    band = Sheet(sheet.grey[sheet.pixels(top - CAPTION_ABOVE) : sheet.pixels(top + CAPTION_BELOW)], sheet.scale)
+    rules = rules_of(band)
+    ink = without_rules(band, rules)
+    strips = find_lines(band, ink, rules)
+    largest = sorted(strips, key=lambda strip: -strip.height)[:CAPTION_LINES]
+    lines = [read_line(band, ink, strip) for strip in strips if strip in largest]
+    return "\n".join(" ".join(word.text for word in line.words) for line in lines if line)

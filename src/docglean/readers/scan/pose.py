@@ -1,0 +1,114 @@
+"""How a page lay on the scanner, and the picture of it set straight."""
+
+import math
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from docglean.readers.scan import engine
+from docglean.readers.scan.sheet import Pixels, Sheet, marks_of, resized
+
+MOST_SKEW = 15.0
+LEAST_SKEW = 0.12
+"""Degrees. Less moves the end of a line by under a point, which is not worth blurring the page for."""
+FEWEST_LETTERS = 8
+SAMPLE_LETTERS = 1500
+SIDEWAYS_MARGIN = 1.5
+"""A page is on its side when this many times as much print runs down it as across."""
+SAMPLE_LINES = 6
+
+
+class Pose(NamedTuple):
+    """The anticlockwise turns that set a page straight."""
+
+    quarters: int = 0
+    degrees: float = 0.0
+
+    def apply(self, image: Pixels) -> Pixels:
+        """The image upright. Only quarter turns change its size."""
+        image = np.ascontiguousarray(np.rot90(image, self.quarters))
+        if not self.degrees:
+            return image
+        height, width = image.shape[:2]
+        turn = cv2.getRotationMatrix2D((width / 2, height / 2), self.degrees, 1)
+        paper = np.median(image[::16, ::16], axis=(0, 1))
+        return cv2.warpAffine(image, turn, (width, height), borderValue=np.atleast_1d(paper).tolist())
+
+    def straighten(self, sheet: Sheet) -> Sheet:
+        return Sheet(self.apply(sheet.grey), sheet.scale) if any(self) else sheet
+
+
+def level_pose(sheet: Sheet) -> Pose:
+    """The pose that makes the lines of print level, which may leave them upside down. It takes no OCR."""
+    letters = sheet.letters
+    if len(letters) < FEWEST_LETTERS:
+        return Pose()
+    left, top, width, height = letters.T
+    turned = np.column_stack([top, sheet.grey.shape[1] - left - width, height, width])
+    if _lines_of(turned)[:, 2].sum() > SIDEWAYS_MARGIN * _lines_of(letters)[:, 2].sum():
+        return Pose(1, _skew(turned, sheet.scale))
+    return Pose(0, _skew(letters, sheet.scale))
+
+
+def is_upside_down(level: Sheet) -> bool:
+    """Whether a page with level lines stands on its head."""
+    lines = _lines_of(level.letters)
+    pieces = []
+    for left, top, width, height in lines[np.argsort(-lines[:, 2], kind="stable")[:SAMPLE_LINES]].tolist():
+        margin = height // 4
+        piece = level.grey[max(0, top - margin) : top + height + margin, left : left + min(width, 8 * height)]
+        pieces.append(resized(piece, engine.DIRECTION_WIDTH, engine.LINE_HEIGHT))
+    if not pieces or np.mean([engine.upside_down_chance(piece) for piece in pieces]) < 0.35:
+        return False
+    # The small network is unsure of capitals and typewriting, so the recogniser has the last word.
+    return sum(_legibility(piece[::-1, ::-1]) - _legibility(piece) for piece in pieces) > len(pieces) / 2
+
+
+def count_lines(level: Sheet) -> int:
+    """About how many lines of print a level page has. Columns side by side count once."""
+    lines = _lines_of(level.letters)
+    if not len(lines):
+        return 0
+    middles = np.sort(lines[:, 1] + lines[:, 3] / 2)
+    return 1 + int((np.diff(middles) > np.median(lines[:, 3]) / 2).sum())
+
+
+def _legibility(piece: Pixels) -> float:
+    return sum(character.confidence**4 for character in engine.recognise(piece) if character.text.isalnum())
+
+
+def _lines_of(letters: Pixels) -> Pixels:
+    """The long, low boxes that the letters make when each is joined to its close neighbours at left and right."""
+    if not len(letters):
+        return letters
+    size = float(np.median(letters[:, 2:].min(axis=1)))
+    shrink = max(1.0, size / 4)
+    reach = 0.6 * size
+    boxes = np.column_stack([letters[:, :2], letters[:, :2] + letters[:, 2:]]) + np.array([0, 0, reach, 0])
+    boxes = np.round(boxes / shrink).astype(int)
+    canvas = np.zeros((boxes[:, 3].max() + 1, boxes[:, 2].max() + 1), np.uint8)
+    for left, top, right, bottom in boxes.tolist():
+        canvas[top:bottom, left:right] = 255
+    joined = np.round(marks_of(canvas) * shrink).astype(int)
+    lines: Pixels = joined[joined[:, 2] > 3 * joined[:, 3]]
+    return lines
+
+
+def _skew(letters: Pixels, scale: float) -> float:
+    """The angle at which the letters' heads and feet line up best. Both count, as the page may be upside down."""
+    sample = letters[:: 1 + len(letters) // SAMPLE_LETTERS] / scale
+    x = sample[:, 0] + sample[:, 2] / 2
+    edges = np.stack([sample[:, 1], sample[:, 1] + sample[:, 3]])
+
+    def alignment(degrees: float, tolerance: float) -> float:
+        places = (edges - x * math.tan(math.radians(degrees))) * (3 / tolerance)
+        bins = (places - places.min()).astype(int)
+        # Smoothing over finer bins keeps the pixel grid from favouring an angle of nought.
+        return sum(float(np.square(np.convolve(np.bincount(row), (1, 2, 3, 2, 1))).sum()) for row in bins)
+
+    rough = max(sorted(np.arange(-MOST_SKEW, MOST_SKEW + 0.1, 0.5), key=abs), key=lambda angle: alignment(angle, 3))
+    best = float(max(rough + np.arange(-0.5, 0.51, 0.05), key=lambda angle: alignment(angle, 1.2)))
+    gain = alignment(best, 1.2) / alignment(0, 1.2)
+    # Scattered marks line up a little at some angle by chance; a large turn needs more than that.
+    return round(best, 2) if abs(best) >= LEAST_SKEW and gain > (1.25 if abs(best) > 2 else 1.02) else 0.0

@@ -1,0 +1,100 @@
+"""The ruling lines in the picture of a level page."""
+
+import cv2
+import numpy as np
+
+from docglean.layout import Rule
+from docglean.readers.scan.sheet import Pixels, Sheet, marks_of
+
+# Lengths are in points.
+UNBROKEN_ACROSS = 14.0
+"""Longer than the serifs of neighbouring letters run together."""
+UNBROKEN_DOWN = 9.0
+"""Shorter than the side of the lowest cell."""
+WIDEST_BREAK = 5.0
+SHORTEST_ACROSS = 28.0
+SHORTEST_ALONE = 60.0
+"""An upright stroke that is shorter than this is a letter's, unless it joins two level rules."""
+THICKEST = 4.5
+REACH = 3.0
+"""Rules that come this near each other meet."""
+MOST_FLANKED = 0.3
+"""A stroke that has ink beside it for more than this share of its length is part of some print or picture."""
+FORM_RULES = 5
+FORM_DIVIDERS = 3
+FORM_SHARE = 0.4
+"""A form's long rules span this share of the page's width, and stand over as much of its height."""
+
+
+def rules_of(sheet: Sheet) -> list[Rule]:
+    """The level and upright rules, in points."""
+    across = _strokes(sheet, horizontal=True)
+    across = [rule for rule in across if rule.end - rule.start >= SHORTEST_ACROSS]
+    places, starts, ends = np.array([(rule.place, rule.start, rule.end) for rule in across]).reshape(-1, 3).T
+
+    def joins_two(rule: Rule) -> bool:
+        met = places[(starts - REACH <= rule.place) & (rule.place <= ends + REACH)]
+        met = met[(rule.start - REACH <= met) & (met <= rule.end + REACH)]
+        return len(met) > 1 and bool(np.ptp(met) >= UNBROKEN_DOWN)
+
+    down = _strokes(sheet, horizontal=False)
+    return across + [rule for rule in down if rule.end - rule.start >= SHORTEST_ALONE or joins_two(rule)]
+
+
+def form_top(rules: list[Rule], width: float, height: float) -> float | None:
+    """Where the form begins, if the rules divide much of the page into boxes."""
+    long = [rule for rule in rules if rule.horizontal and rule.end - rule.start >= FORM_SHARE * width]
+    # The shadow of the paper's edge is no part of a form.
+    long = [rule for rule in long if 0.02 * height < rule.place < 0.98 * height]
+    places = [rule.place for rule in long]
+    if len(long) < FORM_RULES or max(places) - min(places) < FORM_SHARE * height:
+        return None
+    left, right = np.median([(rule.start, rule.end) for rule in long], axis=0)
+    dividers = [rule for rule in rules if not rule.horizontal and left + 4 * REACH < rule.place < right - 4 * REACH]
+    # The dividers of a table or a graph's grid run through all of its rows.
+    short = [rule for rule in dividers if rule.end - rule.start < 0.7 * (max(places) - min(places))]
+    return min(places) if len(short) >= FORM_DIVIDERS else None
+
+
+def without_rules(sheet: Sheet, rules: list[Rule]) -> Pixels:
+    """The sheet's ink, less that of the rules."""
+    ink = sheet.ink.copy()
+    reach = sheet.pixels(THICKEST / 2 + 1)
+    for rule in rules:
+        place, start, end = (round(value * sheet.scale) for value in (rule.place, rule.start, rule.end))
+        across, along = slice(max(0, place - reach), place + reach + 1), slice(start, end)
+        window = (across, along) if rule.horizontal else (along, across)
+        if sheet.ink[window].size:
+            stroke = _unbroken(sheet.ink[window], sheet.pixels(UNBROKEN_DOWN), rule.horizontal)
+            ink[window] &= ~cv2.dilate(stroke, np.ones((3, 3), np.uint8))
+    return ink
+
+
+def _unbroken(ink: Pixels, length: int, horizontal: bool) -> Pixels:
+    kernel = np.ones((1, length | 1) if horizontal else (length | 1, 1), np.uint8)
+    return cv2.morphologyEx(ink, cv2.MORPH_OPEN, kernel)
+
+
+def _strokes(sheet: Sheet, *, horizontal: bool) -> list[Rule]:
+    """The thin straight strokes that run one way and stand clear on at least one side."""
+    pieces = _unbroken(sheet.ink, sheet.pixels(UNBROKEN_ACROSS if horizontal else UNBROKEN_DOWN), horizontal)
+    # A bridge between upright strokes must be shorter than the space between two lines of print.
+    bridge = np.ones((1, sheet.pixels(WIDEST_BREAK) | 1) if horizontal else (3, 1), np.uint8)
+    marks = marks_of(cv2.morphologyEx(pieces, cv2.MORPH_CLOSE, bridge))
+    ink = sheet.ink
+    if not horizontal:
+        ink, pieces, marks = ink.T, pieces.T, marks[:, [1, 0, 3, 2]]
+    clearance = sheet.pixels(1.2)
+    rules = []
+    for left, top, width, height in marks.tolist():
+        along = slice(left, left + width)
+        rows = np.count_nonzero(pieces[top : top + height, along], axis=1)
+        thickness = rows.sum() / width
+        if thickness > THICKEST * sheet.scale or width < 5 * thickness:
+            continue
+        sides = [ink[y, along] for y in (top - clearance - 1, top + height + clearance) if 0 <= y < len(ink)]
+        if sides and min(np.count_nonzero(side) for side in sides) > MOST_FLANKED * width:
+            continue
+        place = top + 0.5 + float(np.average(np.arange(height), weights=rows))
+        rules.append(Rule(horizontal, place / sheet.scale, left / sheet.scale, (left + width) / sheet.scale))
+    return rules

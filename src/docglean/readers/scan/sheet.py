@@ -1,0 +1,69 @@
+"""The picture of a page, and the ink on it."""
+
+from functools import cached_property
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+Pixels = NDArray[Any]
+
+INK_CONTRAST = 22
+"""Ink is this many grey levels darker than its surroundings; print that shows through the paper is less."""
+SURROUNDINGS = 12.0
+"""Points. Wider than the strokes of a headline, narrower than a shadow or a stain."""
+LETTER_SIZES = (2.5, 60.0)
+"""Points. Smaller marks are dust or punctuation, and larger ones are lines and pictures."""
+
+cv2.setNumThreads(1)  # a harvest has one worker to each core already
+
+
+class Sheet:
+    """A page in grey, at `scale` pixels to the point."""
+
+    def __init__(self, grey: Pixels, scale: float) -> None:
+        self.grey = grey
+        self.scale = scale
+
+    def pixels(self, points: float) -> int:
+        return max(1, round(points * self.scale))
+
+    @cached_property
+    def ink(self) -> Pixels:
+        """255 where there is ink, whatever the paper's shade."""
+        window = max(3, self.pixels(SURROUNDINGS) | 1)
+        return cv2.adaptiveThreshold(
+            self.grey, 255, cv2.ADAPTIVE_THRESH_MEAN_C, cv2.THRESH_BINARY_INV, window, INK_CONTRAST
+        )
+
+    @cached_property
+    def letters(self) -> Pixels:
+        """The marks that have the size of a letter or a word, whichever way the page is turned."""
+        marks = marks_of(self.ink)
+        across = marks[:, 2:4].min(axis=1) / self.scale
+        along = marks[:, 2:4].max(axis=1) / self.scale
+        least, most = LETTER_SIZES
+        letters: Pixels = marks[(along >= least) & (along <= most) & (across >= least / 2)]
+        return letters
+
+
+def marks_of(ink: Pixels) -> Pixels:
+    """The left, top, width and height of every connected piece of ink."""
+    # Tracing outlines is several times as fast as labelling, on a page that is mostly blank.
+    outlines, nesting = cv2.findContours(ink, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
+    if not outlines:
+        return np.zeros((0, 4), np.int64)
+    return np.array([cv2.boundingRect(outlines[index]) for index in np.flatnonzero(nesting[0, :, 3] < 0)])
+
+
+def runs_of(flags: Pixels) -> Pixels:
+    """The start and end of every run of true values."""
+    return np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2)
+
+
+def resized(image: Pixels, width: float, height: float) -> Pixels:
+    size = max(1, round(width)), max(1, round(height))
+    # Linear interpolation is much the faster, but drops thin strokes once it skips pixels.
+    skips = 2 * size[0] < image.shape[1] or 2 * size[1] < image.shape[0]
+    return cv2.resize(image, size, interpolation=cv2.INTER_AREA if skips else cv2.INTER_LINEAR)

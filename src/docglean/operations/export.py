@@ -1,0 +1,202 @@
+"""Exporting: choose a collection's records, and hand them to a format's writer."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import BinaryIO
+from urllib.parse import quote, urlsplit
+
+from msgspec.structs import replace
+
+from docglean.errors import DocgleanError
+from docglean.operations.choice import Choice, Names, Place, choose, snapshot
+from docglean.publish import Format, Publication, choose_format, target
+from docglean.record import Record
+from docglean.store import Filter, Store
+from docglean.store.originals import archive_and_member, is_local
+
+Progress = Callable[[int, int], None]
+"""Is told how many records are done, and how many there are."""
+
+_PROGRESS_STEP = 200
+
+
+@dataclass(frozen=True)
+class Exported:
+    """What an export wrote."""
+
+    format: str
+    count: int
+    review: int
+    """How many of the records still need review."""
+    notes: list[str]
+    """What had to be changed or left out to suit the format."""
+    path: Path | None
+
+    def summary(self) -> str:
+        where = f"to {self.path}" if self.path else f"as {self.format}"
+        lines = [f"Wrote {self.count:,} record{'s' * (self.count != 1)} {where}."]
+        if choose_format(self.format).catalogue and self.count:
+            hint = '; "--status ok" leaves them out' if self.review else ""
+            lines.append(f"{self.review:,} of them still need{'s' * (self.review == 1)} review{hint}.")
+        return "\n".join(lines + self.notes)
+
+
+def check_target(format: str | None, output: Place | None) -> Format:
+    """The format that an export would have. Raises DocgleanError now for what would fail after a long harvest."""
+    path = None if output is None else Path(output)
+    chosen = choose_format(format, path)
+    chosen.load()
+    if path is not None and path.is_dir() and format is None:
+        raise DocgleanError(f"{path}: is a folder; name a file")
+    return chosen
+
+
+def export(
+    collection: Place,
+    format: str | None = None,
+    output: Place | BinaryIO | None = None,
+    *,
+    words: str = "",
+    groups: str | Sequence[str | None] = (),
+    statuses: Names = (),
+    fields: Names = (),
+    kinds: Names = (),
+    ids: Sequence[str] | None = None,
+    each: bool = False,
+    title: str = "",
+    stylesheet: Place | None = None,
+    template: Place | None = None,
+    crosswalk: Place | None = None,
+    links: bool = True,
+    progress: Progress | None = None,
+) -> Exported:
+    """Write records to a path, an open binary file or standard output.
+
+    `words`, `groups`, `statuses`, `fields` and `kinds` filter as in a search. Without `words`, the last two choose the
+    values that are written. `each` makes a folder or ZIP file with a file to each record. `links=False` keeps the
+    sources' addresses out.
+    """
+    path = Path(output) if isinstance(output, str) or hasattr(output, "__fspath__") else None  # type: ignore[arg-type]
+    chosen = check_target(format or ("xml" if stylesheet else "docx" if template else None), path)
+    _check_options(chosen, stylesheet, template, crosswalk)
+    with snapshot(collection) as store:
+        choice = choose(store, groups, statuses, fields, kinds)
+        if words:
+            from docglean.store.search import matching_ids
+
+            found = matching_ids(store, words, *choice)
+            ids = found if ids is None else list({*ids} & {*found})
+        usual = () if chosen.name == "jsonl" else ("ok", "review")
+        wanted = Filter(groups=choice.groups, statuses=choice.statuses or usual, ids=ids)
+        digest = bool(choice.fields or choice.kinds) and not words
+        reader = _Reader(store, wanted, choice if digest else None, chosen.catalogue, progress)
+        publication = Publication(
+            reader.records,
+            title=title or (choice.groups[0] if len(choice.groups) == 1 else "") or store.folder.name,
+            address=partial(_address, store) if links else lambda record: None,
+            load=lambda record: store.source_bytes(record.id),
+            digest=digest,
+            stylesheet=Path(stylesheet) if stylesheet else None,
+            template=Path(template) if template else None,
+            crosswalk=Path(crosswalk) if crosswalk else crosswalk_of(store),
+        )
+        if not (words or ids is not None or choice.groups or choice.statuses or digest):
+            publication.failures = partial(store.records, Filter(statuses=["failed"]))
+        if path is not None:
+            _write_to_path(publication, chosen, path, each)
+        else:
+            out: BinaryIO = output or sys.stdout.buffer  # type: ignore[assignment]
+            if each and chosen.name != "dspace":
+                target.write_zip(target.file_for_each(publication, chosen.load(), chosen.suffix), out)
+            else:
+                chosen.load()(publication, out)
+            out.flush()
+    return Exported(chosen.name, reader.count, reader.review, publication.notes, path)
+
+
+def crosswalk_of(store: Store) -> Path | None:
+    """The collection's own crosswalk, if it has one."""
+    path = store.folder / "crosswalk.yaml"
+    return path if path.is_file() else None
+
+
+def _check_options(format: Format, stylesheet: Place | None, template: Place | None, crosswalk: Place | None) -> None:
+    if stylesheet and format.name != "xml":
+        raise DocgleanError(f"a stylesheet transforms the xml format, not {format.name}; leave the format out")
+    if template and format.name != "docx":
+        raise DocgleanError(f"a Word template is filled in the docx format, not {format.name}; leave the format out")
+    if crosswalk and not format.catalogue:
+        raise DocgleanError(f"a crosswalk is for the catalogue formats, such as marcxml, and not for {format.name}")
+
+
+def _write_to_path(publication: Publication, format: Format, path: Path, each: bool) -> None:
+    zipped = path.suffix.lower() == ".zip"
+    # A folder can hold nothing but a file to each record.
+    each = each or path.is_dir() or zipped or (publication.template is not None and not path.suffix)
+    if format.name == "dspace":
+        from docglean.publish.catalogues import dspace
+
+        if zipped:
+            dspace.write_batches(publication, path)
+        else:
+            target.write_folder(path, dspace.files(publication))
+    elif not each:
+        target.write_file(path, partial(format.load(), publication))
+    else:
+        files = target.file_for_each(publication, format.load(), format.suffix)
+        if zipped:
+            target.write_file(path, partial(target.write_zip, files))
+        elif path.suffix.lower() == format.suffix:
+            raise DocgleanError(f"{path}: a file for each record needs a folder or a .zip file as the output")
+        else:
+            target.write_folder(path, files)
+
+
+class _Reader:
+    """Gives a writer the chosen records as often as it asks, and counts them."""
+
+    def __init__(self, store: Store, wanted: Filter, only: Choice | None, whole: bool, progress: Progress | None):
+        self.store, self.wanted, self.only, self.whole, self.progress = store, wanted, only, whole, progress
+        self.count = self.review = 0
+
+    def records(self) -> Iterator[Record]:
+        self.count = self.review = 0
+        total = self.store.count(self.wanted) if self.progress else 0
+        for record in self._narrowed(self.store.records(self.wanted)):
+            self.count += 1
+            self.review += record.status == "review"
+            if self.progress and self.count % _PROGRESS_STEP == 0:
+                self.progress(self.count, total)
+            yield record
+
+    def _narrowed(self, records: Iterable[Record]) -> Iterator[Record]:
+        if self.only is None:
+            yield from records
+            return
+        from docglean.store.search_text import kind_of
+
+        names, kinds = self.only.fields, self.only.kinds
+        for record in records:
+            values = {name: record.fields[name] for name in names if name in record.fields} if names else record.fields
+            values = {name: value for name, value in values.items() if not kinds or kind_of(value) in kinds}
+            if values:
+                yield record if self.whole else replace(record, fields=values, dc={})
+
+
+def _address(store: Store, record: Record) -> str | None:
+    """The URL of a record's source, or of the archive that holds it."""
+    location = store.location(record.id)
+    if location is None:
+        return None
+    location = (archive_and_member(location) or (location,))[0]
+    if not is_local(location):
+        parts = urlsplit(location)
+        public = parts.scheme in ("http", "https") and "@" not in parts.netloc
+        return quote(location, safe="%/:?=&~+,;") if public else None
+    # A cleansed release is handed to others, who must not learn where it was made.
+    return None if store.cleansed else Path(location).as_uri()

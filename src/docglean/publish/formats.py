@@ -1,0 +1,80 @@
+"""The export formats, each with the module that writes it."""
+
+from __future__ import annotations
+
+import difflib
+import importlib
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import BinaryIO
+
+from docglean.errors import DocgleanError, MissingExtraError
+from docglean.publish.publication import Publication
+
+
+@dataclass(frozen=True)
+class Format:
+    name: str
+    suffix: str
+    media_type: str
+    writer: str
+    """The writing function, as `module:name`. It is imported only when it is used."""
+    binary: bool = False
+    catalogue: bool = False
+    extra: str = ""
+    """The optional dependency that it needs."""
+
+    def load(self) -> Callable[[Publication, BinaryIO], None]:
+        module, function = self.writer.split(":")
+        try:
+            writer: Callable[..., None] = getattr(importlib.import_module(f"docglean.publish.{module}"), function)
+        except ModuleNotFoundError as error:
+            if self.extra:
+                raise MissingExtraError(f"The {self.name} format", self.extra) from error
+            raise
+        return writer
+
+
+_OFFICE = "application/vnd.openxmlformats-officedocument"
+FORMATS = {
+    format.name: format
+    for format in [
+        Format("xlsx", ".xlsx", f"{_OFFICE}.spreadsheetml.sheet", "workbook.write:write", binary=True),
+        Format("csv", ".csv", "text/csv", "delimited:write"),
+        Format("jsonl", ".jsonl", "application/jsonl", "jsonl:write"),
+        Format("parquet", ".parquet", "application/vnd.apache.parquet", "parquet:write", binary=True, extra="parquet"),
+        Format("xml", ".xml", "application/xml", "xml_form:write"),
+        Format("html", ".html", "text/html", "documents.html:write"),
+        Format("markdown", ".md", "text/markdown", "documents.markdown:write"),
+        Format("docx", ".docx", f"{_OFFICE}.wordprocessingml.document", "documents.word:write", binary=True),
+        Format("pdf", ".pdf", "application/pdf", "documents.pdf:write", binary=True, extra="pdf"),
+        Format("oai_dc", ".xml", "application/xml", "catalogues.oai_dc:write", catalogue=True),
+        Format("marcxml", ".xml", "application/marcxml+xml", "catalogues.marc:write_xml", catalogue=True),
+        Format("marc", ".mrc", "application/marc", "catalogues.marc:write", binary=True, catalogue=True),
+        Format("dspace", ".zip", "application/zip", "catalogues.dspace:write", binary=True, catalogue=True),
+        Format("bibtex", ".bib", "application/x-bibtex", "catalogues.citations:write_bibtex", catalogue=True),
+        Format("ris", ".ris", "application/x-research-info-systems", "catalogues.citations:write_ris", catalogue=True),
+    ]
+}
+_OTHER_SUFFIXES = {".ndjson": "jsonl", ".htm": "html"}
+
+
+def choose_format(name: str | None, output: Path | None = None) -> Format:
+    """The format of this name, or else the one that the output's suffix stands for."""
+    choices = ", ".join(FORMATS)
+    if name is not None:
+        if name.lower() in FORMATS:
+            return FORMATS[name.lower()]
+        close = difflib.get_close_matches(name.lower(), FORMATS, 1)
+        hint = f'did you mean "{close[0]}"?' if close else f"the formats are {choices}"
+        raise DocgleanError(f'unknown format "{name}"; {hint}')
+    if output is None:
+        raise DocgleanError(f"name a format ({choices}), or an output file whose suffix shows it")
+    suffix = output.suffix.lower()
+    for format in FORMATS.values():
+        if suffix != ".zip" and (suffix == format.suffix or _OTHER_SUFFIXES.get(suffix, suffix[1:]) == format.name):
+            return format
+    raise DocgleanError(
+        f"{output}: its suffix shows no format; end it in .xlsx, .csv or .jsonl, or name one of {choices}"
+    )

@@ -1,0 +1,64 @@
+"""Values in the forms that several writers share."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Container
+
+from docglean.record import DOUBTFUL, Record, Rows, Scalar, Value
+
+_LINE_BREAKS = re.compile("\r\n?|[\x0b\x0c\x85\u2028\u2029]")
+_NOT_XML = re.compile("[\x00-\x08\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+def clean(text: str) -> str:
+    """The text with one kind of line break, and without the characters that XML forbids."""
+    return text if text.isprintable() else _NOT_XML.sub("", _LINE_BREAKS.sub("\n", text))
+
+
+def shown(scalar: Scalar) -> str:
+    """A scalar as a reader expects it."""
+    if isinstance(scalar, bool):
+        return "Yes" if scalar else "No"
+    return "" if scalar is None else str(scalar)
+
+
+def flat(value: Value) -> Scalar:
+    """A value as the content of one cell."""
+    content = value.value
+    if isinstance(content, list):
+        return ("; " if value.type == "names" else "\n").join(content)
+    return value.text if isinstance(content, Rows) else content
+
+
+def is_empty(value: Value) -> bool:
+    content = value.value
+    return not content.rows if isinstance(content, Rows) else content in (None, "", [])
+
+
+def is_doubtful(value: Value) -> bool:
+    return not value.corrected and (bool(value.doubt) or value.confidence < DOUBTFUL)
+
+
+def heading(name: str, label: str) -> str:
+    """What to call a field: its printed label, or else its name in words."""
+    words = name.replace("_", " ")
+    return " ".join(label.split()).rstrip(":： ") or words[:1].upper() + words[1:]
+
+
+def doubts(record: Record) -> list[str]:
+    """All that a person should check in a record."""
+    return record.reasons + [
+        f"{heading(name, value.label)}: {value.doubt or 'low confidence'}"
+        for name, value in record.fields.items()
+        if is_doubtful(value)
+    ]
+
+
+def unique(name: str, taken: Container[str], pattern: str = "{} ({})") -> str:
+    """The name, numbered if need be. `taken` holds names in lower case."""
+    candidate, number = name, 1
+    while candidate.lower() in taken:
+        number += 1
+        candidate = pattern.format(name, number)
+    return candidate

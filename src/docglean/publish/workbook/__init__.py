@@ -1,0 +1,1 @@
+"""The XLSX workbook: writing it, and finding the cells that a user has since edited."""

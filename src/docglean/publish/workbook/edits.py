@@ -1,0 +1,101 @@
+"""The cells that a user has changed in an exported workbook.
+
+A hidden column holds each row's record id and a checksum of each cell as exported. So an edit is told from a value
+that a later harvest changed, and rows may be sorted, columns moved and either deleted.
+"""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from python_calamine import CalamineError, CalamineWorkbook
+
+from docglean.errors import DocgleanError
+from docglean.publish.workbook import cells
+from docglean.publish.workbook.cells import CHECKSUM_LENGTH, FILE, KEY, ROW, checksum, text_of_cell
+
+_LINK_TO_TABLE = re.compile(r"\d+ rows?")
+
+
+@dataclass(frozen=True)
+class Edit:
+    record_id: str
+    path: str
+    field: str
+    text: str
+    """Empty for a cleared cell. A date is ISO 8601; a table has a line to each row, with tabs between cells."""
+
+
+def read_edits(path: Path) -> list[Edit]:
+    """The changed cells, sheet by sheet and row by row."""
+    try:
+        with CalamineWorkbook.from_path(path) as workbook:
+            return list(_Reader(path, workbook).edits())
+    except (CalamineError, OSError) as error:
+        raise DocgleanError(f"{path}: cannot be read as a workbook ({error})") from error
+
+
+class _Reader:
+    def __init__(self, path: Path, workbook: CalamineWorkbook) -> None:
+        self.path, self.workbook = path, workbook
+        self.tables = cache(self._tables)
+
+    def rows(self, sheet: str) -> list[dict[str, Any]]:
+        """A sheet's rows by header; none if the sheet is gone."""
+        rows = self.workbook.get_sheet_by_name(sheet).to_python() if sheet in self.workbook.sheet_names else []
+        return [dict(zip(map(text_of_cell, rows[0]), row, strict=True)) for row in rows[1:]]
+
+    def edits(self) -> Iterator[Edit]:
+        sheets: dict[str, list[dict[str, Any]]] = defaultdict(list)
+        for field in self.rows(cells.FIELDS_SHEET):
+            if field.keys() >= set(cells.FIELDS_HEADERS):
+                sheets[field["Sheet"]].append(field)
+        if not sheets:
+            raise DocgleanError(
+                f"{self.path}: has no sheet {cells.FIELDS_SHEET}; edit a workbook that docglean exported"
+            )
+        for sheet in self.workbook.sheet_names:
+            rows = self.rows(sheet)
+            if rows and (sheet in sheets) != (KEY in rows[0]):
+                raise DocgleanError(f'{self.path}: the sheet {sheet} was renamed or lost its hidden column "{KEY}"')
+            for row in rows if sheet in sheets else ():
+                yield from self._edits_of(row, sheets[sheet])
+
+    def _edits_of(self, row: dict[str, Any], fields: list[dict[str, Any]]) -> Iterator[Edit]:
+        record_id, _, sums = text_of_cell(row[KEY]).rpartition(" ")
+        if not record_id:
+            return
+        if len(sums) != CHECKSUM_LENGTH * len(fields):
+            raise DocgleanError(f"{self.path}: the sheet {cells.FIELDS_SHEET} was changed; undo that, or export again")
+        file = text_of_cell(row.get(FILE))
+        for field in fields:
+            if field["Column"] not in row:
+                continue
+            text: str | None = text_of_cell(row[field["Column"]])
+            if field["Table sheet"] and _LINK_TO_TABLE.fullmatch(text or ""):
+                text = self.tables(field["Table sheet"]).get(file)
+            start = (int(field["No."]) - 1) * CHECKSUM_LENGTH
+            if text is not None and checksum(text) != sums[start : start + CHECKSUM_LENGTH]:
+                if cells.CONTINUED in text:
+                    raise DocgleanError(
+                        f'{self.path}: "{field["Column"]}" of {file} is too long for a cell; correct it by command'
+                    )
+                yield Edit(record_id, file, text_of_cell(field["Field"]), text)
+
+    def _tables(self, sheets: str) -> dict[str, str]:
+        """The text of each file's rows on a table's sheets. A row without a number comes last."""
+        by_file = defaultdict(list)
+        for sheet in sheets.splitlines():
+            for row in self.rows(sheet):
+                file, number = text_of_cell(row.pop(FILE, "")), row.pop(ROW, None)
+                by_file[file].append((number if isinstance(number, int | float) else float("inf"), list(row.values())))
+        return {
+            file: cells.text_of_rows(row for _, row in sorted(rows, key=lambda pair: pair[0]))
+            for file, rows in by_file.items()
+        }

@@ -19,6 +19,7 @@ _BREAK = re.compile(r"[\n\t]|\s{3}")
 # A colon within brackets, a time or an address closes no label.
 _CLOSER = re.compile(r"[(（][^()（）]*[)）]|((?<!\d):(?!//)|:(?![\d/])|：|[?？](?=\s))")
 _WORD_START = re.compile(r"(?<=[\s,;，；。])\w")
+_CONTENTS_LINE = re.compile(r"(?:\. ?){5}\s*\d+$")
 _TICK = re.compile(f"[{TICKED}{UNTICKED}]")
 
 Form = Literal["whole", "colon", "styled", "midline", "wrapped"]
@@ -45,6 +46,8 @@ def phrases_of(paragraphs: list[Paragraph], cells: dict[int, int]) -> list[Phras
     found: list[Phrase] = []
     for at, paragraph in enumerate(paragraphs):
         text = paragraph.text
+        if text[-1].isdigit() and (paragraph.style_name[:3].lower() == "toc" or _CONTENTS_LINE.search(text)):
+            continue
         if at in cells and cells[at] - at <= MOST_LINES:
             last = cells[at] - 1
             whole = " ".join([p.text for p in paragraphs[at : last + 1]])

@@ -64,6 +64,8 @@ class Field(Struct, kw_only=True, omit_defaults=True):
     order: DateOrder | None = None
     decimal: Literal[".", ","] | None = None
     required: bool = False
+    rare: bool = False
+    """The field is nearly always left blank, so only the documents that fill it have it."""
     dc: str = ""
     """The Dublin Core element that the value feeds."""
     confidence: float | None = None

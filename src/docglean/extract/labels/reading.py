@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from itertools import islice
 
 import re2
 from msgspec import Struct
@@ -111,7 +112,7 @@ class Reading:
         values = {}
         for rule in self.rules:
             source = finder.source(rule, path)
-            if source or rule.field.default:
+            if rule.field.default or (source and (source.found.text or not rule.field.rare)):
                 values[rule.name] = value_of(outline, rule.field, source)
         return values
 
@@ -236,8 +237,8 @@ class Finder:
         parts = [part for part in parts if not rule.sections or self._in_section(rule, part[0], sections)]
         if field.options:
             return [Source("", narrowed(outline, found_in(outline, parts), field, rule.pattern), "ticked options")]
-        hits = [part for part in parts if rule.pattern and rule.pattern.search(outline.paragraphs[part[0]].text)]
-        texts = ((outline.paragraphs[part[0]].text, part) for part in hits)
+        hits = (part for part in parts if rule.pattern and rule.pattern.search(outline.paragraphs[part[0]].text))
+        texts = ((outline.paragraphs[p[0]].text, p) for p in islice(hits, 1 if field.take == "first" else None))
         founds = (narrowed(outline, Found(text, text, [part]), field, rule.pattern) for text, part in texts)
         return [Source("", found, f"pattern {field.pattern}") for found in founds]
 

@@ -1,0 +1,75 @@
+"""Telling the instructions and untouched prompts in a field's place from its values."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter, defaultdict
+
+from docglean.document import TICKED, UNTICKED
+from docglean.extract.labels.exclusions import SENTENCE
+from docglean.extract.labels.regions import Part
+from docglean.learn.sample import Look, Sample, in_control, look
+from docglean.text import letters, squeeze
+
+ALWAYS = 0.85
+"""Text styled like the values is an instruction only if it opens or closes this share of them."""
+
+_PROMPT = re.compile(
+    r"""^[\[<«{＜].{3,}[\]>»}＞]\W*$
+    | ^(?:([dmyjatx])\1{1,3}[\s/.-]*){2,3}$  # DD/MM/YYYY and its translations
+    | ^click\s(?:or\stap\s)?(?:here\s)?to\senter | ^choose\san\sitem\W*$  # Word's own, once typed over or printed""",
+    re.IGNORECASE | re.VERBOSE | re.DOTALL,
+)
+
+
+def boilerplate(sample: Sample, values: list[tuple[int, list[Part]]]) -> list[str]:
+    """The text to exclude from a field, given what stands in its place in each document that has it."""
+    printed: dict[str, str] = {}
+    documents: dict[str, set[int]] = defaultdict(set)
+    looks: dict[str, Look] = {}
+    keyed = []
+    for number, parts in values:
+        outline, keys = sample.outlines[number], []
+        for at, start, end in parts:
+            text = squeeze(outline.paragraphs[at].text[start:end])
+            if (key := letters(text)) and TICKED not in text and UNTICKED not in text:
+                printed.setdefault(key, text)
+                documents[key].add(number)
+                looks.setdefault(key, _look(sample, number, at, start))
+            keys.append(key if key in printed else "")
+        keyed.append(keys)
+    count = len({number for number, _ in values})
+    static = {key for key, found in documents.items() if len(found) >= max(2, count / 2)}
+    own_looks = Counter(looks[key] for key, found in documents.items() if len(found) < max(2, count / 2))
+    usual = {seen for seen, times in own_looks.items() if times >= own_looks.total() / 8}
+    beside_own = {key for keys in keyed if not static.issuperset(keys) for key in keys}
+    at_edge = Counter(key for keys in keyed for key in _edges(keys, static))
+    excluded = []
+    for key, text in printed.items():
+        found, seen = len(documents[key]), looks[key]
+        if _PROMPT.search(text) and (found > 1 or not text.startswith(("[", "<")) or sample.text_counts[key] > 1):
+            excluded.append(text)
+        elif seen[-1] or key not in static:
+            continue
+        elif key in beside_own:
+            apart = seen not in usual and (len(key) >= SENTENCE or found >= ALWAYS * count or at_edge[key] >= found)
+            always = at_edge[key] >= max(3, ALWAYS * count) and (len(key) >= SENTENCE or text.endswith((":", "：")))
+            excluded += [text] * (apart or always)
+        elif usual and all(seen[1:3] != other[1:3] for other in usual) and (seen[1] or seen[2]):
+            excluded.append(text)
+    return excluded
+
+
+def _look(sample: Sample, number: int, at: int, start: int) -> Look:
+    outline = sample.outlines[number]
+    if not start:
+        return look(outline, at)
+    paragraph = outline.paragraphs[at]
+    style = next((style for offset, style in reversed(paragraph.changes) if offset <= start), paragraph.style)
+    return style.bold, style.italic, style.color, *look(outline, at)[3:-1], in_control(outline, at, start)
+
+
+def _edges(keys: list[str], static: set[str]) -> set[str]:
+    """The static text before and after all of a document's own."""
+    own = [place for place, key in enumerate(keys) if key not in static]
+    return {*keys[: own[0]], *keys[own[-1] + 1 :]} if own else set(keys)

@@ -1,0 +1,294 @@
+"""Writing a template's fields from the labels and tables of a sample."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from itertools import groupby
+
+from docglean.document.phrases import Phrase
+from docglean.extract.labels.anchors import Anchor
+from docglean.extract.labels.exclusions import Exclusions
+from docglean.extract.labels.regions import Part, Regions
+from docglean.learn.aliases import find_aliases
+from docglean.learn.boilerplate import boilerplate
+from docglean.learn.labels import find_labels
+from docglean.learn.places import Place, always, find_places
+from docglean.learn.sample import Sample, look
+from docglean.learn.tables import Sighting, columns_of, find_tables
+from docglean.templates.model import Column, Field
+from docglean.text import bare_label, field_name, label_key, letters, squeeze
+
+BODY_SUPPORT = 0.25
+"""A heading or "Label:" that only looks like the template's must stand in this share of the documents."""
+SHORT_VALUE = 80
+"""Characters."""
+
+
+class Draft:
+    """The fields of a sample, before they are tried on it."""
+
+    def __init__(self, sample: Sample) -> None:
+        self.sample = sample
+        self.tables = find_tables(sample)
+        self.spellings: dict[str, Counter[str]] = defaultdict(Counter)
+        self.regions = self._cut(self._labels())
+        self.fields: list[Field] = []
+        self.ends: list[str] = []
+        places = find_places(sample, self.regions)
+        while questions := self._instructions(places):
+            self.regions = self._cut([[a for a in cut.anchors if a.name not in questions] for cut in self.regions])
+            places = find_places(sample, self.regions)
+        self._nest(places)
+        self._write(places)
+
+    def label(self, key: str) -> list[str]:
+        """A label's spellings, the commonest first, one for each key."""
+        spellings: dict[str, str] = {}
+        for text, _ in self.spellings[key].most_common():
+            spellings.setdefault(label_key(text), text)
+        return list(spellings.values())
+
+    def _labels(self) -> list[list[Anchor]]:
+        sample = self.sample
+        sure, alike = find_labels(sample, self.tables)
+        labels = [sorted(a + b, key=lambda p: (p.at, p.start)) for a, b in zip(sure, alike, strict=True)]
+        keys = {phrase.key for phrases in sure for phrase in phrases}
+        main = find_aliases(labels, keys)
+        support = Counter(key for phrases in labels for key in {main[phrase.key] for phrase in phrases})
+        kept = {main[key] for key in keys}
+        for outline, phrases in zip(sample.outlines, alike, strict=True):
+            for phrase in phrases:
+                slot = outline.slots[phrase.at]
+                least = 2 if slot and slot.first == phrase.at else max(3, BODY_SUPPORT * sample.size)
+                if support[main[phrase.key]] >= least:
+                    kept.add(main[phrase.key])
+        apart = _told_apart_by_hint(labels)
+        found = []
+        for phrases in labels:
+            anchors = [
+                Anchor(p, letters(p.text) if p.key in apart else main[p.key]) for p in phrases if main[p.key] in kept
+            ]
+            for anchor in anchors:
+                text = squeeze(anchor.phrase.text).rstrip(" :：")
+                self.spellings[anchor.name][text if anchor.phrase.key in apart else _trimmed(text)] += 1
+            found.append(anchors)
+        return found
+
+    def _cut(self, anchors: list[list[Anchor]]) -> list[Regions]:
+        starts = defaultdict(list)
+        for sighting in (sighting for table in self.tables for sighting in table):
+            starts[sighting.document].append(sighting.span.start)
+        return [Regions(o, anchors[n], sorted(starts[n])) for n, o in enumerate(self.sample.outlines)]
+
+    def _instructions(self, places: list[Place]) -> set[str]:
+        """What looked like labels but only leads from a heading to its one answer: "Please describe:"."""
+        votes: dict[str, list[bool]] = defaultdict(list)
+        for number, cut in enumerate(self.regions):
+            outline, lesser = cut.outline, set()
+            for place, anchor in enumerate(cut.anchors):
+                at = anchor.phrase.at
+                if outline.slots[at] or outline.paragraphs[at].kind != "heading" or cut.inline(anchor, always):
+                    continue
+                under = []
+                for other in cut.anchors[place + 1 :]:
+                    if outline.paragraphs[other.phrase.at].kind == "heading" or outline.slots[other.phrase.at]:
+                        break
+                    under.append(other)
+                if not under or cut.label_beside(under[0]):
+                    continue
+                lead = all(self.sample.static_at(number, p) for p in range(at + 1, under[-1].phrase.last + 1))
+                peers = len(under) > 1 and all(
+                    look(outline, a.phrase.at) == look(outline, under[0].phrase.at) for a in under
+                )
+                if (
+                    lead
+                    and not (peers and all(len(a.phrase.text.split()) < 5 for a in under))
+                    and len(under[0].phrase.text.split()) > 2
+                ):
+                    lesser |= {id(other) for other in under}
+            for anchor in cut.anchors:
+                votes[anchor.name].append(id(anchor) in lesser)
+        return {key for key, found in votes.items() if sum(found) > 0.7 * len(found)}
+
+    def _nest(self, places: list[Place]) -> None:
+        """Labels inside a heading's running text belong to its value: those of prose, and those that few documents have."""
+        by_anchor = {id(sight.anchor): place for place in places for sight in place.sights}
+        votes: dict[int, Counter[str]] = defaultdict(Counter)
+        for number, cut in enumerate(self.regions):
+            outline, outer = cut.outline, None
+            for anchor in cut.anchors:
+                at, place = anchor.phrase.at, by_anchor.get(id(anchor))
+                if outline.slots[at] is None and outline.paragraphs[at].kind == "heading":
+                    outer = place and (anchor, place)
+                elif outer and place and at < outline.section_end(outer[0].phrase.at):
+                    slot = outline.slots[at]
+                    if slot and any(len(row) > 1 for row in slot.grid.rows):
+                        continue
+                    prose = sum(end - start for _, start, end in cut.after(anchor, always)) > 2 * SHORT_VALUE
+                    led = any(not self.sample.static_at(number, p) for p, _, _ in cut.after(outer[0], always))
+                    if (prose and anchor.phrase.form == "colon") or led or slot:
+                        votes[id(place)][outer[1].key] += 1
+        for place in places:
+            for key, count in votes[id(place)].most_common(1):
+                if count > len(place.sights) / 2 and not place.nested and key != place.key:
+                    place.section, place.nested = key, True
+
+    def _write(self, places: list[Place]) -> None:
+        inner: dict[str, set[str]] = defaultdict(set)
+        for place in places:
+            if place.nested:
+                inner[place.section].add(place.key)
+        captions = self._captions(places)
+        written: list[tuple[float, Field]] = []
+        for order, place in enumerate(places):
+            if id(place) not in captions:
+                written.append((order, self._field(place, inner[place.key])))
+        for table in self.tables:
+            caption = next((place for place in places if captions.get(id(place)) is table), None)
+            field = Field(label=self.label(caption.key) if caption else [], columns=columns_of(table))
+            field.section = self.label(caption.section) if caption and caption.section else []
+            if not caption and len(table) >= 1.3 * len({sighting.document for sighting in table}):
+                field.take = "all"
+            written.append((places.index(caption) if caption else self._order(places, table[0]), field))
+        for repeats, run in groupby(enumerate(places), key=lambda p: p[1].repeats and id(p[1]) not in captions):
+            block = list(run)
+            if repeats and (field := self._repeated([place for _, place in block])):
+                written.append((block[-1][0] + 0.5, field))
+        self.fields = [field for _, field in sorted(written, key=lambda pair: pair[0])]
+
+    def _order(self, places: list[Place], sighting: Sighting) -> float:
+        before = [
+            (sight.anchor.phrase.at, order)
+            for order, place in enumerate(places)
+            for sight in place.sights
+            if sight.document == sighting.document and sight.anchor.phrase.at < sighting.span.start
+        ]
+        return max(before, default=(0, -1))[1] + 0.4
+
+    def _captions(self, places: list[Place]) -> dict[int, list[Sighting]]:
+        """The table that each caption announces, by the caption's place."""
+        by_anchor = {id(sight.anchor): place for place in places for sight in place.sights}
+        captions: dict[int, list[Sighting]] = {}
+        for table in list(self.tables):
+            votes: Counter[int] = Counter()
+            for sighting in table:
+                cut, start = self.regions[sighting.document], sighting.span.start
+                anchor = next((a for a in reversed(cut.anchors) if a.phrase.at < start), None)
+                if anchor and id(anchor) in by_anchor and self._announces(sighting, anchor):
+                    votes[id(by_anchor[id(anchor)])] += 1
+            documents = len({sighting.document for sighting in table})
+            for place, count in votes.items():
+                if count > documents / 2 and place not in captions:
+                    # One header under several captions is several fields.
+                    own = table if not any(found is table for found in captions.values()) else list(table)
+                    self.tables += [own] if own is not table else []
+                    captions[place] = own
+        return captions
+
+    def _announces(self, sighting: Sighting, anchor: Anchor) -> bool:
+        cut, phrase = self.regions[sighting.document], anchor.phrase
+        slot, grid = cut.outline.slots[phrase.at], sighting.header[0].grid
+        if slot and slot is not grid.parent and not (grid.parent and grid.parent in slot.rightwards()):
+            if any(not other.empty for other in slot.rightwards()) or (
+                slot.grid is not grid and len(slot.grid.rows) > 1
+            ):
+                return False
+        elif slot is None and (previous := cut.anchors[: cut.anchors.index(anchor)][-1:]):
+            # The last of a run of "Label:" lines is merely blank.
+            same = look(cut.outline, previous[0].phrase.at) == look(cut.outline, phrase.at)
+            if same and phrase.form == "colon" and previous[0].phrase.at == phrase.at - 1:
+                return False
+        between = range(phrase.last + 1, sighting.span.start)
+        static = all(self.sample.static_at(sighting.document, at) for at in between)
+        return static and (not cut.inline(anchor, always) or self.sample.static_at(sighting.document, phrase.last))
+
+    def _field(self, place: Place, inner: set[str]) -> Field:
+        def ends(anchor: Anchor) -> bool:
+            return anchor.name not in inner
+
+        values: list[tuple[int, list[Part]]] = []
+        for sight in place.sights:
+            cut = self.regions[sight.document]
+            towards = {"right": cut.right, "below": cut.below}.get(place.where, cut.after)
+            parts = towards(sight.anchor, ends) or []
+            if place.where != "after":
+                parts = cut.inline(sight.anchor, ends) + parts
+            values.append((sight.document, Exclusions([]).clean(cut.outline, parts)))
+        inside = {letters(text) for key in inner for text in self.spellings[key]}
+        exclude = [text for text in boilerplate(self.sample, values) if letters(text) not in inside]
+        return Field(
+            label=self.label(place.key),
+            section=self.label(place.section) if place.section else [],
+            where=place.where,
+            exclude=exclude,
+            lines=1 if place.where == "after" and self._one_line(place, values, Exclusions(exclude)) else None,
+        )
+
+    def _one_line(self, place: Place, values: list[tuple[int, list[Part]]], exclusions: Exclusions) -> bool:
+        """Whether a short value on its label's line is followed by running text that has no label."""
+        short = followed = other = 0
+        for sight, (number, parts) in zip(place.sights, values, strict=True):
+            outline = self.sample.outlines[number]
+            parts = exclusions.clean(outline, parts)
+            if parts and parts[0][0] == sight.anchor.phrase.last and parts[0][2] - parts[0][1] <= SHORT_VALUE:
+                short += 1
+                followed += len(parts) > 1
+                body = outline.slots[parts[0][0]] is None
+                other += len(parts) > 1 and body and sum(end - start for _, start, end in parts[1:]) > SHORT_VALUE
+        return short >= 0.8 * len(values) and other > followed / 2 and followed >= short / 2
+
+    def _repeated(self, block: list[Place]) -> Field | None:
+        section = self.label(block[0].section) if block[0].section else []
+        if len(block) < 2:
+            return None
+        return Field(section=section, take="all", columns=[Column(label=self.label(place.key)) for place in block])
+
+
+def _told_apart_by_hint(labels: list[list[Phrase]]) -> set[str]:
+    """The keys of labels that differ only in their brackets, such as "Height (min)" and "Height (max)"."""
+    votes: Counter[str] = Counter()
+    for phrases in labels:
+        hints = defaultdict(list)
+        for phrase in phrases:
+            hints[phrase.key].append(letters(phrase.text[phrase.text.find("(") :]) if "(" in phrase.text else "")
+        votes.update(key for key, found in hints.items() if len(set(found)) == len(found) > 1)
+    return {key for key, count in votes.items() if count > max(1, len(labels) / 2)}
+
+
+def _trimmed(label: str) -> str:
+    """A label without a long hint, which would only clutter the template."""
+    return (
+        label
+        if len(label) <= SHORT_VALUE // 2 or label_key(bare_label(label)) != label_key(label)
+        else bare_label(label)
+    )
+
+
+def named(fields: list[Field], taken: dict[str, Field]) -> dict[str, Field]:
+    """The fields under the names that a person would give them, none of which is taken."""
+
+    def plain(field: Field) -> str:
+        if field.label:
+            return field_name(field.label[0])
+        first = next((column.label[0] for column in field.columns if column.label[0]), "")
+        return f"{field_name(first)}_table" if first else "heading"
+
+    counts = Counter(map(plain, fields))
+    found: dict[str, Field] = {}
+    for field in fields:
+        name = plain(field)
+        if counts[name] > 1 or name in taken:
+            hint = field.label[0][field.label[0].find("(") :] if field.label and "(" in field.label[0] else ""
+            name = (
+                f"{field_name(field.section[0])}_{name}"
+                if field.section
+                else f"{name}_{field_name(hint[1:])}"
+                if hint
+                else name
+            )
+        unique, number = name, 1
+        while unique in found or unique in taken:
+            number += 1
+            unique = f"{name}_{number}"
+        found[unique] = field
+    return found

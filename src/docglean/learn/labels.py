@@ -1,0 +1,217 @@
+"""Deciding which of the text that recurs in a group is its labels."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter, defaultdict
+
+from docglean.document.outline import Outline, Slot
+from docglean.document.phrases import Phrase
+from docglean.learn.sample import Look, Sample, in_control, look
+from docglean.learn.tables import Sighting
+from docglean.text import bare_label
+
+MOST_PLAIN_WORDS = 14
+"""Text that nothing sets off is a sentence, not a label, beyond this many words."""
+MOST_COLON_WORDS = 24
+NEARLY_ALL = 0.85
+
+_SENTENCE_END = re.compile(r"(?:\w{4}[.。!]|[,;，；])\s*$")
+_ADDRESS = re.compile(r"://|@\w|www\.")
+
+
+def find_labels(sample: Sample, tables: list[list[Sighting]]) -> tuple[list[list[Phrase]], list[list[Phrase]]]:
+    """For each document, its sure labels, and the rarer text that looks and stands as they do."""
+    data: list[set[int]] = [set() for _ in sample.outlines]
+    headers: list[set[int]] = [set() for _ in sample.outlines]
+    for sighting in (sighting for table in tables for sighting in table):
+        data[sighting.document].update(sighting.span)
+        headers[sighting.document].update(range(sighting.header[0].first, sighting.header[-1].end))
+    judges = [Judge(sample, number, data[number], headers[number]) for number in range(sample.size)]
+    votes = Counter(key for judge in judges for key in {phrase.key for phrase in judge.labels()})
+    sure = {key for key, count in votes.items() if count >= max(2, 0.6 * min(sample.key_counts[key], sample.size))}
+    found = [judge.labels(sure) for judge in judges]
+    manners = Counter(judge.manner(phrase) for judge, phrases in zip(judges, found, strict=True) for phrase in phrases)
+    usual = {manner for manner, count in manners.items() if count >= 2 * sample.least}
+    return found, [judge.lookalikes(phrases, usual) for judge, phrases in zip(judges, found, strict=True)]
+
+
+class Judge:
+    """Goes through one document in reading order, so that each label found rules out the text in its value's place."""
+
+    def __init__(self, sample: Sample, number: int, data: set[int], headers: set[int]) -> None:
+        self.sample, self.number, self.data = sample, number, data
+        self.outline: Outline = sample.outlines[number]
+        self.phrases: dict[int, list[Phrase]] = defaultdict(list)
+        for phrase in self.outline.phrases:
+            if phrase.at not in headers and self._shaped(phrase):
+                self.phrases[phrase.at].append(phrase)
+        self._bare: dict[int, Phrase] = {}
+        """The labels so far that have no value in their own paragraph, by position."""
+
+    def labels(self, sure: set[str] | None = None) -> list[Phrase]:
+        """The document's labels by its own evidence, or those of them that the group agrees on."""
+        found: list[Phrase] = []
+        self._bare = {}
+        for at, phrases in self.phrases.items():
+            static = [p for p in phrases if (self.sample.static(p) if sure is None else p.key in sure)]
+            for phrase in sorted(static, key=self._preference):
+                if found and (phrase.at, phrase.start) < (found[-1].last, found[-1].end):
+                    continue
+                if self._is_label(phrase, agreed=sure is not None):
+                    found.append(phrase)
+                    if not self._rest(phrase):
+                        self._bare[at] = self._bare[phrase.last] = phrase
+        return found
+
+    def lookalikes(self, labels: list[Phrase], usual: set[tuple[Look, str]]) -> list[Phrase]:
+        """Rarer text with the manner of the sure labels: in a column of theirs, or outside any table."""
+        slots = self.outline.slots
+        taken = {at for phrase in labels for at in range(phrase.at, phrase.last + 1)}
+        columns = {(id(s.grid), s.cell.column) for p in labels if (s := slots[p.at]) and s.first == p.at}
+        shared = Counter(id(slots[phrase.at]) for phrase in labels)
+        found = []
+        for at, phrases in self.phrases.items():
+            slot = slots[at]
+            for phrase in sorted(phrases, key=self._preference):
+                if at in taken or at in self.data or phrase.start or self.manner(phrase) not in usual:
+                    continue
+                distinct = phrase.form == "colon" or look(self.outline, at) in self.sample.template_looks
+                if slot is None or (phrase.form == "colon" and shared[id(slot)]) or self.outline.paragraphs[at].lines:
+                    placed = distinct
+                else:
+                    placed = slot.first == at and (id(slot.grid), slot.cell.column) in columns
+                    placed = placed and (distinct or (len(slot.rightwards()) > 0 and slot.end == phrase.last + 1))
+                if placed and not self._in_value_place(phrase):
+                    found.append(phrase)
+                    taken.update(range(at, phrase.last + 1))
+        return found
+
+    def manner(self, phrase: Phrase) -> tuple[Look, str]:
+        return look(self.outline, phrase.at), "whole" if phrase.form == "wrapped" else phrase.form
+
+    def _shaped(self, phrase: Phrase) -> bool:
+        bare = bare_label(phrase.text)
+        if sum(map(str.isalpha, bare)) < max(2 if bare.isascii() else 1, len(phrase.key) // 2) or _ADDRESS.search(bare):
+            return False
+        if in_control(self.outline, phrase.at, phrase.start) and phrase.form != "colon":
+            return self.outline.paragraphs[phrase.at].kind == "heading"
+        if phrase.form == "wrapped" and phrase.last > phrase.at:
+            looks = {look(self.outline, at)[:4] for at in range(phrase.at, phrase.last + 1)}
+            return len(looks) == 1 and len(bare.split()) <= MOST_PLAIN_WORDS // 2 and not re.search("[:：].", bare)
+        return True
+
+    def _preference(self, phrase: Phrase) -> tuple[int, int, int, int]:
+        """Of the phrases that start at one place: the one that recurs most, then the one that a colon closes."""
+        count = self.sample.key_counts[phrase.key]
+        paragraph = self.outline.paragraphs[phrase.at]
+        # "Part 1: Data" is one heading, not a label with its value.
+        title = (
+            phrase.form == "whole" and not paragraph.changes and (paragraph.kind == "heading" or paragraph.style.bold)
+        )
+        rank = 0 if title else {"colon": 1, "midline": 1, "styled": 2}.get(phrase.form, 3)
+        if phrase.form == "midline":
+            return phrase.end, -count, rank, phrase.start
+        return phrase.start, -round(count / self.sample.size * 5), rank, -len(phrase.key)
+
+    def _rest(self, phrase: Phrase) -> str:
+        return self.outline.paragraphs[phrase.last].text[phrase.end :].strip()
+
+    def _is_label(self, phrase: Phrase, *, agreed: bool) -> bool:
+        outline, at = self.outline, phrase.at
+        paragraph, slot = outline.paragraphs[at], outline.slots[at]
+        words = len(bare_label(phrase.text).split())
+        if phrase.form in ("colon", "midline"):
+            opens_cell = slot is not None and slot.first == at
+            if at in self.data and (slot is None or slot.place == 0 or self.sample.key_counts[phrase.key] < self._most):
+                return False
+            return words <= MOST_COLON_WORDS or opens_cell or paragraph.style.bold
+        if at in self.data or self._in_value_place(phrase):
+            return False
+        if agreed:
+            return slot is None or slot.first == at or bool(paragraph.lines) or self._own_look(at)
+        if paragraph.kind == "heading" and slot is None:
+            return True
+        stands_out = paragraph.style.bold or (slot is not None and slot.cell.shaded)
+        if not stands_out and (words > MOST_PLAIN_WORDS or _SENTENCE_END.search(phrase.text)):
+            return slot is not None and slot.first == at and self._has_place(phrase) and bool(slot.rightwards())
+        if phrase.form == "styled" or (phrase.form == "whole" and self._rest(phrase)):
+            return self._own_look(at) or self.sample.key_counts[phrase.key] >= self._most
+        if slot and slot.first != at and not paragraph.lines:
+            return paragraph.style.bold and self._own_look(at)
+        if paragraph.kind == "item" and not stands_out and slot is None:
+            return paragraph.number != "•" and self._has_place(phrase) and self._own_look(at)
+        if self._own_look(at):
+            return True
+        often = self.sample.key_counts[phrase.key] >= self._most
+        return (often or (slot is not None and slot.first == at)) and self._has_place(phrase)
+
+    @property
+    def _most(self) -> float:
+        return max(2, NEARLY_ALL * self.sample.size)
+
+    def _own_look(self, at: int) -> bool:
+        return look(self.outline, at) in self.sample.template_looks
+
+    def _has_place(self, phrase: Phrase) -> bool:
+        """Whether there is room for a value: a cell beside or below, or text that varies."""
+        outline, slot = self.outline, self.outline.slots[phrase.at]
+        following = phrase.last + 1
+        if slot and slot.end == following:
+            if slot.rightwards():
+                return True
+            below = slot.under(slot.row + 1) if slot.row + 1 < len(slot.grid.rows) else []
+            return any(other.empty or not self.sample.static_at(self.number, other.first) for other in below)
+        if self._rest(phrase):
+            return True
+        if following >= len(outline.paragraphs) or (
+            phrase.at - 1 in self._bare and not outline.paragraphs[following].controls
+        ):
+            return False
+        return in_control(outline, following, 0) or not self.sample.static_at(self.number, following)
+
+    def _in_value_place(self, phrase: Phrase) -> bool:
+        """Whether text stands next to a label that still lacks its value, and is not styled as that label is."""
+        outline, at = self.outline, phrase.at
+        paragraph, slot = outline.paragraphs[at], outline.slots[at]
+        if phrase.form in ("colon", "midline") or (paragraph.kind == "heading" and slot is None):
+            return False
+        if phrase.start:
+            before = paragraph.text[: phrase.start]
+            if "\n" not in before.rstrip(" \t")[-1:] and at not in self._bare:
+                return before.rstrip().endswith((":", "：")) or before.count("\t") % 2 == 1
+            return look(outline, at) not in self.sample.template_looks or before.rstrip().endswith((":", "："))
+        mine = look(outline, at)
+        if slot and slot.first == at:
+            left = slot.grid.rows[slot.row][slot.place - 1] if slot.place else None
+            if left and self._is_bare_cell(left):
+                return look(outline, left.first) != mine or not self._heads_row(slot)
+            above = [other for other in slot.under(slot.row - 1) if self._is_bare_cell(other)] if slot.row else []
+            return any(self._awaits_below(other, slot) and look(outline, other.first) != mine for other in above)
+        if paragraph.lines and (label := self._bare.get(at - 1)):
+            return look(outline, label.at) != mine and not (
+                self._own_look(at) and outline.paragraphs[label.at].kind == "heading"
+            )
+        return False
+
+    def _is_bare_cell(self, slot: Slot) -> bool:
+        label = self._bare.get(slot.first) if not slot.empty else None
+        return label is not None and all(
+            self.sample.static_at(self.number, at) for at in range(label.last + 1, slot.end)
+        )
+
+    def _awaits_below(self, label: Slot, slot: Slot) -> bool:
+        beside = label.rightwards()[:1]
+        return label.cell.column_span == slot.cell.column_span and all(
+            self._is_bare_cell(other) or (other.empty and not slot.rightwards()) for other in beside
+        )
+
+    def _heads_row(self, slot: Slot) -> bool:
+        """Whether a row is all labels: by their look, or because what stands under each varies."""
+        if self._own_look(slot.first):
+            return True
+        rows, sample = slot.grid.rows, self.sample
+        if slot.row + 1 == len(rows):
+            return False
+        counts = [sample.cell_count(self.outline, other) for other in rows[slot.row] if not other.empty]
+        return all(sample.cell_count(self.outline, other) < min(counts) for other in rows[slot.row + 1][:1])

@@ -1,0 +1,78 @@
+"""What a group's documents have in common: which text recurs, and which looks belong to the template."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from statistics import median
+
+from docglean.document.outline import Outline, Slot
+from docglean.document.phrases import Phrase
+from docglean.extract.labels.content import cell_text
+from docglean.text import label_key, letters
+
+STATIC = 0.5
+"""Text in this share of the documents is the template's, unless it stands where values do."""
+OWN_TEXT = 0.2
+"""A look is the template's when no more than this share of its paragraphs are a document's own."""
+
+Look = tuple[object, ...]
+
+
+class Sample:
+    """Some documents of one group."""
+
+    def __init__(self, outlines: list[Outline]) -> None:
+        self.outlines = outlines
+        self.size = len(outlines)
+        self.least = max(2, round(STATIC * self.size + 0.01))
+        """The number of documents in which static text stands."""
+        self.key_counts = Counter(key for outline in outlines for key in outline.keys)
+        self.texts = [[letters(paragraph.text) for paragraph in outline.paragraphs] for outline in outlines]
+        self.text_counts = Counter(text for texts in self.texts for text in set(texts))
+        self.template_looks = self._template_looks()
+
+    def static(self, phrase: Phrase) -> bool:
+        return self.key_counts[phrase.key] >= self.least
+
+    def static_at(self, document: int, at: int) -> bool:
+        return self.text_counts[self.texts[document][at]] >= self.least
+
+    def cell_count(self, outline: Outline, slot: Slot) -> int:
+        """In how many documents a cell's text stands."""
+        if slot.empty:
+            return 0
+        first = outline.paragraphs[slot.first].text
+        return max(self.key_counts[label_key(cell_text(outline, slot)[:400])], self.key_counts[label_key(first[:400])])
+
+    def _template_looks(self) -> set[Look]:
+        shares = defaultdict(list)
+        rare = max(1, self.size // 5)
+        for outline in self.outlines:
+            counts: dict[int, int] = defaultdict(int)
+            for phrase in outline.phrases:
+                if not phrase.start:
+                    counts[phrase.at] = max(counts[phrase.at], self.key_counts[phrase.key])
+            own = defaultdict(list)
+            for at, paragraph in enumerate(outline.paragraphs):
+                own[look(outline, at)].append(max(counts[at], self.text_counts[letters(paragraph.text)]) <= rare)
+            for seen, flags in own.items():
+                shares[seen].append(sum(flags) / len(flags))
+        return {
+            seen
+            for seen, found in shares.items()
+            if len(found) > 1 and median(found) <= OWN_TEXT and sum(found) / len(found) <= OWN_TEXT * 1.5
+        }
+
+
+def look(outline: Outline, at: int) -> Look:
+    """What a reader sees of a paragraph without reading it."""
+    paragraph, slot = outline.paragraphs[at], outline.slots[at]
+    style = paragraph.style
+    # Headings in cells are often no more than a style that was never changed.
+    kind = "paragraph" if slot and paragraph.kind == "heading" else paragraph.kind
+    cell = slot and (slot.cell.shaded and slot.first == at)
+    return style.bold, style.italic, style.color, round(style.size), kind, cell, in_control(outline, at, 0)
+
+
+def in_control(outline: Outline, at: int, offset: int) -> bool:
+    return any(control.start <= offset < control.end for control in outline.paragraphs[at].controls)

@@ -1,0 +1,91 @@
+"""Writing a group's template, and adding to it when later documents bring new labels."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Collection
+
+from msgspec.structs import replace
+
+from docglean.document import Document
+from docglean.document.outline import Outline
+from docglean.extract.labels import Reading
+from docglean.learn.fields import Draft, named
+from docglean.learn.naming import group_name
+from docglean.learn.sample import Sample
+from docglean.learn.sketches import opening
+from docglean.learn.trial import tried
+from docglean.templates.model import Field, Match, Template
+from docglean.text import label_key
+
+SAMPLE = 40
+"""A template is learned from at most this many documents."""
+MOST_PAGES = 30
+"""Of longer documents, only so many first pages are searched for labels."""
+FEWEST_FIELDS = 2
+MOST_MATCH_LABELS = 24
+
+
+def learn_labels(documents: list[Document], taken: Collection[str]) -> Template | None:
+    """The template of documents that share labels; None if they show too few."""
+    sample = Sample([Outline(document.blocks(document.numbers[:MOST_PAGES])) for document in documents])
+    draft = Draft(sample)
+    template = Template(name="draft", origin="learned", fields=named([*_heading(draft), *draft.fields], {}))
+    template = tried(sample, template)
+    template.fields = named(list(template.fields.values()), {})
+    if sum(bool(field.label or field.columns) and not field.rare for field in template.fields.values()) < FEWEST_FIELDS:
+        return None
+    openings = [opening(d) if d.paged else outline for d, outline in zip(documents, sample.outlines, strict=True)]
+    template.match = _match(template, openings)
+    template.name = group_name(sample, template.fields, taken)
+    if any(len(document.numbers) > MOST_PAGES for document in documents):
+        template.pages = list(range(1, MOST_PAGES + 1))
+    return template if template.match.labels else None
+
+
+def _heading(draft: Draft) -> list[Field]:
+    """A field for the first paragraph, where that is each document's own title."""
+    own = [
+        0 not in cut.opening and not draft.sample.static_at(n, 0)
+        for n, cut in enumerate(draft.regions)
+        if cut.outline.paragraphs
+    ]
+    short = all(len(cut.outline.paragraphs[0].text) < 300 for cut in draft.regions if cut.outline.paragraphs)
+    return [Field(pattern=".+")] if short and sum(own) > 0.7 * len(own) else []
+
+
+def _match(template: Template, openings: list[Outline]) -> Match:
+    """The labels that most of the documents have, and the share of them that the poorest has, less a margin."""
+    labels = [field.label[0] for field in template.fields.values() if field.label]
+    labels += [column.label[0] for field in template.fields.values() for column in field.columns]
+    by_key = {label_key(label): label for label in [*labels, *template.ends] if label_key(label)}
+    counts = Counter(key for outline in openings for key in by_key if key in outline.keys)
+    usual = [key for key in by_key if counts[key] > len(openings) / 2]
+    step = max(1, len(usual) / MOST_MATCH_LABELS)
+    keys = [usual[int(place * step)] for place in range(min(len(usual), MOST_MATCH_LABELS))]
+    if not keys:
+        return Match()
+    poorest = min(sum(key in outline.keys for key in keys) / len(keys) for outline in openings)
+    return Match(labels=[by_key[key] for key in keys], share=round(min(0.75, max(0.5, poorest - 0.1)), 2))
+
+
+def extend(template: Template, documents: list[Document]) -> Template:
+    """The template with the labels that it lacks and these documents share. No field is renamed, changed or lost."""
+    fresh = None if template.match.page or len(documents) < 2 else learn_labels(documents, ())
+    if fresh is None:
+        return template
+    reading = Reading(template)
+    fields, new = dict(template.fields), []
+    known = {label_key(label) for field in fields.values() for label in (*field.label, *field.section)}
+    known |= {label_key(label) for label in template.ends}
+    known |= {label_key(label) for field in fields.values() for column in field.columns for label in column.label}
+    for field in fresh.fields.values():
+        labels = field.label or [label for column in field.columns for label in column.label if label]
+        keys = {label_key(label) for label in labels}
+        if keys and keys.isdisjoint(known):
+            new.append(field)
+        elif field.label and (added := [label for label in field.label if label_key(label) not in known]):
+            for rule in reading.rules:
+                if not keys.isdisjoint(map(label_key, rule.field.label)):
+                    fields[rule.name] = replace(rule.field, label=[*rule.field.label, *added])
+    return replace(template, fields=fields | named(new, fields))

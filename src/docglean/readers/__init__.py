@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 from docglean.document import Content, Document, PageSource
 from docglean.errors import ReadError
 from docglean.readers.formats import read_flowing, signature
-from docglean.readers.limits import MAX_FILE_BYTES, MEGABYTE
+from docglean.readers.limits import Allowance, check_file_size
 
 VERSION = 1
 """Part of the key of every cached document: raise it when a reader's output changes."""
@@ -32,8 +32,7 @@ def read(data: bytes, *, hidden: bool = False) -> Document:
     """The document in a file's bytes, or a ReadError. With `hidden` it also holds hidden and deleted text, marked."""
     if not data or data.isspace():
         raise ReadError("empty", "the file is empty")
-    if len(data) > MAX_FILE_BYTES:
-        raise ReadError("too-large", f"the file is larger than {MAX_FILE_BYTES // MEGABYTE} MB")
+    check_file_size(len(data))
     kind = signature(data)
     if kind == "pdf":
         from docglean.readers.pdf import read_pdf
@@ -43,7 +42,7 @@ def read(data: bytes, *, hidden: bool = False) -> Document:
         from docglean.readers.scan import read_image
 
         return read_image(data)
-    return read_flowing(data, kind, hidden=hidden)
+    return read_flowing(data, kind, hidden=hidden, allowance=Allowance())
 
 
 def reopen(content: Content, load: Callable[[], bytes]) -> Document:

@@ -7,6 +7,7 @@ from typing import Literal
 
 from docglean.document import Document
 from docglean.errors import ReadError
+from docglean.readers.limits import Allowance
 
 Signature = Literal["zip", "compound", "rtf", "xml", "pdf", "image", "unknown"]
 
@@ -32,11 +33,11 @@ def signature(data: bytes) -> Signature:
     return "xml" if head.startswith((b"<", b"\xff\xfe<\0", b"\xfe\xff\0<")) else "unknown"
 
 
-def read_flowing(data: bytes, kind: Signature, *, hidden: bool, depth: int = 0) -> Document:
+def read_flowing(data: bytes, kind: Signature, *, hidden: bool, allowance: Allowance, depth: int = 0) -> Document:
     """A word processor's file. `depth` counts what it is embedded in."""
     try:
         if kind == "zip":
-            return _read_zip(data, hidden, depth)
+            return _read_zip(data, hidden, allowance, depth)
         if kind == "compound":
             from docglean.readers.doc import read_doc
 
@@ -48,7 +49,7 @@ def read_flowing(data: bytes, kind: Signature, *, hidden: bool, depth: int = 0) 
         if _WEB_PAGE.search(data[:256]):
             raise ReadError("unsupported", "the file is a web page; open it in Word and save it as .docx")
         if kind == "xml":
-            return _read_xml(data, hidden, depth)
+            return _read_xml(data, hidden, allowance, depth)
     except RecursionError:
         raise ReadError("too-large", "the document's elements are nested too deeply") from None
     if data.startswith(_WORD_2_STARTS):
@@ -56,30 +57,30 @@ def read_flowing(data: bytes, kind: Signature, *, hidden: bool, depth: int = 0) 
     raise ReadError("unsupported", "the file is not a Word, OpenDocument, RTF, PDF, TIFF, PNG or JPEG file")
 
 
-def _read_zip(data: bytes, hidden: bool, depth: int) -> Document:
+def _read_zip(data: bytes, hidden: bool, allowance: Allowance, depth: int) -> Document:
     from docglean.readers.package import ZipPackage
 
-    package = ZipPackage(data)
-    if "content.xml" in package:
+    package = ZipPackage(data, allowance)
+    if "content.xml" in package or "encrypted-package" in package:
         from docglean.readers.odf import read_odt
 
-        return read_odt(package, hidden=hidden)
+        return read_odt(package, allowance, hidden=hidden)
     from docglean.readers.docx import read_docx
 
-    return read_docx(package, hidden=hidden, depth=depth)
+    return read_docx(package, allowance, hidden=hidden, depth=depth)
 
 
-def _read_xml(data: bytes, hidden: bool, depth: int) -> Document:
+def _read_xml(data: bytes, hidden: bool, allowance: Allowance, depth: int) -> Document:
     from docglean.readers.package import parse_xml, root_name
 
     name = root_name(data)
     if name.endswith("opendocument:xmlns:office:1.0}document"):
         from docglean.readers.odf import read_flat_odt
 
-        return read_flat_odt(parse_xml(data), hidden=hidden)
+        return read_flat_odt(parse_xml(data), allowance, hidden=hidden)
     if name.endswith(("/xmlPackage}package", "/wordml}wordDocument")):
         from docglean.readers.docx import read_docx
         from docglean.readers.docx.single_file import unpack
 
-        return read_docx(unpack(data), hidden=hidden, depth=depth, format="word-xml")
+        return read_docx(unpack(data), allowance, hidden=hidden, depth=depth, format="word-xml")
     raise ReadError("unsupported", "the file is XML, but not a Word or OpenDocument text")

@@ -15,6 +15,23 @@ MAX_PIXELS = 200_000_000
 SECONDS_PER_FILE = 600
 
 
+class Allowance:
+    """What is left of MAX_UNPACKED_BYTES for one file, with the documents embedded in it."""
+
+    def __init__(self) -> None:
+        self._left = MAX_UNPACKED_BYTES
+
+    def spend(self, size: int) -> None:
+        self._left -= size
+        if self._left < 0:
+            raise ReadError("too-large", f"the document unpacks to more than {MAX_UNPACKED_BYTES // MEGABYTE} MB")
+
+
 def check_nesting(depth: int) -> None:
     if depth > MAX_NESTING:
         raise ReadError("too-large", f"tables or text boxes are nested more than {MAX_NESTING} deep")
+
+
+def check_file_size(size: int) -> None:
+    if size > MAX_FILE_BYTES:
+        raise ReadError("too-large", f"the file is larger than {MAX_FILE_BYTES // MEGABYTE} MB")

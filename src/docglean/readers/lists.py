@@ -132,6 +132,10 @@ class Counters:
         self._counts: dict[Hashable, dict[int, int]] = {}
         self._restarted: set[tuple[int, int]] = set()
 
+    def restart(self, definition: ListDefinition, depth: int, number: int) -> None:
+        """Set the number of the next item at a depth."""
+        self._counts.setdefault(definition.series, {})[depth] = number - 1
+
     def next(self, definition: ListDefinition, depth: int) -> str:
         """Count an item at a depth from 0, and give its number as printed."""
         levels = definition.levels
@@ -141,9 +145,8 @@ class Counters:
         counts = self._counts.setdefault(definition.series, {})
         if depth in definition.restarts and (id(definition), depth) not in self._restarted:
             self._restarted.add((id(definition), depth))
-            counts[depth] = definition.restarts[depth]
-        else:
-            counts[depth] = counts.get(depth, level.start - 1) + 1
+            self.restart(definition, depth, definition.restarts[depth])
+        counts[depth] = counts.get(depth, level.start - 1) + 1
         for deeper in [d for d in counts if d > depth and depth < levels.get(d, level).restart_after]:
             del counts[deeper]
         if level.format == "bullet":

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import re
 import zipfile
 import zlib
 from typing import Protocol
@@ -10,7 +11,7 @@ from typing import Protocol
 from lxml import etree
 
 from docglean.errors import ReadError
-from docglean.readers.limits import MAX_UNPACKED_BYTES, MEGABYTE
+from docglean.readers.limits import Allowance
 
 Element = etree._Element
 
@@ -20,6 +21,7 @@ _PARSER = etree.XMLParser(
 )
 _ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, OverflowError)
 _ZIP_ENCRYPTED_FLAG = 1
+_WHITE_SPACE = re.compile("[ \t\r\n]+")
 
 
 def needs_password() -> ReadError:
@@ -47,12 +49,22 @@ def root_name(data: bytes) -> str:
     return ""
 
 
+def local_name(element: Element) -> str:
+    return str(element.tag).rpartition("}")[2]
+
+
 def integer(text: str | None, default: int = 0) -> int:
     """An attribute as a whole number; producers also write `12.0` and nonsense."""
     try:
         return int(float(text)) if text else default
     except (ValueError, OverflowError):
         return default
+
+
+def collapse(text: str | None, before: list[str]) -> str:
+    """Text of ODF or HTML, where any white space is one space, also across the ends of the runs before it."""
+    text = _WHITE_SPACE.sub(" ", text or "")
+    return text.lstrip(" ") if not before or before[-1].endswith(" ") else text
 
 
 class Package(Protocol):
@@ -64,13 +76,13 @@ class Package(Protocol):
 class ZipPackage:
     """The parts of a zip file, unpacked when asked for."""
 
-    def __init__(self, data: bytes) -> None:
+    def __init__(self, data: bytes, allowance: Allowance) -> None:
         try:
             self._zip = zipfile.ZipFile(io.BytesIO(data))
         except (*_ZIP_FAULTS, NotImplementedError):
             raise damaged("its zip directory cannot be read") from None
         self._entries = {entry.filename.lower().replace("\\", "/"): entry for entry in self._zip.filelist}
-        self._allowance = MAX_UNPACKED_BYTES
+        self._allowance = allowance
 
     def __contains__(self, name: str) -> bool:
         return name in self._entries
@@ -81,9 +93,7 @@ class ZipPackage:
             return None
         if entry.flag_bits & _ZIP_ENCRYPTED_FLAG:
             raise needs_password()
-        self._allowance -= entry.file_size
-        if self._allowance < 0:
-            raise ReadError("too-large", f"the document unpacks to more than {MAX_UNPACKED_BYTES // MEGABYTE} MB")
+        self._allowance.spend(entry.file_size)
         if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             raise damaged(f"{name} is packed by a method that office formats do not allow")
         try:

@@ -7,11 +7,14 @@ from docglean.errors import ReadError
 from docglean.readers.docx.names import RELATIONSHIP_ID, W, is_on, transitional
 from docglean.readers.docx.parts import Parts
 from docglean.readers.docx.story import Story
+from docglean.readers.limits import Allowance
 from docglean.readers.package import Package, parse_xml
 
 
-def read_docx(package: Package, *, hidden: bool = False, depth: int = 0, format: str = "docx") -> Document:
-    parts = Parts(package, hidden)
+def read_docx(
+    package: Package, allowance: Allowance, *, hidden: bool = False, depth: int = 0, format: str = "docx"
+) -> Document:
+    parts = Parts(package, allowance, hidden)
     root = parts.document()
     if root.tag != W + "document":
         raise ReadError("unsupported", "the file is an Office package, but not a Word document")

@@ -5,9 +5,9 @@ from __future__ import annotations
 from msgspec import Struct
 
 from docglean.document import TICKED, UNTICKED
-from docglean.readers.docx.names import OFF, VAL, W, is_on, local_name, value_of
+from docglean.readers.docx.names import OFF, VAL, W, is_on, value_of
 from docglean.readers.fields import FormField, check_box, drop_down
-from docglean.readers.package import Element, integer
+from docglean.readers.package import Element, integer, local_name
 
 # These wrap a part of the document, such as a cover page, and hold no value of their own.
 _WRAPPERS = frozenset(

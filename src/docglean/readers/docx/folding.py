@@ -28,8 +28,8 @@ _MOST_TAGS = 200  # bounds the search for an end tag that is missing
 
 
 def _whole(name: str) -> str:
-    """An element, unless it holds the record of a change, which has another of its kind inside."""
-    return f"<w:{name}>(?:<(?!/?w:{name}[>C])[^<]*+){{0,{_MOST_TAGS}}}+</w:{name}>"
+    """An element, unless it holds a section's links or the record of a change, with another of its kind inside."""
+    return f"<w:{name}>(?:<(?!/?w:{name}[>C]|w:sectPr)[^<]*+){{0,{_MOST_TAGS}}}+</w:{name}>"
 
 
 _ATTRIBUTES = "(?:>| (?!xmlns)[^>]*+(?<!/)>)"

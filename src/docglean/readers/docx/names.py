@@ -41,7 +41,3 @@ def value_of(parent: Element, name: str) -> str | None:
 def is_on(parent: Element, name: str) -> bool:
     """Whether a child switches its property on, which it does by being there unless its value says otherwise."""
     return value_of(parent, name) not in (None, *OFF)
-
-
-def local_name(element: Element) -> str:
-    return str(element.tag).rpartition("}")[2]

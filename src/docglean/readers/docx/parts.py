@@ -9,11 +9,12 @@ from urllib.parse import unquote
 from docglean.errors import ReadError
 from docglean.readers.assembly import Properties
 from docglean.readers.docx.folding import parse_folded
-from docglean.readers.docx.names import local_name, transitional
+from docglean.readers.docx.names import transitional
 from docglean.readers.docx.numbering import Numbering, numbering_in
 from docglean.readers.docx.styles import styles_in
+from docglean.readers.limits import Allowance
 from docglean.readers.lists import Counters
-from docglean.readers.package import Element, Package, damaged, parse_xml
+from docglean.readers.package import Element, Package, damaged, local_name, parse_xml
 
 _PROPERTY_NAMES = {"creator": "author", "lastModifiedBy": "last_modified_by"} | {
     name: name for name in ("title", "subject", "keywords", "description", "category", "created", "modified")
@@ -37,7 +38,7 @@ def _targets(part: bytes | None, folder: str) -> dict[str, str]:
 class Parts:
     """One Word document while it is read."""
 
-    def __init__(self, package: Package, hidden: bool) -> None:
+    def __init__(self, package: Package, allowance: Allowance, hidden: bool) -> None:
         self._package = package
         self._top = _targets(package.get("_rels/.rels"), "")
         self.main = self._top.get("officeDocument", "word/document.xml")
@@ -46,6 +47,7 @@ class Parts:
                 raise ReadError("unsupported", f"the file is {description}, not a text document")
         folder, name = posixpath.split(self.main)
         self._targets = _targets(package.get(posixpath.join(folder, "_rels", name + ".rels")), folder)
+        self.allowance = allowance
         self.hidden = hidden
         self.keyed: dict[str, Properties] = {}
         self.styles = styles_in(self.related("styles"))

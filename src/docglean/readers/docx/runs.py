@@ -9,10 +9,10 @@ from docglean.readers.assembly import Draft, Properties, shape_of, style_of, tid
 from docglean.readers.docx.controls import content_control, form_field
 from docglean.readers.docx.folding import SEPARATOR
 from docglean.readers.docx.formatting import run_properties
-from docglean.readers.docx.names import COMPATIBILITY, MATH, W, local_name
+from docglean.readers.docx.names import COMPATIBILITY, MATH, W
 from docglean.readers.docx.parts import Parts
 from docglean.readers.fields import Fields
-from docglean.readers.package import Element
+from docglean.readers.package import Element, local_name
 from docglean.readers.symbols import symbol, symbol_table
 
 Look = tuple[Style, dict[int, str] | None]

@@ -1,0 +1,77 @@
+"""The groups of an RTF file that define things and print nothing: fonts, colours, styles, properties, form fields."""
+
+from __future__ import annotations
+
+from docglean.readers.codepages import charset_encoding, encoding_of
+from docglean.readers.fields import FormField, check_box, drop_down
+
+_NO_RESULT = 25
+PROPERTIES = {name: name for name in ("title", "subject", "author", "keywords", "category")} | {
+    "doccomm": "description",
+    "operator": "last_modified_by",
+}
+DEFINING = frozenset({"fonttbl", "colortbl", "stylesheet", "formfield", "ffname", "ffl", *PROPERTIES})
+
+
+class Header:
+    """Takes the control words and text of the groups in DEFINING."""
+
+    def __init__(self) -> None:
+        self.font_names: dict[int | None, str] = {}
+        self.font_encodings: dict[int | None, str] = {}
+        self.colors: list[str] = []
+        self.style_names: dict[int, str] = {}
+        self.properties: dict[str, str] = {}
+        self._words: dict[str, int] = {}
+        self._text = ""
+        self._field_name = ""
+        self._entries: list[str] = []
+
+    def word(self, name: str, value: int) -> None:
+        self._words[name] = value
+
+    def text(self, group: str, text: str) -> None:
+        if group not in ("fonttbl", "colortbl", "stylesheet"):
+            self._text += text
+            return
+        *entries, self._text = (self._text + text).split(";")
+        for entry in entries:
+            self._define(group, entry.strip())
+            self._words = {}
+
+    def close(self, group: str) -> None:
+        """At the end of a group in DEFINING."""
+        text, self._text = self._text.strip(), ""
+        if group in PROPERTIES and text:
+            self.properties[PROPERTIES[group]] = text
+        elif group == "ffname":
+            self._field_name = text
+        elif group == "ffl":
+            self._entries.append(text)
+        elif group == "fonttbl":
+            self._define(group, text)
+            self._words = {}
+
+    def form_field(self) -> FormField:
+        """The form field whose group has just ended."""
+        words, name, entries = self._words, self._field_name, self._entries
+        self._words, self._field_name, self._entries = {}, "", []
+        result = words.get("ffres", _NO_RESULT)
+        if result == _NO_RESULT:
+            result = words.get("ffdefres", 0)
+        if words.get("fftype") == 1:
+            return check_box(name, bool(result))
+        return drop_down(name, entries, result) if words.get("fftype") == 2 else FormField(name)
+
+    def _define(self, group: str, name: str) -> None:
+        words = self._words
+        if group == "colortbl":
+            self.colors.append("".join(f"{words.get(part, 0) & 255:02X}" for part in ("red", "green", "blue")))
+        elif group == "stylesheet":
+            if words.keys().isdisjoint(("cs", "ts", "ds")):
+                self.style_names[words.get("s", 0)] = name.partition(",")[0]
+        elif "f" in words:
+            self.font_names[words["f"]] = name
+            encoding = encoding_of(words["cpg"]) if "cpg" in words else charset_encoding(words.get("fcharset", -1))
+            if encoding:
+                self.font_encodings[words["f"]] = encoding

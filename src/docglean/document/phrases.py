@@ -51,13 +51,16 @@ def phrases_of(paragraphs: list[Paragraph], cells: dict[int, int]) -> list[Phras
         if at in cells and cells[at] - at <= MOST_LINES:
             last = cells[at] - 1
             whole = " ".join([p.text for p in paragraphs[at : last + 1]])
-            if len(whole) <= LONGEST_LABEL:
+            if len(whole) <= LONGEST_LABEL and not has_ticks(whole):
                 found.append(Phrase(at, 0, last, len(paragraphs[last].text), whole, label_key(whole), "wrapped"))
         if _BREAK.search(text):
             if "\n" in text and len(text) <= LONGEST_LABEL:
                 _add(found, at, text, 0, len(text), "wrapped")
+            option = False
             for segment in _SEGMENT.finditer(text):
-                _add_segment(found, at, paragraph, *segment.span())
+                if not option:
+                    _add_segment(found, at, paragraph, *segment.span())
+                option = segment.group() in (TICKED, UNTICKED)
         else:
             _add_segment(found, at, paragraph, 0, len(text))
         for line in paragraph.lines[:-1][:MOST_LINES]:
@@ -65,13 +68,29 @@ def phrases_of(paragraphs: list[Paragraph], cells: dict[int, int]) -> list[Phras
     return found
 
 
+def has_ticks(text: str) -> bool:
+    return TICKED in text or UNTICKED in text
+
+
 def _add(found: list[Phrase], at: int, text: str, start: int, end: int, form: Form) -> None:
-    if end - start <= LONGEST_LABEL and (key := label_key(printed := text[start:end])):
+    if (
+        end - start <= LONGEST_LABEL
+        and text[start] not in (TICKED, UNTICKED)
+        and (key := label_key(printed := text[start:end]))
+    ):
         found.append(Phrase(at, start, at, end, printed, key, form))
 
 
 def _add_segment(found: list[Phrase], at: int, paragraph: Paragraph, start: int, end: int) -> None:
     text = paragraph.text
+    if not text.isascii() and (tick := _TICK.search(text, start, end)):
+        # What follows a tick box is an option, and what comes before the first may be their label.
+        closer = next((c for c in _CLOSER.finditer(text, start, tick.start()) if c.group(1)), None)
+        if closer or not text[:end].rstrip().endswith((TICKED, UNTICKED)):
+            _add(found, at, text, start, closer.end() if closer else tick.start(), "colon" if closer else "styled")
+        elif tick.end() == end:
+            _add(found, at, text, start, tick.start(), "styled")
+        return
     closed = start
     if ":" in text or "：" in text or "?" in text:
         for closer in _CLOSER.finditer(text, start, min(end, start + 2 * LONGEST_LABEL)):
@@ -83,10 +102,6 @@ def _add_segment(found: list[Phrase], at: int, paragraph: Paragraph, start: int,
                 for word in list(_WORD_START.finditer(text, closed, closer.start()))[-MOST_WORDS_MIDLINE:]:
                     _add(found, at, text, word.start(), closer.end(), "midline")
             closed = closer.end()
-    if not text.isascii() and (tick := _TICK.search(text, start, end)):
-        if closed == start:
-            _add(found, at, text, start, tick.start(), "styled")
-        return
     if closed == start and (cut := _change(paragraph, start, end)):
         _add(found, at, text, start, cut, "styled")
     if closed == start or text[closed:end].strip():

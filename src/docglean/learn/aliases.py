@@ -25,6 +25,17 @@ def find_aliases(labels: list[list[Phrase]], sure: set[str]) -> dict[str, str]:
     partial = sorted(
         (key for key in documents if len(documents[key]) < len(labels)), key=lambda k: (-len(documents[k]), k)
     )
+    # A label that repeats may be spelt in two ways within one document.
+    totals = Counter(phrase.key for phrases in labels for phrase in phrases)
+    for key in sorted(key for key in documents if totals[key] > 1.3 * len(documents[key])):
+        for other in documents:
+            if (
+                totals[other] < totals[key]
+                and main[key] == key
+                and _kinship(key, other, {key: ("", ""), other: ("", "")})
+            ):
+                main[other] = key
+                documents[key] |= documents[other]
     while True:
         neighbours = _neighbours(labels, main, sure, documents)
         pairs = [

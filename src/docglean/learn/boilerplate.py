@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter, defaultdict
 
-from docglean.document import TICKED, UNTICKED
+from docglean.document.phrases import has_ticks
 from docglean.extract.labels.exclusions import SENTENCE
 from docglean.extract.labels.regions import Part
 from docglean.learn.sample import Look, Sample, in_control, look
@@ -32,7 +32,7 @@ def boilerplate(sample: Sample, values: list[tuple[int, list[Part]]]) -> list[st
         outline, keys = sample.outlines[number], []
         for at, start, end in parts:
             text = squeeze(outline.paragraphs[at].text[start:end])
-            if (key := letters(text)) and TICKED not in text and UNTICKED not in text:
+            if (key := letters(text)) and not has_ticks(text):
                 printed.setdefault(key, text)
                 documents[key].add(number)
                 looks.setdefault(key, _look(sample, number, at, start))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from itertools import groupby
 
-from docglean.document.phrases import Phrase
+from docglean.document.phrases import Phrase, has_ticks
 from docglean.extract.labels.anchors import Anchor
 from docglean.extract.labels.exclusions import Exclusions
 from docglean.extract.labels.regions import Part, Regions
@@ -20,6 +20,7 @@ from docglean.text import bare_label, field_name, label_key, letters, squeeze
 
 BODY_SUPPORT = 0.25
 """A heading or "Label:" that only looks like the template's must stand in this share of the documents."""
+NESTED_SUPPORT = 0.7
 SHORT_VALUE = 80
 """Characters."""
 
@@ -39,6 +40,14 @@ class Draft:
             self.regions = self._cut([[a for a in cut.anchors if a.name not in questions] for cut in self.regions])
             places = find_places(sample, self.regions)
         self._nest(places)
+        # Sub-headings that only some authors use are their own, and stay part of the value.
+        own = {p.key for p in places if p.nested} - {
+            p.key
+            for p in places
+            if not p.nested or len(p.sights) >= NESTED_SUPPORT * sample.size or self._among_ticks(p)
+        }
+        places = [place for place in places if place.key not in own]
+        self.regions = self._cut([[a for a in cut.anchors if a.name not in own] for cut in self.regions])
         self._write(places)
 
     def label(self, key: str) -> list[str]:
@@ -56,6 +65,12 @@ class Draft:
         main = find_aliases(labels, keys)
         support = Counter(key for phrases in labels for key in {main[phrase.key] for phrase in phrases})
         kept = {main[key] for key in keys}
+        if sample.size > 3:
+            # Two documents on one subject share headings that are not the template's.
+            in_cells = {
+                main[p.key] for o, found in zip(sample.outlines, sure, strict=True) for p in found if o.slots[p.at]
+            }
+            kept = {key for key in kept if support[key] > 2 or key in in_cells}
         for outline, phrases in zip(sample.outlines, alike, strict=True):
             for phrase in phrases:
                 slot = outline.slots[phrase.at]
@@ -126,12 +141,49 @@ class Draft:
                         continue
                     prose = sum(end - start for _, start, end in cut.after(anchor, always)) > 2 * SHORT_VALUE
                     led = any(not self.sample.static_at(number, p) for p, _, _ in cut.after(outer[0], always))
-                    if (prose and anchor.phrase.form == "colon") or led or slot:
+                    optional = len(place.sights) < 0.8 * len(outer[1].sights)
+                    within = led and (optional or bool(cut.inline(anchor, always)))
+                    if (prose and anchor.phrase.form == "colon") or within or slot or self._among_ticks(place):
                         votes[id(place)][outer[1].key] += 1
         for place in places:
             for key, count in votes[id(place)].most_common(1):
                 if count > len(place.sights) / 2 and not place.nested and key != place.key:
                     place.section, place.nested = key, True
+
+    def _among_ticks(self, place: Place) -> bool:
+        """Whether a label belongs to an option: it follows a tick box, and has no box of its own on its line."""
+        hits = 0
+        for sight in place.sights:
+            paragraphs, phrase = self.sample.outlines[sight.document].paragraphs, sight.anchor.phrase
+            paragraph = paragraphs[phrase.at]
+            before = paragraph.text[: phrase.start] or (paragraphs[phrase.at - 1].text if phrase.at else "")
+            plain = phrase.form == "colon" and not paragraph.style.bold and paragraph.kind != "heading"
+            hits += plain and has_ticks(before) and not has_ticks(paragraph.text[phrase.end :]) and len(phrase.key) < 40
+        return hits > len(place.sights) / 2
+
+    def _is_title(self, place: Place) -> bool:
+        """Whether a label has no room for a value, because a lesser label follows it at once."""
+        for sight in place.sights:
+            cut, phrase = self.regions[sight.document], sight.anchor.phrase
+            paragraphs = cut.outline.paragraphs
+            if phrase.form == "colon" or place.where != "after" or cut.inline(sight.anchor, always):
+                return False
+            following = cut.next_end(sight.anchor, always)
+            peer = following and look(cut.outline, following.phrase.at) == look(cut.outline, phrase.at)
+            if peer and following and paragraphs[following.phrase.at].level == paragraphs[phrase.at].level:
+                return False
+            if any(not self.sample.static_at(sight.document, at) for at, _, _ in cut.after(sight.anchor, always)):
+                return False
+        return True
+
+    def _is_constant(self, place: Place) -> bool:
+        """Whether one short line or a set of options, the same everywhere, follows a heading."""
+        cut, anchor = self.regions[place.sights[0].document], place.sights[0].anchor
+        texts = [cut.outline.paragraphs[at].text for at, _, _ in cut.after(anchor, always)]
+        heading = cut.outline.paragraphs[anchor.phrase.at].kind == "heading"
+        return any(map(has_ticks, texts)) or (
+            len(texts) == 1 and len(texts[0]) < SHORT_VALUE and (heading or anchor.phrase.at > 2)
+        )
 
     def _write(self, places: list[Place]) -> None:
         inner: dict[str, set[str]] = defaultdict(set)
@@ -141,7 +193,11 @@ class Draft:
         captions = self._captions(places)
         written: list[tuple[float, Field]] = []
         for order, place in enumerate(places):
-            if id(place) not in captions:
+            if id(place) in captions:
+                continue
+            if self._is_title(place) and not inner[place.key] and not self._is_constant(place):
+                self.ends += self.label(place.key)
+            else:
                 written.append((order, self._field(place, inner[place.key])))
         for table in self.tables:
             caption = next((place for place in places if captions.get(id(place)) is table), None)
@@ -173,7 +229,9 @@ class Draft:
             votes: Counter[int] = Counter()
             for sighting in table:
                 cut, start = self.regions[sighting.document], sighting.span.start
-                anchor = next((a for a in reversed(cut.anchors) if a.phrase.at < start), None)
+                before = [a for a in reversed(cut.anchors) if a.phrase.at < start]
+                over = [a for a in before[:3] if start in cut.under(a)[:2]]
+                anchor = next(iter(over or before), None)
                 if anchor and id(anchor) in by_anchor and self._announces(sighting, anchor):
                     votes[id(by_anchor[id(anchor)])] += 1
             documents = len({sighting.document for sighting in table})
@@ -198,7 +256,7 @@ class Draft:
             same = look(cut.outline, previous[0].phrase.at) == look(cut.outline, phrase.at)
             if same and phrase.form == "colon" and previous[0].phrase.at == phrase.at - 1:
                 return False
-        between = range(phrase.last + 1, sighting.span.start)
+        between = [at for at in range(phrase.last + 1, sighting.span.start) if at not in cut.opening]
         static = all(self.sample.static_at(sighting.document, at) for at in between)
         return static and (not cut.inline(anchor, always) or self.sample.static_at(sighting.document, phrase.last))
 

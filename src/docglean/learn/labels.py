@@ -15,8 +15,11 @@ MOST_PLAIN_WORDS = 14
 """Text that nothing sets off is a sentence, not a label, beyond this many words."""
 MOST_COLON_WORDS = 24
 NEARLY_ALL = 0.85
+REFERENCE_LETTERS = 400
+LONG_PARAGRAPH = 100
+"""Letters. A longer paragraph that never changes is boilerplate, whatever colons it holds."""
 
-_SENTENCE_END = re.compile(r"(?:\w{4}[.。!]|[,;，；])\s*$")
+_SENTENCE_END = re.compile(r"(?:(?:\w{4}|\W\d+|[”\")])[.。!]|[,;，；])\s*$")
 _ADDRESS = re.compile(r"://|@\w|www\.")
 
 
@@ -43,8 +46,9 @@ class Judge:
         self.sample, self.number, self.data = sample, number, data
         self.outline: Outline = sample.outlines[number]
         self.phrases: dict[int, list[Phrase]] = defaultdict(list)
+        skipped = headers | self._reference_tables()
         for phrase in self.outline.phrases:
-            if phrase.at not in headers and self._shaped(phrase):
+            if phrase.at not in skipped and self._shaped(phrase):
                 self.phrases[phrase.at].append(phrase)
         self._bare: dict[int, Phrase] = {}
         """The labels so far that have no value in their own paragraph, by position."""
@@ -76,7 +80,7 @@ class Judge:
             for phrase in sorted(phrases, key=self._preference):
                 if at in taken or at in self.data or phrase.start or self.manner(phrase) not in usual:
                     continue
-                distinct = phrase.form == "colon" or look(self.outline, at) in self.sample.template_looks
+                distinct = phrase.form == "colon" or self.sample.template_look(self.outline, at)
                 if slot is None or (phrase.form == "colon" and shared[id(slot)]) or self.outline.paragraphs[at].lines:
                     placed = distinct
                 else:
@@ -87,6 +91,19 @@ class Judge:
                     taken.update(range(at, phrase.last + 1))
         return found
 
+    def _reference_tables(self) -> set[int]:
+        """The positions in tables that nobody fills in, such as a glossary of the form's own labels."""
+        sample, texts = self.sample, self.sample.texts[self.number]
+        found: set[int] = set()
+        for grid in self.outline.grids:
+            cells = [slot for row in grid.rows for slot in row]
+            span = range(grid.first, grid.end)
+            same = sum(len(texts[at]) for at in span if sample.text_counts[texts[at]] >= self._most)
+            full = sum(slot.empty for slot in cells) <= len(cells) / 10 and len(cells) > 3
+            if full and same > REFERENCE_LETTERS and same == sum(len(texts[at]) for at in span):
+                found.update(span)
+        return found
+
     def manner(self, phrase: Phrase) -> tuple[Look, str]:
         return look(self.outline, phrase.at), "whole" if phrase.form == "wrapped" else phrase.form
 
@@ -94,6 +111,19 @@ class Judge:
         bare = bare_label(phrase.text)
         if sum(map(str.isalpha, bare)) < max(2 if bare.isascii() else 1, len(phrase.key) // 2) or _ADDRESS.search(bare):
             return False
+        paragraph, slot = self.outline.paragraphs[phrase.at], self.outline.slots[phrase.at]
+        fixed = len(self.sample.texts[self.number][phrase.at]) > LONG_PARAGRAPH and self.sample.static_at(
+            self.number, phrase.at
+        )
+        if fixed and phrase.start and not paragraph.text.rstrip().endswith((":", "：")):
+            return False
+        asks = slot is not None and slot.first == phrase.at and bool(slot.rightwards())
+        if phrase.form != "colon" and len(bare.split()) > 7 and _SENTENCE_END.search(bare) and not asks:
+            return (
+                (paragraph.kind == "heading" and slot is None)
+                or bool(paragraph.number)
+                or bool(slot and slot.cell.shaded)
+            )
         if in_control(self.outline, phrase.at, phrase.start) and phrase.form != "colon":
             return self.outline.paragraphs[phrase.at].kind == "heading"
         if phrase.form == "wrapped" and phrase.last > phrase.at:
@@ -151,7 +181,7 @@ class Judge:
         return max(2, NEARLY_ALL * self.sample.size)
 
     def _own_look(self, at: int) -> bool:
-        return look(self.outline, at) in self.sample.template_looks
+        return self.sample.template_look(self.outline, at)
 
     def _has_place(self, phrase: Phrase) -> bool:
         """Whether there is room for a value: a cell beside or below, or text that varies."""
@@ -180,7 +210,7 @@ class Judge:
             before = paragraph.text[: phrase.start]
             if "\n" not in before.rstrip(" \t")[-1:] and at not in self._bare:
                 return before.rstrip().endswith((":", "：")) or before.count("\t") % 2 == 1
-            return look(outline, at) not in self.sample.template_looks or before.rstrip().endswith((":", "："))
+            return not self.sample.template_look(outline, at) or before.rstrip().endswith((":", "："))
         mine = look(outline, at)
         if slot and slot.first == at:
             left = slot.grid.rows[slot.row][slot.place - 1] if slot.place else None

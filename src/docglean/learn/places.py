@@ -146,7 +146,12 @@ def _titles(regions: list[Regions]) -> set[str]:
             alone = not (slot and slot.rightwards()) and not cut.inline(anchor, always) and not cut.label_beside(anchor)
             below = slot is not None and cut.below(anchor, always) is not None
             votes[anchor.name].append(heading or (alone and at + 1 in cut.opening and not below))
-    return {key for key, found in votes.items() if sum(found) >= 0.9 * len(found) and len(found) >= len(regions) / 2}
+    holders = Counter(name for cut in regions for name in {anchor.name for anchor in cut.anchors})
+    return {
+        key
+        for key, found in votes.items()
+        if sum(found) >= 0.9 * len(found) and len(regions) / 2 <= holders[key] >= 0.8 * len(found)
+    }
 
 
 def _inner(sample: Sample, regions: list[Regions]) -> list[dict[int, str]]:

@@ -29,13 +29,17 @@ class Sample:
         self.key_counts = Counter(key for outline in outlines for key in outline.keys)
         self.texts = [[letters(paragraph.text) for paragraph in outline.paragraphs] for outline in outlines]
         self.text_counts = Counter(text for texts in self.texts for text in set(texts))
-        self.template_looks = self._template_looks()
+        self._looks = self._template_looks()
 
     def static(self, phrase: Phrase) -> bool:
         return self.key_counts[phrase.key] >= self.least
 
     def static_at(self, document: int, at: int) -> bool:
         return self.text_counts[self.texts[document][at]] >= self.least
+
+    def template_look(self, outline: Outline, at: int) -> bool:
+        """Whether a paragraph looks as only the template's own text does."""
+        return _placed_look(outline, at) in self._looks
 
     def cell_count(self, outline: Outline, slot: Slot) -> int:
         """In how many documents a cell's text stands."""
@@ -44,23 +48,28 @@ class Sample:
         first = outline.paragraphs[slot.first].text
         return max(self.key_counts[label_key(cell_text(outline, slot)[:400])], self.key_counts[label_key(first[:400])])
 
-    def _template_looks(self) -> set[Look]:
+    def _template_looks(self) -> set[tuple[Look, bool]]:
+        """The looks that the documents' own text seldom has, apart for paragraphs that open a cell."""
         shares = defaultdict(list)
+        varying: Counter[tuple[Look, bool]] = Counter()
         rare = max(1, self.size // 5)
-        for outline in self.outlines:
-            counts: dict[int, int] = defaultdict(int)
+        for outline, texts in zip(self.outlines, self.texts, strict=True):
+            counts = [self.text_counts[text] for text in texts]
             for phrase in outline.phrases:
                 if not phrase.start:
                     counts[phrase.at] = max(counts[phrase.at], self.key_counts[phrase.key])
             own = defaultdict(list)
-            for at, paragraph in enumerate(outline.paragraphs):
-                own[look(outline, at)].append(max(counts[at], self.text_counts[letters(paragraph.text)]) <= rare)
+            for at, count in enumerate(counts):
+                own[_placed_look(outline, at)].append(count <= rare)
+                varying[_placed_look(outline, at)] += count < self.least
             for seen, flags in own.items():
                 shares[seen].append(sum(flags) / len(flags))
+        totals = Counter({opens: sum(n for (_, o), n in varying.items() if o == opens) for opens in (True, False)})
         return {
             seen
             for seen, found in shares.items()
             if len(found) > 1 and median(found) <= OWN_TEXT and sum(found) / len(found) <= OWN_TEXT * 1.5
+            if varying[seen] <= totals[seen[1]] / 2 or not median(found)
         }
 
 
@@ -70,8 +79,13 @@ def look(outline: Outline, at: int) -> Look:
     style = paragraph.style
     # Headings in cells are often no more than a style that was never changed.
     kind = "paragraph" if slot and paragraph.kind == "heading" else paragraph.kind
-    cell = slot and (slot.cell.shaded and slot.first == at)
+    cell = slot and slot.cell.shaded
     return style.bold, style.italic, style.color, round(style.size), kind, cell, in_control(outline, at, 0)
+
+
+def _placed_look(outline: Outline, at: int) -> tuple[Look, bool]:
+    slot = outline.slots[at]
+    return look(outline, at), slot is not None and slot.first == at
 
 
 def in_control(outline: Outline, at: int, offset: int) -> bool:

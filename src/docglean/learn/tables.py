@@ -43,7 +43,9 @@ def find_tables(sample: Sample) -> list[list[Sighting]]:
     for document, outline in enumerate(sample.outlines):
         for grid in outline.grids:
             for sighting in _sightings(sample, document, grid):
-                kind = max(kinds, key=lambda kind: _overlap(kind[0].keys, sighting.keys), default=None)
+                # Two headers that differ and stand in one document are two tables.
+                free = [k for k in kinds if k[-1].document != document or k[-1].keys == sighting.keys]
+                kind = max(free, key=lambda kind: _overlap(kind[0].keys, sighting.keys), default=None)
                 if kind and _overlap(kind[0].keys, sighting.keys) > 0.5:
                     kind.append(sighting)
                 else:
@@ -111,7 +113,7 @@ def _is_labelled(sample: Sample, outline: Outline, row: list[Slot], header: list
         same = look(outline, opener.first) == look(outline, _filled(header)[-1].first)
         return same and sum(other >= AS_STATIC * count for other in inner) >= max(1, (len(row) - 1) // 2)
     return opener.place == 0 and (
-        len(row) < len(header) or look(outline, opener.first) in sample.template_looks or recurs >= sample.size
+        len(row) < len(header) or sample.template_look(outline, opener.first) or recurs >= sample.size
     )
 
 

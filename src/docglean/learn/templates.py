@@ -30,7 +30,9 @@ def learn_labels(documents: list[Document], taken: Collection[str]) -> Template 
     """The template of documents that share labels; None if they show too few."""
     sample = Sample([Outline(document.blocks(document.numbers[:MOST_PAGES])) for document in documents])
     draft = Draft(sample)
-    template = Template(name="draft", origin="learned", fields=named([*_heading(draft), *draft.fields], {}))
+    template = Template(
+        name="draft", origin="learned", fields=named([*_heading(draft), *draft.fields], {}), ends=draft.ends
+    )
     template = tried(sample, template)
     template.fields = named(list(template.fields.values()), {})
     if sum(bool(field.label or field.columns) and not field.rare for field in template.fields.values()) < FEWEST_FIELDS:

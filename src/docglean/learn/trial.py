@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from rapidfuzz import fuzz
 
 from docglean.extract.labels import Reading
 from docglean.learn.sample import Sample
@@ -33,7 +33,6 @@ def tried(sample: Sample, template: Template) -> Template:
         fields[name] = field
         field.rare = blank
         _describe(sample, field, [value for value in values if value.text])
-    _untie(fields)
     used = {label_key(label) for field in fields.values() for label in (*field.label, *field.section)}
     template.fields, template.ends = fields, list({label_key(e): e for e in ends if label_key(e) not in used}.values())
     return template
@@ -46,12 +45,17 @@ def _has_room(field: Field) -> bool:
 def _is_boilerplate(field: Field, values: list[Value], texts: set[str]) -> bool:
     if not field.label and not field.columns:
         return len(texts) < 2
-    commonest, count = Counter(letters(value.text) for value in values if value.text).most_common(1)[0]
-    return len(commonest) >= LONGEST_CONSTANT and len(texts) == 1 and count > 1
-
-
-def _untie(fields: dict[str, Field]) -> None:
-    """A section's title is no field where the fields tied to it hold all of its text."""
+    filled = [value for value in values if value.text]
+    if len(filled) < 2 or (
+        any(isinstance(value.value, list) and not field.exclude for value in filled) and len(texts) > 1
+    ):
+        return False
+    first = min(texts)
+    return all(
+        len(text) >= LONGEST_CONSTANT
+        and (text == first or (len(texts) == 2 < len(filled) / 2 and fuzz.ratio(text, first) > 90))
+        for text in texts
+    )
 
 
 def _describe(sample: Sample, field: Field, values: list[Value]) -> None:

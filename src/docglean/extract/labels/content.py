@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from docglean.document import TICKED, UNTICKED
 from docglean.document.outline import Grid, Outline, Slot
+from docglean.document.phrases import has_ticks
 from docglean.extract.labels.regions import Part
 from docglean.record import Rows
 
@@ -25,7 +26,7 @@ class Found(Struct, gc=False):
 def found_in(outline: Outline, parts: list[Part]) -> Found:
     """The parts with the structure that they have in the document."""
     text = text_in(outline, parts)
-    if not text.isascii() and (TICKED in text or UNTICKED in text):
+    if has_ticks(text):
         return _ticked(outline, parts)
     paragraphs = outline.paragraphs
     if len(parts) > 3 and (grid := _only_table(outline, parts)):

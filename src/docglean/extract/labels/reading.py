@@ -11,6 +11,7 @@ from rapidfuzz import fuzz, process
 
 from docglean.document import Document
 from docglean.document.outline import Outline, Slot
+from docglean.document.phrases import has_ticks
 from docglean.extract.labels.anchors import SHORTEST_TYPO, TYPO_LIKENESS, Anchor, Labels
 from docglean.extract.labels.content import Found, found_in
 from docglean.extract.labels.exclusions import Exclusions
@@ -50,6 +51,8 @@ class Rule:
         self.path = re2.compile(field.path) if field.path else None
         self.inner: set[str] = set()
         """The labels that stand inside this field's value."""
+        self.nested = False
+        """Its label stands inside another field's value."""
         self.rivals: set[str] = set()
         """The sections of the other fields that have this label."""
 
@@ -77,6 +80,7 @@ class Reading:
             for other in self.rules:
                 if other.sections & rule.labels:
                     rule.inner |= other.labels
+                    other.nested = True
                 if other is not rule and other.labels & rule.labels:
                     rule.rivals |= other.sections - rule.sections
         marks = [[label] for label in template.match.labels] or [
@@ -183,9 +187,23 @@ class Finder:
 
     def _labelled(self, rule: Rule, anchor: Anchor, ends: Ends | None = None) -> Source:
         where, parts = self.parts(rule, anchor, ends or rule.ends)
+        parts = self._among_options(rule, anchor, parts)
         label = " ".join(anchor.phrase.text.split()).rstrip(" :：")
         found = narrowed(self.outline, found_in(self.outline, parts), rule.field, rule.pattern)
         return Source(label, found, f'{where} "{label}"', anchor.likeness, anchor.phrase)
+
+    def _among_options(self, rule: Rule, anchor: Anchor, parts: list[Part]) -> list[Part]:
+        """A blank that follows one of a field's options is not an option, and the next option is not its value."""
+        if not (rule.inner or rule.sections):
+            return parts
+        paragraphs, opening = self.outline.paragraphs, self.regions.opening
+        ticks = [place for place, (at, start, end) in enumerate(parts) if has_ticks(paragraphs[at].text[start:end])]
+        if ticks and rule.inner:
+            return [part for part in parts if part[0] not in opening or part[0] == anchor.phrase.last]
+        at = anchor.phrase.at
+        if ticks and rule.nested and has_ticks(paragraphs[at - 1].text + paragraphs[at].text[: anchor.phrase.start]):
+            return parts[: ticks[0]]
+        return parts
 
     def parts(self, rule: Rule, anchor: Anchor, ends: Ends) -> tuple[str, list[Part]]:
         """The direction in which a label's value lies, and the value's text."""
@@ -250,6 +268,9 @@ class Finder:
         anchor = next(iter(self.anchors(rule)), None)
         if anchor:
             found = [header for header in found if header.row[-1].end > anchor.phrase.at] or found
+        if found and rule.field.take != "all":
+            best = max(header.share for header in found)
+            found = [header for header in found if header.share >= best - 0.2]
         if not found:
             return self._labelled(rule, anchor) if anchor and rule.field.take != "all" else None
         chosen: list[Header] = {"first": found[:1], "last": found[-1:], "all": found}[rule.field.take]

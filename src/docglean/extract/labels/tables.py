@@ -9,7 +9,7 @@ from rapidfuzz import fuzz
 
 from docglean.document.outline import Outline, Slot
 from docglean.extract.labels.anchors import TYPO_LIKENESS
-from docglean.extract.labels.content import Found, cell_text, table_rows, text_in
+from docglean.extract.labels.content import Found, cell_text, table_rows
 from docglean.extract.labels.regions import Part
 from docglean.record import Rows
 from docglean.templates.model import Column
@@ -79,9 +79,8 @@ class Headers:
         ]
         table = table_rows(outline, header, rows)
         lines = [table.columns, *table.rows]
-        numbered = any(outline.paragraphs[at].number for at, _, _ in parts)
         text = "\n".join(["\t".join([" ".join(str(cell).split()) for cell in line]) for line in lines])
-        return Found(text_in(outline, parts) if numbered else text, self._ordered(table), parts)
+        return Found(text, self._ordered(table), parts)
 
     def _ordered(self, table: Rows) -> Rows:
         """The template's columns, then any that only this document has."""

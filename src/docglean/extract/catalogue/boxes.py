@@ -1,0 +1,173 @@
+"""Sharing a form page's text out among its labels. Ruling bounds a box; where there is none, its neighbours do."""
+
+from __future__ import annotations
+
+from statistics import median
+
+from docglean.extract.catalogue.placing import MOST_LINES, Candidates, Placed, rank_of, stands_in_order
+from docglean.extract.catalogue.tokens import Sheet, Token, box_of
+from docglean.extract.labels.regions import Part
+
+COLUMN_GAP = 2.5
+"""In line heights: a wider gap in a line may part two boxes."""
+OVERHANG = 2.0
+"""In line heights: a typed value may start this far left of its label."""
+SIDE_COLUMN = 0.55
+"""Boxes that start beyond this share of a form's width make a column, whose rows are not those of the left."""
+STAMP_SIZE = 1.9
+"""On a scan, print this many times as high as the page's usual print is a stamp."""
+MOST_LABEL_WORDS = 8
+
+
+def unknown_labels(candidates: Candidates, placed: list[Placed]) -> list[Placed]:
+    """The numbered labels that the template lacks. A numbered list inside a box is none of them."""
+    sheet = candidates.sheet
+    taken = {token for match in placed for token in match.tokens}
+    numbers = {match.tokens[0].number for match in placed}
+    landmarks = [match for match in placed if match.has_its_number]
+    labelled = {match.tokens[0].cell for match in placed}
+    found: list[Placed] = []
+    for token in sheet.tokens:
+        number = token.number
+        if not token.opens or not rank_of(number) or number in numbers or "." not in token.text or token in taken:
+            continue
+        tokens = _label_words(token.run(), taken)
+        words = " ".join(word.text for word in tokens).partition(".")[2].strip()
+        is_alone = token.cell is not None and token.cell not in labelled
+        is_like_others = not placed or words.isupper() or sum(token.style == m.tokens[0].style for m in placed) > 2
+        is_label = words[:1].isupper() and len(tokens) <= MOST_LABEL_WORDS and (is_alone or is_like_others)
+        if is_label and stands_in_order(rank_of(number), token, landmarks):
+            tokens += candidates.hint_after(tokens, taken) or _wrapped(sheet, tokens, taken)
+            found.append(Placed(None, tokens))
+            taken.update(tokens)
+            numbers.add(number)
+            labelled.add(token.cell)
+    return found
+
+
+def _label_words(run: list[Token], taken: set[Token]) -> list[Token]:
+    """The words up to a colon, a hint, or a change of weight or case."""
+    words = run[:1]
+    for token in run[1:]:
+        last = words[-1]
+        is_first = last.key == last.number
+        changes = token.style.bold != last.style.bold or (last.text.isupper() and token.text != token.text.upper())
+        if token in taken or last.text.endswith(":") or token.text.startswith("(") or (changes and not is_first):
+            break
+        if token.opens and not is_first:
+            break
+        words.append(token)
+    return words
+
+
+def _wrapped(sheet: Sheet, tokens: list[Token], taken: set[Token]) -> list[Token]:
+    """Further lines of a label in capitals, where its bold type shows that they are no value."""
+    more: list[Token] = []
+    run = tokens
+    while len(more) < MOST_LINES and (run := sheet.below(run)) and taken.isdisjoint(run) and not run[0].number:
+        if not all(token.style == tokens[-1].style and token.style.bold and token.text.isupper() for token in run):
+            break
+        more += run
+    return more
+
+
+def fill_boxes(sheet: Sheet, placed: list[Placed], scanned: bool) -> list[list[Token]]:
+    """Gives each label its value, and returns the stretches that stand above all labels."""
+    if not placed:
+        return []
+    taken = {token for match in placed for token in match.tokens}
+    stretches = _stretches([token for token in sheet.tokens if token not in taken])
+    if scanned:
+        largest = STAMP_SIZE * median(token.height for token in sheet.tokens)
+        stretches = [s for s in stretches if any(t.key for t in s) and min(t.height for t in s) < max(largest, 16)]
+    boxes = _Boxes(placed)
+    for stretch in stretches:
+        if owner := boxes.owner(stretch):
+            owner.value.append(stretch)
+        boxes.pass_over(stretch)
+    top = min(match.box[1] for match in placed)
+    return [stretch for stretch in stretches if stretch[0].middle < top]
+
+
+def parts_of(stretches: list[list[Token]]) -> list[Part]:
+    """Stretches as ranges of paragraphs; those that follow each other in one paragraph become one range."""
+    parts: list[Part] = []
+    for stretch in stretches:
+        first, last = stretch[0], stretch[-1]
+        joins = next((n for n, (at, _, end) in enumerate(parts) if at == first.at and -1 <= first.start - end <= 2), -1)
+        if joins < 0:
+            parts.append((first.at, first.start, last.end))
+        else:
+            parts[joins] = (first.at, parts[joins][1], last.end)
+    return parts
+
+
+def _stretches(tokens: list[Token]) -> list[list[Token]]:
+    """The pieces of lines that labels and wide gaps leave, in reading order."""
+    stretches: list[list[Token]] = []
+    for token in sorted(tokens, key=lambda t: (t.line, t.start)):
+        last = stretches[-1][-1] if stretches else None
+        is_next = last is not None and last.line == token.line and token.start - last.end <= 2
+        if last and is_next and token.box[0] - last.box[2] <= COLUMN_GAP * token.height:
+            stretches[-1].append(token)
+        else:
+            stretches.append([token])
+    rows: list[list[list[Token]]] = []
+    for stretch in sorted(stretches, key=lambda s: s[0].middle):
+        if rows and stretch[0].middle - rows[-1][0][0].middle < stretch[0].height / 2:
+            rows[-1].append(stretch)
+        else:
+            rows.append([stretch])
+    return [stretch for row in rows for stretch in sorted(row, key=lambda s: s[0].box[0])]
+
+
+class _Boxes:
+    """The labels of a page, while its text is shared out from the top down."""
+
+    def __init__(self, placed: list[Placed]) -> None:
+        self._placed = sorted(placed, key=lambda match: (-match.box[0], -match.box[1]))
+        self._height = median(match.tokens[0].height for match in placed)
+        left, right = min(match.box[0] for match in placed), max(match.box[2] for match in placed)
+        self._side = left + SIDE_COLUMN * (right - left)
+        self._crossed: set[Placed] = set()
+        """The labels under whose left edge a line of another box has run."""
+        lowest = max((match.box[1] for match in placed if match.label is None or match.label.fields), default=0.0)
+        self._foot = min((m.box[1] for m in placed if m.box[1] > lowest + self._height), default=float("inf"))
+
+    def owner(self, stretch: list[Token]) -> Placed | None:
+        first, box = stretch[0], box_of(stretch)
+        if first.middle > self._foot:
+            return None
+        inside = [match for match in self._placed if first.cell and match.tokens[0].cell is first.cell]
+        above = [match for match in inside or self._placed if match.box[1] <= first.middle + first.height / 4]
+        x = box[0] + min((box[2] - box[0]) / 2, OVERHANG * self._height)
+        open_boxes = [match for match in above if not any(self._closes(other, match) for other in above)]
+        owner = next((match for match in open_boxes if match.box[0] <= x), open_boxes[-1] if open_boxes else None)
+        cell = owner and owner.tokens[0].cell
+        if owner and cell and cell is not first.cell:
+            # A label may have a ruled box to itself, and its value the next one.
+            is_filled = any(other[0].cell is cell for other in owner.value)
+            return owner if first.cell and not is_filled else None
+        return owner
+
+    def pass_over(self, stretch: list[Token]) -> None:
+        left, _, right, _ = box_of(stretch)
+        slack = OVERHANG * self._height
+        for match in self._placed:
+            if match.box[3] < stretch[0].middle and left + 2 * slack < match.box[0] < right - slack:
+                self._crossed.add(match)
+
+    def _closes(self, lower: Placed, upper: Placed) -> bool:
+        """Whether the box of `upper` ends where `lower` stands."""
+        height, left = self._height, upper.box[0]
+        slack = OVERHANG * height
+        if lower.box[1] < upper.box[1] + height * 0.7 or lower.box[0] > left + slack:
+            return False
+        if lower.box[2] > left + slack or lower.box[0] > left - slack:
+            return True
+        if lower.box[1] - upper.box[3] < 1.5 * height and not upper.value:
+            return False
+        beside = [m.box[0] for m in self._placed if abs(m.box[1] - lower.box[1]) < height and m.box[0] > lower.box[0]]
+        if beside:
+            return min(beside) > left + slack
+        return left < self._side or upper in self._crossed

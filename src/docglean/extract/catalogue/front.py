@@ -1,0 +1,130 @@
+"""What a report's front pages say besides the cover's main lines: abstract, subjects, rights, language and the like."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Collection
+from functools import cache
+
+from docglean.document import Document, Paragraph, paragraphs_of
+from docglean.document.pages import END_PAGES
+from docglean.extract.catalogue.tidying import tidy
+from docglean.extract.catalogue.vocabulary import is_placeholder, vocabulary
+from docglean.extract.findings import Findings
+from docglean.record import Evidence, Value
+
+FOUND_IN_PROSE = 0.85
+"""The confidence in a value that no box or template bounds."""
+FRONT_PARAGRAPHS = 80
+"""The front of a document without pages."""
+LONGEST_ABSTRACT = 3000
+LONGEST_SUBJECTS = 500
+LONGEST_HEADING = 60
+LANGUAGE_SAMPLE = 4000
+LEAST_COMMON_WORDS = 8
+
+_ON_COVER = ("sponsor", "type", "period")
+_SECTIONS = {"abstract": LONGEST_ABSTRACT, "subjects": LONGEST_SUBJECTS}
+_SCRIPTS = {"ja": "[\u3040-\u30ff]", "ko": "[\uac00-\ud7a3]", "zh": "[\u4e00-\u9fff]", "el": "[α-ω]{4}", "he": "[א-ת]"}
+
+Range = tuple[Paragraph, int, int]
+
+
+def front_findings(document: Document, cover: int | None, filled: Collection[str]) -> Findings:
+    """The values of the elements that are not yet `filled`. No page is read by OCR for them."""
+    findings = Findings()
+    if document.paged:
+        numbers = [n for n in document.numbers[:END_PAGES] if n == cover or not document.glance(n).needs_ocr]
+        texts = {n: document.glance(n).text or _text(document.page(n).paragraphs()) for n in numbers}
+    else:
+        texts = {1: _text(_front(document, 1))}
+    for name, term in vocabulary().fields.items():
+        if term.dc in filled or not (term.patterns or name in _SECTIONS):
+            continue
+        for number, text in texts.items():
+            is_near = name not in _ON_COVER or (cover is not None and 0 <= number - cover <= 2)
+            if is_near and _sign(name).search(text) and (value := _value(name, _front(document, number))):
+                tidy(value, term.dc)
+                if value.text:
+                    findings.add(name, value, term.dc)
+                    break
+    if "language" not in filled and (language := language_of(" ".join(texts.values()))):
+        findings.add("language", Value("", language, language, 0.97, Evidence("the commonest words")), "language")
+    return findings
+
+
+def language_of(text: str) -> str | None:
+    """The ISO 639-1 code of the text's language, if its script or its commonest words tell."""
+    text = text[:LANGUAGE_SAMPLE]
+    for code, script in () if text.isascii() else _SCRIPTS.items():
+        if len(re.findall(script, text)) > len(text) / 20:
+            return code
+    words = Counter(text.lower().split())
+    counts = {code: sum(words[word] for word in common.split()) for code, common in vocabulary().languages.items()}
+    (code, most), (_, second) = Counter(counts).most_common(2)
+    return code if most >= LEAST_COMMON_WORDS and most > second else None
+
+
+def _front(document: Document, number: int) -> list[Paragraph]:
+    page = document.page(number)
+    paragraphs = page.paragraphs() if document.paged else paragraphs_of(page.blocks[:FRONT_PARAGRAPHS])
+    return [paragraph for paragraph in paragraphs if paragraph.text.strip()][
+        : None if document.paged else FRONT_PARAGRAPHS
+    ]
+
+
+def _text(paragraphs: list[Paragraph]) -> str:
+    return "\n".join([paragraph.text for paragraph in paragraphs])
+
+
+@cache
+def _sign(name: str) -> re.Pattern[str]:
+    """What shows a field in plain text: its heading, or one of its patterns."""
+    term = vocabulary().fields[name]
+    if name not in _SECTIONS:
+        return re.compile("|".join(term.patterns), re.IGNORECASE | re.MULTILINE)
+    labels = "|".join(" ?".join(label.replace(" ", "")) for label in term.labels)
+    return re.compile(rf"^ *({labels})(?: *[:：.—–-]\s*| *$\s*)", re.IGNORECASE | re.MULTILINE)
+
+
+def _value(name: str, paragraphs: list[Paragraph]) -> Value | None:
+    sign = _sign(name)
+    for at, paragraph in enumerate(paragraphs):
+        label, ranges = "", []
+        if name not in _SECTIONS:
+            if found := sign.search(paragraph.text):
+                ranges = [(paragraph, *found.span(found.lastindex or 0))]
+            elif at + 1 < len(paragraphs) and len(paragraph.text) < LONGEST_HEADING:
+                # "Prepared for" often has a line to itself.
+                following, shift = paragraphs[at + 1], len(paragraph.text) + 1
+                if (found := sign.match(f"{paragraph.text} {following.text}")) and found.lastindex:
+                    start, end = found.span(found.lastindex)
+                    ranges = [(following, start - shift, end - shift)] if start >= shift else []
+        elif found := sign.search(paragraph.text):
+            label, ranges = found[1], _section(paragraphs[at:], found.end(), _SECTIONS[name])
+        text = "\n".join(paragraph.text[start:end] for paragraph, start, end in ranges)
+        if not is_placeholder(text):
+            rule = f'under "{label}"' if label else "wording of the front pages"
+            return Value(label, text, text, FOUND_IN_PROSE, Evidence.of(rule, ranges))
+    return None
+
+
+def _section(paragraphs: list[Paragraph], start: int, longest: int) -> list[Range]:
+    """The text from `start` in the first paragraph, up to the next heading. A line of a contents page gives nothing."""
+    ranges: list[Range] = []
+    for paragraph in paragraphs:
+        text = paragraph.text
+        following = [found.start() for name in _SECTIONS if (found := _sign(name).search(text, start))]
+        end = min(following, default=len(text))
+        is_heading = len(text) < LONGEST_HEADING and not text.rstrip().endswith((".", "。")) and not start
+        if ranges and (is_heading or paragraph.kind == "heading" or paragraph.style.size != ranges[-1][0].style.size):
+            break
+        if text[start:end].strip():
+            ranges.append((paragraph, start, end))
+        if following or (ranges and longest == LONGEST_SUBJECTS):
+            break
+        start = 0
+    length = sum(end - start for _, start, end in ranges)
+    least = LONGEST_HEADING if longest == LONGEST_ABSTRACT else 3
+    return ranges if least <= length <= longest and "...." not in ranges[0][0].text else []

@@ -1,0 +1,161 @@
+"""What a form's boxes hold, as a catalogue wants it. A value's `text` stays as printed."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+
+from docglean.extract.catalogue.vocabulary import is_placeholder
+from docglean.extract.types import find_dates, looks_like_name, looks_like_organisation, parse_date, split_names
+from docglean.record import Value
+from docglean.templates.model import DateOrder
+from docglean.text import letters, squeeze
+
+UNREAD = 0.55
+"""The confidence in a box that does not read as what it should hold."""
+
+_MARKING = re.compile(r"^\((?:U|Unclassified)\)\s*|\s*\((?:U|Unclassified)\)\.?$", re.IGNORECASE)
+_BROKEN_WORD = re.compile(r"(?<=[a-z]{2})-\n(?=[a-z]{2})")
+_ORDER_HINT = re.compile(
+    r"(?P<dmy>DD\W*MM\W*YY)|(?P<mdy>MM\W*DD\W*YY)|(?P<ymd>YY\W*MM\W*DD|Year\W*Month)", re.IGNORECASE
+)
+_ORDERS: tuple[DateOrder, ...] = ("dmy", "mdy", "ymd")
+_DASHES = str.maketrans("‐‑‒–—−", "------")
+_UNFILLED_NUMBER = re.compile(r"(?<![A-Za-z])[xX#?]{3,}(?![A-Za-z])|\bTB[AD]\b")
+_ADDRESS = re.compile(
+    r"^(?:\d+[A-Za-z]?(?:-\d+)? \w|ATTN|Attn|P\.? ?O\.? Box|PO Box|Box \d|Mail (?:Stop|Code)|Suite|Code \d|Bldg|Building \d)"
+    r"|(?<![\w-])\d{4,5}(?:-\d{4})?\b|^[A-Z]{2}$|^D\.? ?C\b|\b(?:Street|Avenue|Ave|Road|Blvd|Drive|Parkway)\.?(?: [NS][EW])?$"
+)
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\b"
+_PERIOD = re.compile(rf"(?:\bfrom:? )?(?:\b{_MONTH}|\bFY|(?<![\w.])\d[\d/ -]*(?:{_MONTH}|\d\d)).*", re.IGNORECASE)
+
+
+def tidy(value: Value, element: str) -> None:
+    """Makes the value what the Dublin Core element holds; empty if the box has only a placeholder."""
+    if value.text and is_placeholder(value.text):
+        value.text, value.value, value.type, value.doubt = "", None, "text", ""
+    elif value.text and element == "date":
+        _date(value)
+    elif value.text and element == "creator":
+        _creators(value)
+    elif value.text and element in _TIDIERS and value.type != "date":
+        value.value = _TIDIERS[element](value.text) or None
+        value.type = "list" if isinstance(value.value, list) else "text"
+        if value.value is None:
+            value.text = ""
+
+
+def _flowed(text: str) -> str:
+    return squeeze(_BROKEN_WORD.sub("", text))
+
+
+def _title(text: str) -> str:
+    return _MARKING.sub("", _flowed(text)).strip("|_ ")
+
+
+def _prose(text: str) -> str:
+    """A line break stays only after a sentence."""
+    return "\n".join(map(_flowed, re.split(r"(?<=[.:!?])\n(?=[^a-z])", text)))
+
+
+def _date(value: Value) -> None:
+    hint = _ORDER_HINT.search(value.label)
+    order = next((order for order in _ORDERS if hint and hint[order]), None)
+    text = squeeze(value.text).strip("|_.,;: ")
+    date = value.value if value.type == "date" else parse_date(text, order)
+    if not date and (inside := find_dates(text)):
+        date = parse_date(text[inside[0].start : inside[0].end], order)
+    if isinstance(date, str):
+        if value.doubt and value.type != "date":
+            value.confidence, value.doubt = min(value.confidence / 0.6, 0.9), ""
+        value.value, value.type = date[:10], "date"
+    else:
+        value.confidence, value.doubt = min(value.confidence, UNREAD), "it does not read as one date"
+
+
+def _creators(value: Value) -> None:
+    lines = value.text.replace("\t", "\n").split("\n")
+    text = lines[0]
+    for line in lines[1:]:
+        before, after = re.split(r"[,;]| and ", text)[-1].split("\n")[-1], re.split(r"[,;(]| and ", line)[0]
+        is_whole = all(looks_like_name(end) or looks_like_organisation(end) for end in (before, after))
+        text += ("\n" if is_whole and text.count("(") == text.count(")") else " ") + line
+    if names := split_names(text) or split_names(value.text):
+        value.value, value.type = names, "names"
+        return
+    value.value, value.type = [_flowed(value.text)], "names"
+    if not looks_like_organisation(value.text) and "staff" not in value.text.lower():
+        value.confidence, value.doubt = min(value.confidence, UNREAD), "it does not read as people's names"
+
+
+def _identifiers(text: str) -> list[str]:
+    joined = re.sub(r"(?<=[-/])\n", "", text.translate(_DASHES))
+    numbers: list[str] = []
+    waiting = ""
+    for piece in map(squeeze, re.split(r"[\n\t;]|, (?=[A-Z]{2,}\W)| and ", joined)):
+        if is_placeholder(piece):
+            continue
+        waiting = f"{waiting} {piece}".strip("|_,. ")
+        if any(map(str.isdigit, piece)) or _UNFILLED_NUMBER.search(piece):
+            # Layout takes numbers of a line each for one wrapped paragraph.
+            numbers += re.split(r"(?<=\d{3}) (?=[A-Z]{1,8}[ /-]?[A-Z/-]*-\d)", waiting)
+            waiting = ""
+    return [number for number in numbers if not _UNFILLED_NUMBER.search(number)]
+
+
+def _subjects(text: str) -> list[str]:
+    separator = ";" if ";" in text else ","
+    lines = _BROKEN_WORD.sub("", text).replace("\t", separator).split("\n")
+    joined = lines[0]
+    for before, line in zip(lines, lines[1:], strict=False):
+        is_wrapped = separator in before and (line[:1].islower() or len(before) > len(line))
+        joined += (" " if is_wrapped else separator) + line
+    terms = (squeeze(term).strip("|_.,;• ") for term in joined.split(separator))
+    return [term for term in terms if len(letters(term)) > 1 and not is_placeholder(term)]
+
+
+def _organisation(text: str) -> str:
+    """The name without its address."""
+    kept: list[str] = []
+    for line in text.split("\n"):
+        pieces = [piece.strip() for piece in line.split(",") if piece.strip()]
+        address = next((at for at, piece in enumerate(pieces) if _ADDRESS.search(piece)), None)
+        if address is None:
+            kept += pieces
+            continue
+        named = pieces[:address]
+        # What stands just before a state or postcode is the town.
+        while named and not looks_like_organisation(named[-1]) and (kept or len(named) > 1):
+            named.pop()
+        kept += named
+        if kept:
+            break
+    name = ""
+    for piece in kept:
+        runs_on = not name or name.split()[-1].lower() in ("and", "of", "for", "the", "&") or piece[0].islower()
+        name += f" {piece}" if runs_on else f", {piece}"
+    return name.strip() or _flowed(text)
+
+
+def _period(text: str) -> str:
+    found = _PERIOD.search(_flowed(text))
+    period = found[0].strip("() ") if found else ""
+    return period if any(map(str.isdigit, period)) else ""
+
+
+def _kind(text: str) -> str:
+    text = _flowed(text)
+    return text[: text.find(period)].strip("(,;:-– ").removesuffix(" for") if (period := _period(text)) else text
+
+
+_TIDIERS: dict[str, Callable[[str], str | list[str]]] = {
+    "title": _title,
+    "identifier": _identifiers,
+    "subject": _subjects,
+    "publisher": _organisation,
+    "contributor": _organisation,
+    "description": _prose,
+    "rights": _prose,
+    "coverage": _period,
+    "type": _kind,
+}

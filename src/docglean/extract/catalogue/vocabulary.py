@@ -1,0 +1,53 @@
+"""What labels mean in Dublin Core, as `vocabulary.toml` says."""
+
+from __future__ import annotations
+
+import tomllib
+from functools import cache, lru_cache
+from pathlib import Path
+
+import msgspec
+
+from docglean.text import label_key, letters
+
+
+class Term(msgspec.Struct):
+    """A catalogue field, and the ways in which documents announce it."""
+
+    dc: str
+    labels: list[str]
+    endings: list[str] = []
+    patterns: list[str] = []
+
+
+class Vocabulary(msgspec.Struct):
+    placeholders: list[str]
+    fields: dict[str, Term]
+    languages: dict[str, str]
+
+
+@cache
+def vocabulary() -> Vocabulary:
+    return msgspec.convert(tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8")), Vocabulary)
+
+
+@cache
+def field_by_key() -> dict[str, str]:
+    """The catalogue field of each label key."""
+    return {label_key(label): name for name, term in vocabulary().fields.items() for label in term.labels}
+
+
+def field_of(label: str, *, on_form: bool = False) -> str | None:
+    """The catalogue field that a label announces."""
+    key = label_key(label)
+    name = field_by_key().get(key)
+    if name or not on_form:
+        return name
+    terms = vocabulary().fields.items()
+    return next((name for name, term in terms if key.endswith(tuple(map(letters, term.endings)))), None)
+
+
+@lru_cache(maxsize=1024)
+def is_placeholder(text: str) -> bool:
+    """Whether a box holds no more than "N/A" or a dash."""
+    return letters(text) in ("", *map(letters, vocabulary().placeholders))

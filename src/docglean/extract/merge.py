@@ -1,0 +1,114 @@
+"""One record from all that is known of a document."""
+
+from __future__ import annotations
+
+from collections import Counter
+from math import prod
+
+from docglean.document import Paragraph
+from docglean.extract.findings import Findings
+from docglean.record import DOUBTFUL, Evidence, Record, Value
+
+CATALOGUE_CORE = {"title": "title", "creator": "authors", "date": "date"}
+"""The elements without which a report cannot be catalogued, and their fields."""
+SURE_CORE = 0.8
+"""A report is `ok` only if its title, authors and date are all right with at least this chance."""
+
+
+def merged(sources: list[Findings]) -> Findings:
+    """The sources as one, in their order of rank: a later one fills only what the earlier ones left empty."""
+    result = Findings()
+    for source in sources:
+        settled = result.filled() | _declared_empty(result)
+        blanks = {element: name for name, element in reversed(result.elements.items()) if element not in settled}
+        for name, value in source.fields.items():
+            element = source.elements.get(name, "")
+            if element in settled:
+                continue
+            if element in blanks and value.text:
+                name = blanks.pop(element)
+            elif name in result.fields:
+                if not element or not value.text:
+                    continue
+                name = f"dc_{name}"
+            result.add(name, value, element)
+        for name, element in source.elements.items():
+            if name not in source.fields and name not in result.fields and element not in settled:
+                result.elements.setdefault(name, element)
+    return result
+
+
+def _declared_empty(findings: Findings) -> set[str]:
+    """The elements that this kind of document never has, as a law has no author."""
+    values = ((findings.fields.get(name), element) for name, element in findings.elements.items())
+    return {element for value, element in values if value and not value.text and not value.label and not value.doubt}
+
+
+def require(findings: Findings, source: Findings) -> None:
+    """Marks each required field of a source's template that is still empty."""
+    for name, rule in source.template.fields.items() if source.template else ():
+        value = findings.fields.get(name)
+        if rule.required and not (value and value.text) and source.elements.get(name) not in findings.filled():
+            _mark_missing(findings, name, next(iter(rule.label), ""), "it is required, and was not found")
+
+
+def require_core(findings: Findings) -> None:
+    """Marks what keeps a report from a catalogue: a core element that is missing, or the least sure of them."""
+    found = []
+    for element, name in CATALOGUE_CORE.items():
+        if value := findings.first(element):
+            found.append(value)
+        elif element not in _declared_empty(findings):
+            name = next((field for field, fed in findings.elements.items() if fed == element), name)
+            if name not in findings.fields or not findings.fields[name].text:
+                findings.elements[name] = element
+                _mark_missing(findings, name, "", "none was found")
+    if prod(value.confidence for value in found) < SURE_CORE:
+        weakest = min(found, key=lambda value: value.confidence)
+        weakest.doubt = weakest.doubt or "it is the least certain of title, authors and date"
+
+
+def _mark_missing(findings: Findings, name: str, label: str, doubt: str) -> None:
+    """The doubt is the value's and not the record's, so that a correction ends it."""
+    value = findings.fields.setdefault(name, Value(label, "", None, 0.0, Evidence("not found")))
+    value.doubt, value.confidence = value.doubt or doubt, min(value.confidence, 0.5)
+
+
+def record_of(path: str, findings: Findings, group: str | None, read: list[Paragraph]) -> Record:
+    """`read` are the paragraphs in which the values were looked for."""
+    fields = findings.fields
+    for value in fields.values():
+        if value.confidence < DOUBTFUL and not value.doubt:
+            value.doubt = "its confidence is low"
+    return Record(
+        path=path,
+        status="review" if any(value.doubt for value in fields.values()) else "ok",
+        group=group,
+        template=group,
+        fields=fields,
+        dc=dublin_core(fields, findings.elements),
+        dc_fields=findings.elements,
+        coverage=_coverage(fields, read),
+    )
+
+
+def dublin_core(fields: dict[str, Value], elements: dict[str, str]) -> dict[str, list[str]]:
+    """The strings of each element, from the fields that feed it. A date that could not be read is left out."""
+    found: dict[str, dict[str, None]] = {}
+    for name, element in elements.items():
+        value = fields.get(name)
+        if value and value.text and (element != "date" or value.type == "date" or not value.doubt):
+            content = value.value if isinstance(value.value, str | list) else value.text
+            found.setdefault(element, {}).update(dict.fromkeys([content] if isinstance(content, str) else content))
+    return {element: list(strings) for element, strings in found.items() if strings}
+
+
+def _coverage(fields: dict[str, Value], read: list[Paragraph]) -> float:
+    held: Counter[tuple[int, int]] = Counter()
+    for page, block, start, end in {
+        (s.page, s.block, s.start, s.end) for v in fields.values() for s in v.evidence.spans
+    }:
+        held[page, block] += end - start
+    total = sum([len(paragraph.text) for paragraph in read])
+    inside = sum([min(held.get((p.page, p.index), 0), len(p.text)) for p in read])
+    return round(inside / total, 3) if total else 0.0

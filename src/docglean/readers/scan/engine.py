@@ -6,6 +6,7 @@ rapidocr's own code is never imported: it starts slowly, and it downloads a mode
 import os
 from functools import cache
 from importlib.metadata import distribution
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,11 +15,13 @@ import numpy as np
 
 from docglean.errors import DocgleanError
 from docglean.readers.scan.sheet import Pixels
+from docglean.readers.scan.spelling import Choices
 
 LINE_HEIGHT = 48
 """The height in pixels of a line that is to be recognised."""
 STEP = 8
 """The recogniser gives one character, or none, for this many pixels of a line."""
+LEAST_CHANCE = 0.005
 DETECTOR_GRID = 32
 DIRECTION_WIDTH = 192
 
@@ -32,6 +35,8 @@ class Character(NamedTuple):
     x: float
     """About where its middle is, in pixels from the line's left."""
     confidence: float
+    steps: list[Choices]
+    """The network's choices from here to the next character."""
 
 
 def text_chances(image: Pixels) -> Pixels:
@@ -41,16 +46,27 @@ def text_chances(image: Pixels) -> Pixels:
     return _run(_DETECTOR, padded)[0, :height, :width]
 
 
-def recognise(line: Pixels) -> list[Character]:
-    """The characters, spaces among them, in the picture of one line."""
-    chances = _run(_RECOGNISER, line)
+def recognise(line: Pixels, *, exact: bool = False) -> list[Character]:
+    """The characters, spaces among them, in the picture of one line. An exact reading takes over twice as long."""
+    chances = _run(_RECOGNISER, line, quick=not exact)
     best = chances.argmax(axis=1)
-    starts = np.flatnonzero(np.diff(best, prepend=-1)).tolist()
     alphabet = _alphabet()
+    steps: list[Choices] = []
+    for row, first in zip(chances, best.tolist(), strict=True):
+        possible = np.flatnonzero(row >= LEAST_CHANCE).tolist() if row[first] < 1 - LEAST_CHANCE else []
+        others = [index for index in possible if index != first]
+        steps.append([(alphabet[index], float(row[index])) for index in (first, *others)])
+    starts = np.flatnonzero(np.diff(best, prepend=-1)).tolist()
+    spans = [(start, end) for start, end in pairwise([*starts, len(best)]) if best[start]]
+    followers = [start for start, _ in spans[1:]] + [len(best)]
     return [
-        Character(alphabet[best[start]], (start + end) / 2 * STEP, float(chances[start:end, best[start]].max()))
-        for start, end in zip(starts, [*starts[1:], len(best)], strict=True)
-        if best[start]
+        Character(
+            alphabet[best[start]],
+            (start + end) / 2 * STEP,
+            max(step[0][1] for step in steps[start:end]),
+            steps[start:follower],
+        )
+        for (start, end), follower in zip(spans, followers, strict=False)
     ]
 
 
@@ -59,21 +75,21 @@ def upside_down_chance(line: Pixels) -> float:
     return float(_run(_DIRECTION, cv2.resize(line, (DIRECTION_WIDTH, LINE_HEIGHT)))[1])
 
 
-def _run(model: str, image: Pixels) -> Pixels:
+def _run(model: str, image: Pixels, *, quick: bool = False) -> Pixels:
     levels = image.astype(np.float32) / 127.5 - 1
-    result: Pixels = _session(model).run(None, {"x": np.stack([levels] * 3)[None]})[0][0]
+    result: Pixels = _session(model, quick).run(None, {"x": np.stack([levels] * 3)[None]})[0][0]
     return result
 
 
 @cache
 def _alphabet() -> list[str]:
     """Class 0 is the blank between characters, and the last is the space."""
-    listed = _session(_RECOGNISER).get_modelmeta().custom_metadata_map["character"]
+    listed = _session(_RECOGNISER, True).get_modelmeta().custom_metadata_map["character"]
     return ["", *listed.rstrip("\n").split("\n"), " "]
 
 
 @cache
-def _session(model: str) -> Any:
+def _session(model: str, quick: bool) -> Any:
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read once, on import
     import onnxruntime
 
@@ -85,4 +101,9 @@ def _session(model: str) -> Any:
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     options.enable_mem_pattern = False  # no two inputs have the same shape
     options.log_severity_level = 3
-    return onnxruntime.InferenceSession(path.read_bytes(), options, providers=["CPUExecutionProvider"])
+    network = path.read_bytes()
+    if quick:
+        from docglean.readers.scan.quantise import quantised
+
+        network = quantised(network)
+    return onnxruntime.InferenceSession(network, options, providers=["CPUExecutionProvider"])

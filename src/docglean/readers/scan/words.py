@@ -1,6 +1,8 @@
 """The words of one line: recognised, placed on their ink, and measured."""
 
 import math
+from collections.abc import Iterator
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 import cv2
@@ -11,12 +13,19 @@ from docglean.readers.scan import engine
 from docglean.readers.scan.engine import LINE_HEIGHT, STEP, Character
 from docglean.readers.scan.lines import Strip
 from docglean.readers.scan.sheet import Pixels, Sheet, marks_of, resized, runs_of
+from docglean.readers.scan.spelling import is_listed, respelled
 
-STROKE_PIXELS = 7.0
+BLUR = 0.025
+WIDER = 1.0
+EXACT = True
+TIGHTEST = 0.6
+HOPELESS = 0.4
+WORD_CREDIT = 0.3
+STROKE_PIXELS = 9.0
 """The recogniser's time goes by width, so a line is squeezed to this many pixels for each stroke that it crosses."""
 WIDEST_GAP = 0.6
 """In heights of the strip. A wider gap is cut down to this before recognition."""
-SURE = 0.8
+SURE = 0.9
 """A squeezed line with a letter less sure than this is read again at its own width."""
 LEGIBLE = 0.6
 """A line whose characters are less sure than this on average is a signature, a picture or dirt."""
@@ -85,20 +94,46 @@ def _characters(grey: Pixels, ink: Pixels, inked: Pixels) -> list[Character]:
     columns = np.flatnonzero(cv2.dilate(inked.view(np.uint8)[None], reach))
     packed = grey[:, columns]
 
-    def read_at(width: float) -> list[Character]:
+    def read_at(image: Pixels, width: float, *, exact: bool) -> list[Character]:
         pixels = STEP * max(2, math.ceil(width / STEP))
         return [
             character._replace(x=float(columns[min(int(character.x / pixels * len(columns)), len(columns) - 1)]))
-            for character in engine.recognise(resized(packed, pixels, LINE_HEIGHT))
+            for character in engine.recognise(resized(image, pixels, LINE_HEIGHT), exact=exact)
         ]
 
     natural = len(columns) * LINE_HEIGHT / height
-    strokes = np.count_nonzero(ink[:, 1:] > ink[:, :-1], axis=1)
-    squeezed = max(STROKE_PIXELS * float(np.sort(strokes)[-max(1, height // 5)]) + 2 * STEP, 0.4 * natural)
-    characters = read_at(min(natural, squeezed))
-    if squeezed < 0.85 * natural and any(c.confidence < SURE and c.text.isalnum() for c in characters):
-        return max(characters, read_at(natural), key=_mean_confidence)
-    return characters
+    strokes = np.sort(np.count_nonzero(ink[:, 1:] > ink[:, :-1], axis=1))[-max(1, height // 5)]
+    squeezed = float(np.clip(STROKE_PIXELS * strokes + 2 * STEP, TIGHTEST * natural, natural))
+    first = read_at(packed, squeezed, exact=False)
+    if not _is_doubtful(first):
+        return first
+    # A slight blur closes the breaks in worn type.
+    second = read_at(cv2.GaussianBlur(packed, (0, 0), BLUR * height), WIDER * natural, exact=EXACT)
+    return max(second, first, key=_merit)
+
+
+def _is_doubtful(characters: list[Character]) -> bool:
+    if _mean_confidence(characters) < HOPELESS:
+        return False
+    return any(
+        min(character.confidence for character in run) < SURE and not is_listed(text)
+        for text, run in _runs(characters)
+        if text.isalnum()
+    )
+
+
+def _merit(characters: list[Character]) -> float:
+    """The network's confidence, with credit for letters that make words."""
+    in_words = sum(len(text) for text, _ in _runs(characters) if len(text) > 1 and is_listed(text))
+    return _mean_confidence(characters) + WORD_CREDIT * in_words / max(1, len(characters))
+
+
+def _runs(characters: list[Character]) -> Iterator[tuple[str, list[Character]]]:
+    """The runs of letters, respelled, and the runs of digits and of other characters between them."""
+    for (is_letters, _), group in groupby(characters, lambda c: (c.text.isalpha(), c.text.isalnum())):
+        run = list(group)
+        text = "".join(character.text for character in run)
+        yield respelled(text, [step for character in run for step in character.steps]) if is_letters else text, run
 
 
 def _mean_confidence(characters: list[Character]) -> float:
@@ -112,7 +147,7 @@ def _words(characters: list[Character], inked: Pixels) -> list[tuple[str, float,
     runs = runs_of(inked)
     gap_starts, gap_ends = runs[:-1, 1], runs[1:, 0]
     edges = [float(runs[0, 0])]
-    for before, after in zip(words, words[1:], strict=False):
+    for before, after in pairwise(words):
         low, high = before[-1].x, after[0].x
         overlaps = np.minimum(gap_ends, high) - np.maximum(gap_starts, max(low, edges[-1]))
         if len(overlaps) and overlaps.max() > 0:
@@ -121,7 +156,12 @@ def _words(characters: list[Character], inked: Pixels) -> list[tuple[str, float,
             edges += [low + 0.4 * (high - low), low + 0.6 * (high - low)]
     edges.append(float(runs[-1, 1]))
     return [
-        ("".join(c.text for c in word), left, max(right, left + 1), round(min(c.confidence for c in word), 3))
+        (
+            "".join(text for text, _ in _runs(word)),
+            left,
+            max(right, left + 1),
+            round(min(c.confidence for c in word), 3),
+        )
         for word, left, right in zip(words, edges[::2], edges[1::2], strict=True)
     ]
 

@@ -1,0 +1,83 @@
+"""Rewrites the recogniser to do most of its arithmetic in 8 bits, which more than halves its time.
+
+onnxruntime's own quantiser makes integer convolutions, which are slower than the float ones. But a convolution
+of one pixel is a matrix product, and its integer matrix products are fast.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+import onnx
+from onnx import NodeProto, helper, numpy_helper
+
+from docglean.readers.scan.sheet import Pixels
+
+RUNTIME = "com.microsoft"
+"""The domain of onnxruntime's own operators."""
+FEWEST_WEIGHTS = 16_000
+"""A smaller product gains nothing."""
+WEIGHT_LEVELS = 63
+"""Seven bits: with eight, sums overflow on x86 processors that lack VNNI."""
+
+
+def quantised(model_file: bytes) -> bytes:
+    """The model with each large pointwise convolution and matrix product in integers."""
+    model = onnx.load_from_string(model_file)
+    graph = model.graph
+    weights = {tensor.name: tensor for tensor in graph.initializer}
+    aliases: dict[str, str] = {}
+    outputs = {output.name for output in graph.output}
+    nodes = []
+    for node in graph.node:
+        node.input[:] = [aliases.get(name, name) for name in node.input]
+        if node.op_type == "Identity" and node.output[0] not in outputs:
+            aliases[node.output[0]] = node.input[0]
+        else:
+            nodes.append(node)
+
+    rewritten: list[NodeProto] = []
+    index = 0
+    while index < len(nodes):
+        node = nodes[index]
+        kinds = [following.op_type for following in nodes[index : index + 5]]
+        shape = list(weights[node.input[1]].dims) if kinds[0] in ("Conv", "MatMul") and node.input[1] in weights else []
+        pointwise = kinds[0] == "Conv" and shape[2:] == [1, 1] and kinds[2] != "Relu" and kinds[2] != "HardSigmoid"
+        if kinds[1:2] == ["Add"] and (pointwise or len(shape) == 2) and np.prod(shape) >= FEWEST_WEIGHTS:
+            add = nodes[index + 1]
+            matrix, bias = (numpy_helper.to_array(weights[name]) for name in (node.input[1], add.input[1]))
+            if pointwise:
+                rewritten += _pointwise(node.input[0], add.output[0], matrix[:, :, 0, 0].T, bias)
+            else:
+                rewritten += _product(node.input[0], add.output[0], matrix, bias)
+            index += 2
+        elif kinds == ["Div", "Erf", "Add", "Mul", "Mul"]:
+            # The exact GELU is a third of what time is left; the one by tanh differs by under 0.001.
+            rewritten.append(helper.make_node("FastGelu", node.input[:1], nodes[index + 4].output, domain=RUNTIME))
+            index += 5
+        else:
+            rewritten.append(node)
+            index += 1
+
+    used = {name for node in rewritten for name in node.input}
+    kept = [tensor for name, tensor in weights.items() if name in used]
+    new_graph = helper.make_graph(rewritten, graph.name, graph.input, graph.output, kept)
+    opsets = [*model.opset_import, helper.make_opsetid(RUNTIME, 1)]
+    result = helper.make_model(new_graph, opset_imports=opsets, ir_version=model.ir_version)
+    result.metadata_props.extend(model.metadata_props)
+    return bytes(result.SerializeToString())
+
+
+def _pointwise(source: str, target: str, matrix: Pixels, bias: Pixels) -> Iterator[NodeProto]:
+    """The product wants the channels last. onnxruntime drops the transpositions that cancel."""
+    yield helper.make_node("Transpose", [source], [f"{target}.in"], perm=[0, 2, 3, 1])
+    yield from _product(f"{target}.in", f"{target}.out", matrix, bias)
+    yield helper.make_node("Transpose", [f"{target}.out"], [target], perm=[0, 3, 1, 2])
+
+
+def _product(source: str, target: str, matrix: Pixels, bias: Pixels) -> Iterator[NodeProto]:
+    scales = np.maximum(np.abs(matrix).max(axis=0) / WEIGHT_LEVELS, 1e-12).astype(np.float32)
+    constants = [np.round(matrix / scales).astype(np.int8), scales, np.zeros(len(scales), np.int8), bias.ravel()]
+    names = [f"{target}.{role}" for role in ("weights", "scales", "zeros", "bias")]
+    for name, constant in zip(names, constants, strict=True):
+        yield helper.make_node("Constant", [], [name], value=numpy_helper.from_array(constant))
+    yield helper.make_node("DynamicQuantizeMatMul", [source, *names], [target], domain=RUNTIME)

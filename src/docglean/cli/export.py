@@ -33,9 +33,7 @@ def command(collection: str, format: str | None, output: str | None, **options: 
 
     output = None if output == "-" else output
     if output is None and sys.stdout.isatty():
-        chosen = check_target(
-            format or ("xml" if options["stylesheet"] else "docx" if options["template"] else None), None
-        )
+        chosen = check_target(format, None, options["stylesheet"], options["template"])
         if chosen.binary or options["each"]:
             suffix = "" if options["each"] else chosen.suffix
             raise DocgleanError(f"{chosen.name} cannot be shown in a terminal; add: --output out{suffix}")

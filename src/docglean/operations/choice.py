@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from docglean.errors import CollectionError
 from docglean.store import Store
+from docglean.store.search_text import KINDS
 from docglean.text import letters
 
 Place = str | os.PathLike[str]
@@ -18,7 +19,6 @@ Names = str | Sequence[str]
 
 NO_GROUP = "none"
 STATUSES = ("ok", "review", "failed")
-KINDS = ("text", "list", "table")
 
 
 class Choice(NamedTuple):

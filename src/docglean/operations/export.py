@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from os import PathLike
 from pathlib import Path
 from typing import BinaryIO
 from urllib.parse import quote, urlsplit
@@ -18,6 +19,7 @@ from docglean.publish import Format, Publication, choose_format, target
 from docglean.record import Record
 from docglean.store import Filter, Store
 from docglean.store.originals import archive_and_member, is_local
+from docglean.store.search_text import kind_of
 
 Progress = Callable[[int, int], None]
 """Is told how many records are done, and how many there are."""
@@ -46,9 +48,12 @@ class Exported:
         return "\n".join(lines + self.notes)
 
 
-def check_target(format: str | None, output: Place | None) -> Format:
+def check_target(
+    format: str | None, output: Place | None, stylesheet: Place | None = None, template: Place | None = None
+) -> Format:
     """The format that an export would have. Raises DocgleanError now for what would fail after a long harvest."""
     path = None if output is None else Path(output)
+    format = format or ("xml" if stylesheet else "docx" if template else None)
     chosen = choose_format(format, path)
     chosen.load()
     if path is not None and path.is_dir() and format is None:
@@ -81,8 +86,8 @@ def export(
     values that are written. `each` makes a folder or ZIP file with a file to each record. `links=False` keeps the
     sources' addresses out.
     """
-    path = Path(output) if isinstance(output, str) or hasattr(output, "__fspath__") else None  # type: ignore[arg-type]
-    chosen = check_target(format or ("xml" if stylesheet else "docx" if template else None), path)
+    path = Path(output) if isinstance(output, str | PathLike) else None
+    chosen = check_target(format, path, stylesheet, template)
     _check_options(chosen, stylesheet, template, crosswalk)
     with snapshot(collection) as store:
         choice = choose(store, groups, statuses, fields, kinds)
@@ -178,8 +183,6 @@ class _Reader:
         if self.only is None:
             yield from records
             return
-        from docglean.store.search_text import kind_of
-
         names, kinds = self.only.fields, self.only.kinds
         for record in records:
             values = {name: record.fields[name] for name in names if name in record.fields} if names else record.fields

@@ -6,8 +6,9 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from docglean.publish.values import heading, is_empty, unique
+from docglean.publish.values import heading, is_empty
 from docglean.record import Record, Rows, Value
+from docglean.store.query_names import column_keys, field_columns
 
 FIXED = ("path", "group", "status")
 """The columns that a flat export has before its fields."""
@@ -36,7 +37,7 @@ class Column:
     def count(self, value: Value) -> None:
         content = value.value
         if isinstance(content, Rows):
-            for index, key in enumerate(column_keys(content)):
+            for index, key in enumerate(column_keys(content.columns)):
                 column = self.table.get(key) or self.table.setdefault(key, Column(key[0], key[0]))
                 cells = [str(row[index]) for row in content.rows if row[index] not in (None, "")]
                 column.characters += sum(map(len, cells))
@@ -99,14 +100,6 @@ class Survey:
 
     def flat_names(self) -> dict[str, str]:
         """Each field's column in an export of one table, where groups share the columns of equal names."""
-        taken = {*FIXED, *(f"dc_{element}" for element in self.elements)}
-        names: dict[str, str] = {}
-        for name in dict.fromkeys(name for group in self.groups for name in group.columns):
-            names[name] = unique(f"field_{name}" if name in taken else name, taken, "{}_{}")
-            taken.add(names[name].lower())
-        return names
-
-
-def column_keys(table: Rows) -> list[tuple[str, int]]:
-    """Each header with the number of equal ones before it, as headers may be empty or repeated."""
-    return [(header, table.columns[:index].count(header)) for index, header in enumerate(table.columns)]
+        names = dict.fromkeys(name for group in self.groups for name in group.columns)
+        fixed = [*FIXED, *(f"dc_{element}" for element in self.elements)]
+        return dict(zip(names, field_columns(fixed, names), strict=True))

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Container
 
 from docglean.record import DOUBTFUL, Record, Rows, Scalar, Value
 
@@ -14,6 +13,11 @@ _NOT_XML = re.compile("[\x00-\x08\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 def clean(text: str) -> str:
     """The text with one kind of line break, and without the characters that XML forbids."""
     return text if text.isprintable() else _NOT_XML.sub("", _LINE_BREAKS.sub("\n", text))
+
+
+def printable(text: str) -> str:
+    """The text without anything that a terminal would obey."""
+    return re.sub("[\x7f-\x9f]", "", clean(text))
 
 
 def shown(scalar: Scalar) -> str:
@@ -53,12 +57,3 @@ def doubts(record: Record) -> list[str]:
         for name, value in record.fields.items()
         if is_doubtful(value)
     ]
-
-
-def unique(name: str, taken: Container[str], pattern: str = "{} ({})") -> str:
-    """The name, numbered if need be. `taken` holds names in lower case."""
-    candidate, number = name, 1
-    while candidate.lower() in taken:
-        number += 1
-        candidate = pattern.format(name, number)
-    return candidate

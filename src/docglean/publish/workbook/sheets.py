@@ -11,8 +11,9 @@ from typing import Any, BinaryIO
 
 import xlsxwriter
 
-from docglean.publish.values import clean, unique
+from docglean.publish.values import clean
 from docglean.publish.workbook.cells import KEY, LONGEST_CELL, Content
+from docglean.store.query_names import distinct, unique
 
 MOST_ROWS = 1_048_576
 LINK_OBJECTS = 10_000
@@ -21,6 +22,7 @@ _LONGEST_URL, _LONGEST_LITERAL, _LONGEST_NAME = 2079, 255, 31
 _OPEN_SHEETS = 64
 """Each open sheet holds a file, and macOS allows a process 256."""
 _NOT_IN_NAME = re.compile(r"[\[\]:*?/\\\s\U00010000-\U0010ffff]+")
+_NUMBERED = "{} ({})"
 _WIDEST, _NARROWEST, _MOST_LINES, _LINE_POINTS = 56, 10, 4, 15
 
 INK, TINT = "#1F3A5F", "#FFF2CC"
@@ -63,7 +65,7 @@ class Book:
         """Reserve a name that Excel accepts for a sheet."""
         name = _NOT_IN_NAME.sub(" ", clean(wanted))[:_LONGEST_NAME].strip("' ") or "Sheet"
         if name.lower() in self._names:
-            name = unique(name[: _LONGEST_NAME - len(" (9999)")], self._names)
+            name = unique(name[: _LONGEST_NAME - len(" (9999)")], self._names, _NUMBERED)
         self._names.add(name.lower())
         return name
 
@@ -124,11 +126,7 @@ class Sheet:
         """`name` is from `book.free_name`. Each column is its header and the mean length of its texts."""
         self.book, self.color = book, color
         self.names = [name]
-        self.headers: list[str] = []
-        taken: set[str] = set()
-        for header, _ in columns:
-            self.headers.append(unique(" ".join(clean(header).split()), taken))
-            taken.add(self.headers[-1].lower())
+        self.headers = distinct((" ".join(clean(header).split()) for header, _ in columns), _NUMBERED)
         self._widths = [_width(header, length) for header, length in columns]
         longest = max(length for header, length in columns if header != KEY)
         self._lines = min(_MOST_LINES, int(1.5 * longest / _WIDEST) + 1)

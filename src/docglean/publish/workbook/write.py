@@ -10,12 +10,13 @@ from typing import BinaryIO
 from xlsxwriter.exceptions import FileCreateError
 
 from docglean.publish.publication import Publication
-from docglean.publish.survey import Column, GroupSurvey, Survey, column_keys
+from docglean.publish.survey import Column, GroupSurvey, Survey
 from docglean.publish.values import clean, doubts, flat, heading, is_doubtful, is_empty
 from docglean.publish.workbook import cells
 from docglean.publish.workbook.cells import FILE, KEY, ROW, Content, checksum, content_of
 from docglean.publish.workbook.sheets import INK, TINT, Book, Link, Sheet, place
 from docglean.record import Record, Rows, Scalar, Value
+from docglean.store.query_names import column_keys
 
 MOST_COLUMNS = 16_000
 """Excel allows 16,384. Further fields go to the sheet of more values."""
@@ -200,7 +201,7 @@ class _GroupSheets:
     def _add_table(self, record: Record, link: Link, column: Column, table: Rows, doubtful: bool) -> tuple[Link, str]:
         """Write a table's rows, and return the link to them and their text."""
         sheet, fit = self.tables[column.name], self.writer.fit
-        own = {key: index for index, key in enumerate(column_keys(table))}
+        own = {key: index for index, key in enumerate(column_keys(table.columns))}
         indexes = [own.get(key) for key in column.table]
         types = table.types or ["text"] * len(table.columns)
         rows = [

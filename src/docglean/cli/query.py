@@ -1,0 +1,81 @@
+"""`docglean query`."""
+
+from __future__ import annotations
+
+import csv
+import json
+import sys
+from itertools import chain, islice
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from docglean.cli.filters import filter_options
+from docglean.errors import DocgleanError
+
+if TYPE_CHECKING:
+    from docglean.store.query import Answer
+
+_ROWS_DRAWN = 200
+
+
+@click.command("query")
+@click.argument("collection")
+@click.argument("sql", required=False)
+@click.option("--xpath", metavar="EXPRESSION", help="Ask the XML form instead.")
+@filter_options
+@click.option("--format", type=click.Choice(["table", "csv", "json"]), help="By default, a table or, in a pipe, CSV.")
+def command(collection: str, sql: str | None, xpath: str | None, format: str | None, **filters: Any) -> None:
+    """Run a SELECT statement over COLLECTION, or list the views if there is none.
+
+    With --field and no SQL, show that field in every document, with its lists and tables.
+    """
+    from docglean.operations import query
+    from docglean.operations.export import export
+
+    if sql is not None:
+        if xpath or any(filters.values()):
+            raise DocgleanError("SQL takes neither --xpath nor a filter; choose its rows with WHERE")
+        _show(query.query(collection, sql), format or ("table" if sys.stdout.isatty() else "csv"))
+    elif xpath:
+        if filters["fields"] or filters["kinds"]:
+            raise DocgleanError("choose fields in the XPath itself, as in //field[@name='title']")
+        for found in query.xpath(collection, xpath, groups=filters["groups"], statuses=filters["statuses"]):
+            click.echo(_node_text(found))
+    elif filters["fields"] or filters["kinds"]:
+        export(collection, {"csv": "csv", "json": "jsonl"}.get(format or "", "markdown"), **filters)
+    else:
+        for name, columns in query.views(collection).items():
+            click.echo(f"{click.style(name, bold=True)} ({', '.join(columns)})")
+
+
+def _node_text(found: Any) -> str:
+    from lxml import etree
+
+    if etree.iselement(found):
+        return etree.tostring(found, encoding="unicode", pretty_print=True).rstrip("\n")
+    return str(found).lower().removesuffix(".0") if isinstance(found, bool | float) else str(found)
+
+
+def _show(answer: Answer, format: str) -> None:
+    from docglean.publish.delimited import cell
+    from docglean.publish.values import printable, shown
+
+    if format == "json":
+        for named in answer:
+            click.echo(json.dumps(named, default=bytes.hex))
+    elif format == "csv":
+        writer = csv.writer(sys.stdout, lineterminator="\n")
+        writer.writerows(map(cell, row) for row in chain([answer.columns], answer.rows))
+    else:
+        from rich import box
+        from rich.console import Console
+        from rich.table import Column, Table
+        from rich.text import Text
+
+        table = Table(*(Column(Text(name), overflow="fold") for name in answer.columns), box=box.SIMPLE_HEAD)
+        for row in islice(answer.rows, _ROWS_DRAWN):
+            table.add_row(*(Text(printable(shown(content))) for content in row))
+        Console().print(table)
+        if next(answer.rows, None):
+            click.echo(f"These are the first {_ROWS_DRAWN} rows; for all, add: --format csv", err=True)

@@ -1,0 +1,51 @@
+"""`docglean search`."""
+
+from typing import Any
+
+import click
+
+from docglean.cli.filters import filter_options, progress_bar
+
+
+# A word may begin with a minus, which excludes it.
+@click.command("search", context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]})
+@click.argument("collection")
+@click.argument("words", nargs=-1, required=True)
+@filter_options
+@click.option("--limit", default=20, type=click.IntRange(0), show_default=True, help="Show at most this many records.")
+@click.option("--offset", default=0, type=click.IntRange(0), help="Skip this many records.")
+@click.option("--format", type=click.Choice(["text", "json"]), default="text", help="json gives a line to each record.")
+def command(collection: str, words: tuple[str, ...], format: str, **options: Any) -> None:
+    """Find the records of COLLECTION that hold all the WORDS, best first.
+
+    Case and accents do not count. Also understood: '"a phrase"', prefix*, -excluded, this OR that.
+    """
+    import json
+
+    from docglean.operations.query import search
+    from docglean.publish.values import heading, printable
+
+    for word in words:
+        if word.startswith("--") and word[2:3].isalpha():
+            raise click.NoSuchOption(word)
+    with progress_bar("Indexing") as progress:
+        results = search(collection, " ".join(words), progress=progress, **options)
+    for hit in results.hits:
+        record = hit.record
+        if format == "json":
+            about = {"path": record.path, "id": record.id, "group": record.group, "status": record.status}
+            snippets = [{"field": snippet.field, "text": snippet.text} for snippet in hit.snippets]
+            click.echo(json.dumps(about | {"score": hit.score, "snippets": snippets}))
+            continue
+        remarks = ", ".join(filter(None, [record.group, record.status != "ok" and record.status]))
+        click.echo(click.style(printable(record.path), bold=True) + click.style(remarks and f"  ({remarks})", dim=True))
+        for snippet in hit.snippets:
+            label = f"{printable(heading(snippet.field, snippet.label))}: " if snippet.field else ""
+            parts = (click.style(printable(part), fg="yellow" if found else None) for part, found in snippet.parts)
+            click.echo(f"    {click.style(label, dim=True)}{''.join(parts)}")
+    summary = f"{results.total:,} record{'s' * (results.total != 1)} found"
+    if len(results.groups) > 1 and not options["groups"]:
+        summary += " (" + ", ".join(f"{name or 'none'} {count:,}" for name, count in results.groups.items()) + ")"
+    if (shown := options["offset"] + len(results.hits)) < results.total:
+        summary += f"; for more, add: --offset {shown}"
+    click.echo(summary + ".", err=True)

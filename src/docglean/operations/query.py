@@ -1,0 +1,125 @@
+"""Asking a collection: by words, in SQL or XPath, for one field, or as a data frame."""
+
+from __future__ import annotations
+
+import importlib
+from collections.abc import Iterator, Sequence
+from types import ModuleType
+from typing import Any
+
+from docglean.errors import DocgleanError
+from docglean.operations.choice import Names, Place, choose, snapshot
+from docglean.publish.frames import Frame
+from docglean.publish.values import is_empty
+from docglean.record import Record, Value
+from docglean.store import Filter, Store
+from docglean.store import search as searching
+from docglean.store.query import Answer, Views
+from docglean.store.search_index import Progress, current_index
+
+Groups = str | Sequence[str | None]
+
+
+def search(
+    collection: Place,
+    words: str,
+    *,
+    groups: Groups = (),
+    statuses: Names = (),
+    fields: Names = (),
+    kinds: Names = (),
+    limit: int = 20,
+    offset: int = 0,
+    progress: Progress | None = None,
+) -> searching.Results:
+    """One page of the records that hold the words, best first. `progress` follows the index as it catches up."""
+    if limit < 0 or offset < 0:
+        raise DocgleanError("the limit and the offset of a search cannot be negative")
+    with Store.open(collection, readonly=True) as store:
+        choice = choose(store, groups, statuses, fields, kinds)
+        return searching.search(store, words, *choice, limit=limit, offset=offset, progress=progress)
+
+
+def update_index(collection: Place, progress: Progress | None = None) -> None:
+    """Do now the indexing that the next search would have to do."""
+    with Store.open(collection, readonly=True) as store, current_index(store, progress):
+        pass
+
+
+def query(collection: Place, sql: str, parameters: Sequence[object] = ()) -> Answer:
+    """Run a SELECT statement over the views."""
+    store = Store.open(collection, readonly=True)
+    try:
+        return Views(store).run(sql, parameters)  # its rows close the store when they end
+    except BaseException:
+        store.close()
+        raise
+
+
+def views(collection: Place) -> dict[str, list[str]]:
+    """The views that a query can name, with their columns."""
+    with Store.open(collection, readonly=True) as store:
+        return Views(store).describe()
+
+
+def _wanted(store: Store, groups: Groups, statuses: Names) -> Filter:
+    choice = choose(store, groups, statuses)
+    return Filter(groups=choice.groups, statuses=choice.statuses or ("ok", "review"))
+
+
+def xpath(collection: Place, expression: str, *, groups: Groups = (), statuses: Names = ()) -> list[Any]:
+    """The elements, strings, number or truth value that an XPath 1.0 expression finds in the XML form."""
+    from lxml import etree
+
+    from docglean.publish import xml_form
+
+    try:
+        find = etree.XPath(expression, regexp=False, smart_strings=False)
+        with snapshot(collection) as store:
+            found = find(xml_form.tree(store.records(_wanted(store, groups, statuses)), store.folder.name))
+    except (etree.XPathError, ValueError) as error:
+        raise DocgleanError(f"the XPath is wrong: {error}; one that works is //field[@name='title']/text") from error
+    return found if isinstance(found, list) else [found]
+
+
+def field(collection: Place, name: str, *, groups: Groups = (), statuses: Names = ()) -> Iterator[tuple[Record, Value]]:
+    """One field, by name or label, in every record that has it filled. Lists and tables keep their structure."""
+    with snapshot(collection) as store:
+        names = choose(store, groups, fields=name).fields
+        for record in store.records(_wanted(store, groups, statuses)):
+            for value in (record.fields[name] for name in names if name in record.fields):
+                if not is_empty(value):
+                    yield record, value
+
+
+def _columns(collection: Place, group: str | None) -> tuple[Frame, dict[str, list[object]]]:
+    with snapshot(collection) as store:
+        wanted = _wanted(store, group or (), ())
+        frame = Frame(store.records(wanted))
+        return frame, frame.columns(store.records(wanted))
+
+
+def _library(name: str) -> ModuleType:
+    try:
+        return importlib.import_module(name)
+    except ModuleNotFoundError as error:
+        raise DocgleanError(f"{name} is not installed; run: pip install {name}") from error
+
+
+def to_pandas(collection: Place, group: str | None = None) -> Any:
+    """A pandas DataFrame with a row to each record, of one group or of all."""
+    pandas = _library("pandas")
+    frame, columns = _columns(collection, group)
+    types = {"date": "datetime64[s]", "integer": "Int64", "number": "float64", "boolean": "boolean"}
+    return pandas.DataFrame({name: pandas.Series(columns[name], dtype=types.get(k)) for name, k in frame.kinds.items()})
+
+
+def to_polars(collection: Place, group: str | None = None) -> Any:
+    """A Polars DataFrame with a row to each record, of one group or of all."""
+    pl = _library("polars")
+    frame, columns = _columns(collection, group)
+    types = {"text": pl.String, "date": pl.Date, "integer": pl.Int64, "number": pl.Float64, "boolean": pl.Boolean}
+    schema = {name: types.get(kind, pl.List(pl.String)) for name, kind in frame.kinds.items()}
+    for name, headers in frame.tables.items():
+        schema[name] = pl.List(pl.Struct(dict.fromkeys(headers.values(), pl.String)))
+    return pl.DataFrame(columns, schema=schema)

@@ -1,0 +1,188 @@
+"""Ranked full-text search over the values and the text read, with facets and snippets."""
+
+from __future__ import annotations
+
+import sqlite3
+from collections import Counter
+from collections.abc import Sequence
+from itertools import chain, islice
+
+import msgspec
+from msgspec import Struct
+
+from docglean.record import Record
+from docglean.store import search_log
+from docglean.store.search_index import FIELD_BITS, Progress, current_index, facets_of, value_text
+from docglean.store.search_text import KINDS, Query, kind_of
+from docglean.store.store import Store
+
+RANKED = 2000
+"""BM25 costs microseconds a match. Of more matches than this, only these are scored: those in a title first."""
+_WEIGHTS = "8.0, 2.0, 1.0"
+"""Of a match in the title, in a value, and in the rest of the text."""
+_SNIPPETS = 3
+
+
+class Snippet(Struct):
+    field: str | None
+    """None for the document's text or path."""
+    label: str
+    parts: list[tuple[str, bool]]
+    """Plain text, each part with whether it matches."""
+
+    @property
+    def text(self) -> str:
+        return "".join(part for part, _ in self.parts)
+
+
+class Hit(Struct):
+    record: Record
+    score: float
+    snippets: list[Snippet]
+
+
+class Results(Struct):
+    """One page of hits. Each facet counts the matches under every filter but its own."""
+
+    total: int
+    hits: list[Hit]
+    groups: dict[str | None, int]
+    statuses: dict[str, int]
+
+
+def search(
+    store: Store,
+    words: str,
+    groups: Sequence[str | None] = (),
+    statuses: Sequence[str] = (),
+    fields: Sequence[str] = (),
+    kinds: Sequence[str] = (),
+    *,
+    limit: int = 20,
+    offset: int = 0,
+    progress: Progress | None = None,
+) -> Results:
+    """Find the records that hold all the words; with `fields` or `kinds`, all in one such value."""
+    query = Query(words)
+    with current_index(store, progress) as db:
+        matches = _Matches(db, query, groups, statuses, fields, kinds)
+        scores = matches.scores()
+        ranked = chain(sorted(scores, key=lambda e: (-scores[e], e)), (e for e in matches.entries if e not in scores))
+        total = len(matches.entries)
+        page = list(islice(ranked, min(offset, total), min(offset + limit, total)))
+        hits = [
+            Hit(record, scores.get(entry, 0.0), _snippets(store, query, record, fields, kinds))
+            for entry, record_id in zip(page, _ids(db, page), strict=True)
+            if (record := store.record(record_id))
+        ]
+    return Results(total, hits, dict(matches.groups.most_common()), dict(matches.statuses.most_common()))
+
+
+def matching_ids(
+    store: Store,
+    words: str,
+    groups: Sequence[str | None] = (),
+    statuses: Sequence[str] = (),
+    fields: Sequence[str] = (),
+    kinds: Sequence[str] = (),
+) -> list[str]:
+    """The ids of all the records that a search finds."""
+    with current_index(store) as db:
+        return _ids(db, _Matches(db, Query(words), groups, statuses, fields, kinds).entries)
+
+
+def _json(numbers: Sequence[object]) -> str:
+    return msgspec.json.encode(numbers).decode()
+
+
+def _ids(db: sqlite3.Connection, entries: list[int]) -> list[str]:
+    query = "SELECT (SELECT id FROM entries WHERE entry = value) FROM json_each(?)"
+    return [record_id for (record_id,) in db.execute(query, (_json(entries),))]
+
+
+class _Matches:
+    """The index's entries that match a query and its filters."""
+
+    def __init__(
+        self,
+        db: sqlite3.Connection,
+        query: Query,
+        groups: Sequence[str | None],
+        statuses: Sequence[str],
+        fields: Sequence[str],
+        kinds: Sequence[str],
+    ) -> None:
+        self._db, self._expression = db, query.expression
+        self._by_value = bool(fields or kinds)
+        self._entry, self._source = "rowid", "by_record WHERE by_record MATCH ?"
+        if self._by_value:
+            self._entry, self._source = f"rowid >> {FIELD_BITS}", "by_value WHERE by_value MATCH ?"
+        if fields:
+            known = db.execute(
+                "SELECT number FROM names WHERE name IN (SELECT value FROM json_each(?))", (_json(fields),)
+            )
+            self._source += f" AND (rowid & {2**FIELD_BITS - 1}) >> 2 IN ({', '.join(str(n) for (n,) in known)})"
+        if kinds:
+            self._source += f" AND rowid & 3 IN ({', '.join(str(KINDS.index(kind)) for kind in kinds)})"
+
+        found, facets = self._find(query.expression), facets_of(db)
+        counts = Counter(map(facets.__getitem__, found))
+        self.groups: Counter[str | None] = Counter()
+        self.statuses: Counter[str] = Counter()
+        chosen = set()
+        for facet, name, status in db.execute("SELECT facet, nullif(group_name, ''), status FROM facets"):
+            in_groups, in_statuses = not groups or name in groups, not statuses or status in statuses
+            if counts[facet] and in_statuses:
+                self.groups[name] += counts[facet]
+            if counts[facet] and in_groups:
+                self.statuses[status] += counts[facet]
+            if in_groups and in_statuses:
+                chosen.add(facet)
+        self.entries = found if counts.keys() <= chosen else [entry for entry in found if facets[entry] in chosen]
+
+    def _find(self, expression: str) -> list[int]:
+        if not expression:
+            return []
+        # One JSON array crosses into Python ten times faster than a row to each match.
+        query = f"SELECT json_group_array({self._entry}) FROM {self._source}"
+        found = msgspec.json.decode(self._db.execute(query, (expression,)).fetchone()[0], type=list[int])
+        return list(dict.fromkeys(found)) if self._by_value else found
+
+    def scores(self) -> dict[int, float]:
+        """The BM25 scores of the entries, or of the likeliest if there are many."""
+        pool = self.entries[:RANKED]
+        if not pool:
+            return {}
+        if len(self.entries) > RANKED and not self._by_value:
+            titled = filter(set(self.entries).__contains__, self._find(f"title : ({self._expression})"))
+            pool = list(dict.fromkeys(chain(islice(titled, RANKED), pool)))[:RANKED]
+        score = "bm25(by_value)" if self._by_value else f"bm25(by_record, {_WEIGHTS})"
+        end = (max(pool) + 1) << (FIELD_BITS if self._by_value else 0)
+        # The plus makes SQLite filter one pass over the matches; it would else run the query again for each entry.
+        query = (
+            f"SELECT {self._entry}, -{score} FROM {self._source}"
+            f" AND rowid < {end} AND +{self._entry} IN (SELECT value FROM json_each(?))"
+        )
+        rows = self._db.execute(query, (self._expression, _json(pool)))
+        return dict(sorted(rows, key=lambda row: row[1]))
+
+
+def _snippets(store: Store, query: Query, record: Record, fields: Sequence[str], kinds: Sequence[str]) -> list[Snippet]:
+    """A few places that between them show the query's terms, values first."""
+    places: list[tuple[str | None, str, str]] = [
+        (name, value.label, value_text(value))
+        for name, value in record.fields.items()
+        if (not fields or name in fields) and (not kinds or kind_of(value) in kinds)
+    ]
+    held = [(query.terms_in(text), name, label, text) for name, label, text in places]
+    held.sort(key=lambda place: -len(place[0]))
+    if not fields and not kinds and not query.is_all(set().union(*(place[0] for place in held))):
+        texts = (search_log.text_read(store.db, record.id), record.path)
+        held += [(query.terms_in(text), None, "", text) for text in texts]
+    snippets: list[Snippet] = []
+    shown: set[int] = set()
+    for terms, name, label, text in held:
+        if terms - shown and len(snippets) < _SNIPPETS and (parts := query.snippet(text, terms - shown)):
+            snippets.append(Snippet(name, label, parts))
+            shown |= terms
+    return snippets

@@ -1,0 +1,163 @@
+"""The full-text index: a file in the cache that catches up with the collection's log of changes.
+
+Keeping it apart takes tokenising off the harvest's one writer, and lets a search run while a harvest writes.
+"""
+
+from __future__ import annotations
+
+import sqlite3
+from array import array
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from typing import Any
+
+from docglean.record import Record, Value
+from docglean.store import database
+from docglean.store.search_text import KINDS, indexed, kind_of
+from docglean.store.store import Store
+from docglean.store.writing import decode_record
+
+FILE_NAME = "search-1.db"
+"""Numbered, so that a change to the tables or to folding starts a new file."""
+FIELD_BITS = 26
+"""A row of `by_value` is numbered by its entry, then in these low bits by its field's name and its kind."""
+_BATCH = 500
+_LEAST_STALE = 1000
+
+# The FTS5 tables keep no text. Rows are never deleted from them: a changed record gets a new entry, and the old one's
+# facet becomes 0. `state.facets` holds each entry's facet in one array, which counts 100,000 matches without a join.
+_OPTIONS = "content='', tokenize=\"unicode61 remove_diacritics 0 categories 'L* N* M*'\""
+_TABLES = {
+    "state": "TABLE state (origin TEXT, change INTEGER, facets BLOB)",
+    "entries": "TABLE entries (entry INTEGER PRIMARY KEY, id TEXT UNIQUE)",
+    "facets": "TABLE facets (facet INTEGER PRIMARY KEY, group_name TEXT, status TEXT, UNIQUE (group_name, status))",
+    "names": "TABLE names (number INTEGER PRIMARY KEY, name TEXT UNIQUE)",
+    "by_record": f"VIRTUAL TABLE by_record USING fts5(title, fields, rest, {_OPTIONS})",
+    "by_value": f"VIRTUAL TABLE by_value USING fts5(text, {_OPTIONS})",
+}
+
+Progress = Callable[[int, int], None]
+
+
+@contextmanager
+def current_index(store: Store, progress: Progress | None = None) -> Iterator[sqlite3.Connection]:
+    """The index, brought up to date and then held still for reading."""
+    path = store.folder / "cache" / FILE_NAME
+    try:
+        path.parent.mkdir(exist_ok=True)
+        db = _updated(str(path), store, progress)
+    except (OSError, sqlite3.DatabaseError) as error:
+        damaged = isinstance(error, sqlite3.DatabaseError) and not isinstance(error, sqlite3.OperationalError)
+        if damaged:
+            path.unlink()
+        # A collection that cannot be written to is searched through a temporary index.
+        db = _updated(str(path) if damaged else "", store, progress)
+    with closing(db):
+        db.execute("BEGIN")
+        yield db
+
+
+def facets_of(db: sqlite3.Connection) -> array[int]:
+    """Each entry's facet, which stands for its group and status; 0 for an entry that has been superseded."""
+    return array("I", db.execute("SELECT facets FROM state").fetchone()[0])
+
+
+def value_text(value: Value) -> str:
+    """A value as it is printed, and in its typed form if that is spelt otherwise."""
+    return (
+        f"{value.text}\n{value.value}" if value.type == "date" and value.value not in (None, value.text) else value.text
+    )
+
+
+def _updated(path: str, store: Store, progress: Progress | None) -> sqlite3.Connection:
+    db = sqlite3.connect(path, timeout=database.BUSY_SECONDS, isolation_level=None)
+    try:
+        db.execute("PRAGMA journal_mode = WAL")
+        db.execute("PRAGMA synchronous = NORMAL")
+        if _state(db) != _wanted_state(store):
+            _catch_up(db, store, progress)
+    except BaseException:
+        db.close()
+        raise
+    return db
+
+
+def _state(db: sqlite3.Connection) -> tuple[str, int]:
+    if not db.execute("SELECT 1 FROM sqlite_master WHERE name = 'state'").fetchone():
+        return "", 0
+    state: tuple[str, int] = db.execute("SELECT origin, change FROM state").fetchone()
+    return state
+
+
+def _wanted_state(store: Store) -> tuple[str, int]:
+    query = "SELECT token, (SELECT coalesce(max(change), 0) FROM texts) FROM texts_origin"
+    state: tuple[str, int] = store.db.execute(query).fetchone()
+    return state
+
+
+def _catch_up(db: sqlite3.Connection, store: Store, progress: Progress | None) -> None:
+    with database.transaction(db):
+        (origin, seen), (wanted, last) = _state(db), _wanted_state(store)
+        if origin != wanted or seen > last or _mostly_stale(facets_of(db)):
+            for name, definition in _TABLES.items():
+                db.execute(f"DROP TABLE IF EXISTS {name}")
+                db.execute(f"CREATE {definition}")
+            db.execute("INSERT INTO state VALUES (?, 0, ?)", (wanted, array("I", [0]).tobytes()))
+            seen = 0
+    first = seen
+    while seen < last:
+        # Each batch is committed, so that an interrupted or concurrent search repeats none of the work.
+        with database.transaction(db):
+            changes = store.db.execute(
+                "SELECT change, id, text, data FROM texts LEFT JOIN records USING (id)"
+                " WHERE change > ? ORDER BY change LIMIT ?",
+                (_state(db)[1], _BATCH),
+            ).fetchall()
+            if not changes:
+                return
+            _add(db, changes)
+        seen = changes[-1][0]
+        if progress and seen < last:
+            progress(seen - first, last - first)
+
+
+def _mostly_stale(facets: array[int]) -> bool:
+    return facets.count(0) > max(_LEAST_STALE, len(facets) / 2)
+
+
+def _add(db: sqlite3.Connection, changes: list[tuple[Any, ...]]) -> None:
+    facets = facets_of(db)
+    names: dict[str, int] = {}
+    entries, records, values = [], [], []
+    for _, record_id, text, data in changes:
+        for (entry,) in db.execute("DELETE FROM entries WHERE id = ? RETURNING entry", (record_id,)).fetchall():
+            facets[entry] = 0
+        if text is None:
+            continue
+        record, entry = decode_record(data), len(facets)
+        facets.append(_number(db, "facets", "group_name, status", record.group or "", record.status))
+        entries.append((entry, record_id))
+        texts = {}
+        for name, value in record.fields.items():
+            if value.text:
+                names[name] = names.get(name) or _number(db, "names", "name", name)
+                texts[entry << FIELD_BITS | names[name] << 2 | KINDS.index(kind_of(value))] = indexed(value_text(value))
+        # FTS5 writes a segment whenever a row's number is below the last one's.
+        values += sorted(texts.items())
+        records.append((entry, indexed(_title(record)), "\n".join(texts.values()), indexed(f"{record.path}\n{text}")))
+    db.executemany("INSERT INTO entries VALUES (?, ?)", entries)
+    db.executemany("INSERT INTO by_record (rowid, title, fields, rest) VALUES (?, ?, ?, ?)", records)
+    db.executemany("INSERT INTO by_value (rowid, text) VALUES (?, ?)", values)
+    db.execute("UPDATE state SET change = ?, facets = ?", (changes[-1][0], facets.tobytes()))
+
+
+def _title(record: Record) -> str:
+    titles = record.dc.get("title") or [value.text for name, value in record.fields.items() if name == "title"]
+    return "\n".join(titles)
+
+
+def _number(db: sqlite3.Connection, table: str, columns: str, *key: str) -> int:
+    """The number of a key in a table of keys, which gains it if need be."""
+    marks = ", ".join("?" * len(key))
+    row = db.execute(f"SELECT rowid FROM {table} WHERE ({columns}) = ({marks})", key).fetchone()
+    return int(row[0] if row else db.execute(f"INSERT INTO {table} ({columns}) VALUES ({marks})", key).lastrowid or 0)

@@ -1,0 +1,139 @@
+"""Text as the search index sees it: folded words, typed queries, and the snippets that show a match."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from bisect import bisect_left, bisect_right
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import accumulate, groupby
+
+from docglean.record import Rows, Value
+from docglean.text import fold
+
+KINDS = ("text", "list", "table")
+MOST_WORDS = 64
+"""The words of a query beyond these are ignored."""
+_BEFORE, _SNIPPET = 50, 180
+
+# Thai, Lao, Myanmar, Khmer, kana, Han and Hangul run words together. Each character is a token, and a word a phrase.
+_UNSPACED = (
+    "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005-\u3007\u3041-\u30fa\u30fc-\u30ff\u3400-\u9fff\uac00-\ud7af"
+    "\U00020000-\U0003ffff"
+)
+_UNSPACED_RUN = re.compile(f"[{_UNSPACED}]+")
+# Unicode does not decompose these letters. Soft hyphens, joiners, and Hebrew and Arabic vowel points are dropped.
+_PLAIN = {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ħ": "h", "ı": "i", "æ": "ae", "œ": "oe"}
+_ODD = re.compile(f"[{''.join(_PLAIN)}\xad\u200c\u200d\u05b0-\u05bd\u0640\u064b-\u0652\ufe00-\ufe0f]")
+_TERM = re.compile(r'(?P<minus>(?<!\S)-)?(?:["“„](?P<phrase>[^"“”]*)["”“]|(?P<word>\S+))')
+
+
+def kind_of(value: Value) -> str:
+    return "table" if isinstance(value.value, Rows) else "list" if isinstance(value.value, list) else "text"
+
+
+def _folded(text: str) -> str:
+    return text.lower() if text.isascii() else _ODD.sub(lambda odd: _PLAIN.get(odd[0], ""), fold(text))
+
+
+def indexed(text: str) -> str:
+    """The text as it is given to FTS5, which then only has to split it at what is no letter, mark or digit."""
+    text = _folded(text)
+    return text if text.isascii() else _UNSPACED_RUN.sub(lambda run: f" {' '.join(run[0])} ", text)
+
+
+@dataclass(frozen=True)
+class _Term:
+    words: tuple[str, ...]
+    prefix: bool
+
+    @property
+    def expression(self) -> str:
+        return f'"{" ".join(self.words)}"' + "*" * self.prefix
+
+    @property
+    def pattern(self) -> str:
+        letter = f"[^\\W_{_UNSPACED}]"
+        start = "" if _UNSPACED_RUN.match(self.words[0]) else f"(?<!{letter})"
+        end = "" if _UNSPACED_RUN.match(self.words[-1]) else f"{letter}*" if self.prefix else f"(?!{letter})"
+        return start + r"[\W_]*".join(map(re.escape, self.words)) + end
+
+
+class Query:
+    """What a user typed: words, "phrases", prefix*, -excluded and OR. Anything else is only a separator."""
+
+    def __init__(self, typed: str) -> None:
+        wanted: list[list[_Term]] = []
+        excluded: list[_Term] = []
+        either, room = False, MOST_WORDS
+        found = list(_TERM.finditer(typed))
+        for match in found:
+            text = match["word"] or match["phrase"]
+            if match[0] == "OR" and wanted and match is not found[-1]:
+                either = True
+                continue
+            runs = groupby(indexed(text), lambda character: unicodedata.category(character)[0] in "LNM")
+            words = tuple("".join(run) for is_word, run in runs if is_word)[:room]
+            if not words:
+                continue
+            room -= len(words)
+            term = _Term(words, text.endswith("*"))
+            if match["minus"]:
+                excluded.append(term)
+            elif either:
+                wanted[-1].append(term)
+            else:
+                wanted.append([term])
+            either = False
+        if not wanted:  # "-40" alone is something to find
+            wanted, excluded = [[term] for term in excluded], []
+        self.expression = " AND ".join(f"({' OR '.join(term.expression for term in terms)})" for terms in wanted)
+        """The query in the syntax of FTS5; empty if it has no words."""
+        if excluded:
+            self.expression = f"({self.expression}) NOT ({' OR '.join(term.expression for term in excluded)})"
+        self._terms = [term for terms in wanted for term in terms]
+        self._pattern = re.compile("|".join(term.pattern for term in self._terms))
+
+    def terms_in(self, text: str) -> set[int]:
+        """Which of the query's terms a text holds."""
+        folded = _folded(text)
+        return {
+            number
+            for number, term in enumerate(self._terms)
+            if term.words[0] in folded and re.search(term.pattern, folded)
+        }
+
+    def is_all(self, terms: set[int]) -> bool:
+        return len(terms) == len(self._terms)
+
+    def snippet(self, text: str, terms: set[int]) -> list[tuple[str, bool]]:
+        """The text around the first of these terms, in parts that say whether they match. Empty without a match."""
+        folded = _folded(text)
+        first = re.search(self._terms[min(terms)].pattern, folded)
+        if first is None:
+            return []
+        # Folding changes lengths, so only the line of the match and the next are mapped back, character by character.
+        line = folded.count("\n", 0, first.start())
+        text = unicodedata.normalize("NFC", " ".join(" ".join(text.split("\n", line + 2)[line : line + 2]).split()))
+        pieces = list(map(_folded_character, text))
+        ends = list(accumulate(map(len, pieces)))
+        parts: list[tuple[str, bool]] = []
+        done = stop = 0
+        for match in self._pattern.finditer("".join(pieces)):
+            start, end = bisect_right(ends, match.start()), bisect_left(ends, match.end()) + 1
+            if not parts:
+                done = 0 if start <= _BEFORE else text.find(" ", start - _BEFORE, start) + 1 or start - _BEFORE
+                stop = done + _SNIPPET
+                parts.append(("… " if done else "", False))
+            elif start >= stop:
+                break
+            parts += [(text[done:start], False), (text[max(start, done) : end], True)]
+            done = end
+        rest = text[done : max(stop, done)]
+        parts.append((rest if stop >= len(text) else (rest.rpartition(" ")[0] or rest) + " …", False))
+        joined = [("".join(part for part, _ in run), matches) for matches, run in groupby(parts, lambda p: p[1])]
+        return [part for part in joined if part[0]] if done else []
+
+
+_folded_character = lru_cache(maxsize=4096)(_folded)

@@ -51,7 +51,7 @@ def _check_header(data: bytes) -> None:
 def _stream(container: olefile.OleFileIO[str], name: str, file_size: int) -> bytes:
     if not container.exists(name):
         return b""
-    if max(container.get_size(name), container.root.size if container.root else 0) > file_size:
+    if max(container.get_size(name), getattr(container.root, "size", 0)) > file_size:
         raise damaged("a stream is longer than the file")
     return container.openstream(name).read()
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import struct
 from bisect import bisect_right
+from itertools import pairwise
 
 from docglean.document import Block, Style
 from docglean.readers.assembly import Draft, Properties, Shape, shape_of, style_of
@@ -72,7 +73,7 @@ class Stories:
     def _ranges(self, part: Part, size: int, story: str) -> list[_Range]:
         """Sorted, so that the ranges of a damaged file cannot overlap."""
         places = sorted(self._file.starts[story] + place for place in self._file.plex(part, size)[0])
-        return list(zip(places, places[1:], strict=False))
+        return list(pairwise(places))
 
     def _section(self, record: bytes) -> dict[int, int]:
         at, main = number(record[2:6]) + 2, self._file.main

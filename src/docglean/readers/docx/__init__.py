@@ -34,7 +34,7 @@ def read_docx(
 def _headers_and_footers(parts: Parts) -> list[str]:
     """The links to those that are printed: a file keeps a first or even page's even when that is switched off."""
     printed = {"default": True, "first": any(is_on(section, "titlePg") for section in parts.sections)}
-    links = {}
+    links: dict[str, None] = {}
     for name in ("headerReference", "footerReference"):
         for reference in (reference for section in parts.sections for reference in section.iterchildren(W + name)):
             kind = reference.get(W + "type", "default")

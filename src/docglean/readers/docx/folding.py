@@ -2,7 +2,7 @@
 
 Most of a Word file is the same few property elements over and over. Here each is replaced by a key, and is parsed
 once. A paragraph's text then reads `paragraph key, SEPARATOR, run key, SEPARATOR, run text, SEPARATOR, run key...`,
-and a cell's text is its key. Whatever is not written just as Word writes it stays XML, and reads the same.
+and the text of a table, row or cell is its key. Whatever is not written just as Word writes it stays XML, and reads the same.
 """
 
 from __future__ import annotations
@@ -10,11 +10,18 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from functools import lru_cache
+from itertools import count
 
 from lxml import etree
 
 from docglean.readers.assembly import Properties
-from docglean.readers.docx.formatting import cell_properties, paragraph_properties, run_properties
+from docglean.readers.docx.formatting import (
+    cell_properties,
+    paragraph_properties,
+    row_properties,
+    run_properties,
+    table_properties,
+)
 from docglean.readers.docx.names import NAMESPACE
 from docglean.readers.package import Element, parse_xml
 
@@ -39,41 +46,52 @@ _FOLDABLE = re.compile(
         f"<w:t{_ATTRIBUTES}([^<]*+)</w:t></w:r>[^<]*+"
         f"|p{_ATTRIBUTES}({_whole('pPr')}|)[^<]*+"
         f"|tc>({_whole('tcPr')})[^<]*+"
+        f"|tr{_ATTRIBUTES}(?:{_whole('tblPrEx')}|)({_whole('trPr')}|(?=<w:tc>))[^<]*+"
+        f"|tbl>({_whole('tblPr')})[^<]*+"
         "|(?:proofErr|bookmarkStart|bookmarkEnd|gridCol) [^>]*+(?<=/)>[^<]*+)"
     ).encode()
 )
-_Reader = Callable[[Element], Properties]
-_GROUPS: tuple[tuple[int, bytes, _Reader], ...] = (
-    (1, b"\x7f%b\x7f", run_properties),
-    (3, b"<w:p>%b", paragraph_properties),
-    (4, b"<w:tc>%b", cell_properties),
-)
+_GROUPS: dict[int, tuple[bytes, Callable[[Element], Properties]]] = {
+    1: (b"\x7f%b\x7f", run_properties),
+    3: (b"<w:p>%b", paragraph_properties),
+    4: (b"<w:tc>%b", cell_properties),
+    5: (b"<w:tr>%b", row_properties),
+    6: (b"<w:tbl>%b", table_properties),
+}
+_SERIAL_NUMBERS = count()
 _STRIDE = _FOLDABLE.groups + 1
 
 
 def parse_folded(part: bytes, keyed: dict[str, Properties]) -> Element:
     """The part's root. The properties behind its keys are added to `keyed`."""
     part = part.replace(b"\x7f", b"")
-    if b"&" in part:
+    if b"#" in part and b"&" in part:
         part = _SEPARATOR_AS_REFERENCE.sub(b"", part)
     if _DECLARATION not in part:
         return parse_xml(part)
     pieces = _FOLDABLE.split(part)
-    for group, pattern, read in _GROUPS:
+    for group in _GROUPS:
         fragments = pieces[group::_STRIDE]
         replacements = dict.fromkeys(fragments, b"")
         for fragment in replacements:
             if fragment is not None:
-                key = f"k{len(keyed)}"
-                keyed[key] = _properties(fragment, read)
-                replacements[fragment] = pattern % key.encode()
+                replacements[fragment], key, properties = _fold(fragment, group)
+                keyed[key] = properties
         pieces[group::_STRIDE] = map(replacements.__getitem__, fragments)
     return parse_xml(b"".join(filter(None, pieces)))
 
 
-@lru_cache(maxsize=8192)
-def _properties(fragment: bytes, read: _Reader) -> Properties:
-    if not fragment:
-        return {}
+@lru_cache(maxsize=16384)
+def _fold(fragment: bytes, group: int) -> tuple[bytes, str, Properties]:
+    """What takes a fragment's place, its key, and its properties."""
+    pattern, read = _GROUPS[group]
     root = etree.fromstring(b"<x %b>%b</x>" % (_DECLARATION, fragment), _FRAGMENT_PARSER)
-    return read(root[0]) if len(root) else {}
+    properties = read(root[0]) if len(root) else {}
+    key = _key(repr(properties))
+    return pattern % key.encode(), key, properties
+
+
+@lru_cache(maxsize=16384)
+def _key(meaning: str) -> str:
+    """Fragments that differ only in what is not read share a key. No key ever stands for two meanings."""
+    return f"k{next(_SERIAL_NUMBERS)}"

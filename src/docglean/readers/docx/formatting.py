@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from docglean.readers.assembly import Properties, is_shade
-from docglean.readers.docx.names import OFF, VAL, W
+from docglean.readers.docx.names import OFF, VAL, W, hexadecimal, value_of, values_of
 from docglean.readers.limits import MAX_TABLE_COLUMNS
 from docglean.readers.package import Element, integer
 
-_SWITCHES = {W + "b": "bold", W + "i": "italic", W + "u": "underline", W + "vanish": "hidden"}
+_SWITCHES = {"b": "bold", "i": "italic", "u": "underline", "vanish": "hidden"}
+_REGION_BITS = {"firstRow": 0x20, "firstColumn": 0x80}  # older files give w:tblLook only as a number
+_LIST_SETTINGS = {"numId": "list", "ilvl": "depth"}
 _ALIGNMENTS = {"center": "center", "right": "right", "end": "right"}
 
 
@@ -15,21 +17,21 @@ def run_properties(element: Element) -> Properties:
     """From `w:rPr`."""
     found: Properties = {}
     for child in element:
-        tag = child.tag
+        tag = child.tag.removeprefix(W)
         if tag in _SWITCHES:
             found[_SWITCHES[tag]] = child.get(VAL) not in OFF
-        elif tag == W + "sz":
+        elif tag == "sz":
             size = child.get(VAL, "")
             found["size"] = integer(size[:-2]) if size.endswith("pt") else integer(size) / 2
-        elif tag == W + "rFonts":
+        elif tag == "rFonts":
             if font := child.get(W + "asciiTheme") or child.get(W + "ascii"):
                 found["font"] = font
-        elif tag == W + "color":
+        elif tag == "color":
             color = child.get(VAL, "").upper()
             found["color"] = color if len(color) == 6 else ""
-        elif tag == W + "rStyle":
+        elif tag == "rStyle":
             found["style"] = child.get(VAL, "")
-        elif tag in (W + "del", W + "moveFrom"):
+        elif tag in ("del", "moveFrom"):
             found["deleted"] = True
     return found
 
@@ -38,43 +40,61 @@ def paragraph_properties(element: Element) -> Properties:
     """From `w:pPr`."""
     found: Properties = {}
     for child in element:
-        tag = child.tag
-        if tag == W + "pStyle":
+        tag = child.tag.removeprefix(W)
+        if tag == "pStyle":
             found["style"] = child.get(VAL, "")
-        elif tag == W + "rPr":
+        elif tag == "rPr":
             found["mark"] = run_properties(child)
-        elif tag == W + "jc":
+        elif tag == "jc":
             found["align"] = _ALIGNMENTS.get(child.get(VAL, ""), "left")
-        elif tag == W + "numPr":
-            for part in child.iterchildren(W + "numId", W + "ilvl"):
-                found["list" if part.tag == W + "numId" else "depth"] = integer(part.get(VAL))
-        elif tag == W + "outlineLvl":
+        elif tag == "numPr":
+            values = values_of(child)
+            found |= {name: integer(values[key]) for key, name in _LIST_SETTINGS.items() if key in values}
+        elif tag == "outlineLvl":
             found["outline"] = integer(child.get(VAL))
-        elif tag == W + "pageBreakBefore":
+        elif tag == "pageBreakBefore":
             found["new_page"] = child.get(VAL) not in OFF
-        elif tag == W + "sectPr":
+        elif tag == "framePr":
+            found["drop_cap"] = child.get(W + "dropCap", "none") != "none"
+        elif tag == "sectPr":
             found["section"] = child
     return found
 
 
+def table_properties(element: Element) -> Properties:
+    """From `w:tblPr`: the style, whether that sets the first row and the first column apart, and the shading."""
+    found = cell_properties(element) | {"style": value_of(element, "tblStyle") or ""}
+    for look in element.iterchildren(W + "tblLook"):
+        bits = hexadecimal(look.get(VAL, ""))
+        found |= {name: look.get(W + name, str(bits & bit)) not in OFF for name, bit in _REGION_BITS.items()}
+    return found
+
+
+def row_properties(element: Element) -> Properties:
+    """From `w:trPr`."""
+    values = values_of(element)
+    column = min(max(integer(values.get("gridBefore")), 0), MAX_TABLE_COLUMNS)
+    return {"column": column, "deleted": True} if "del" in values else {"column": column}
+
+
 def cell_properties(element: Element) -> Properties:
-    """From `w:tcPr`, or the shading of `w:tblPr`."""
+    """From `w:tcPr`."""
     found: Properties = {}
     for child in element:
-        tag = child.tag
-        if tag == W + "gridSpan":
+        tag = child.tag.removeprefix(W)
+        if tag == "gridSpan":
             found["span"] = min(max(integer(child.get(VAL)), 1), MAX_TABLE_COLUMNS)
-        elif tag == W + "shd":
+        elif tag == "shd":
             pattern = child.get(VAL, "clear")
             filled = is_shade(child.get(W + "fill", ""))
             if pattern == "solid":
                 found["shaded"] = child.get(W + "color", "").upper() != "FFFFFF"
             else:
                 found["shaded"] = pattern != "nil" and (filled or pattern != "clear")
-        elif tag == W + "vMerge":
+        elif tag == "vMerge":
             found["joins_above"] = child.get(VAL) != "restart"
-        elif tag == W + "hMerge":
+        elif tag == "hMerge":
             found["joins_left"] = child.get(VAL) != "restart"
-        elif tag == W + "cellDel":
+        elif tag == "cellDel":
             found["deleted"] = True
     return found

@@ -38,6 +38,16 @@ def value_of(parent: Element, name: str) -> str | None:
     return None
 
 
+def values_of(parent: Element) -> dict[str, str]:
+    """The `w:val` of every child, by the child's name."""
+    return {child.tag.removeprefix(W): child.get(VAL, "") for child in parent}
+
+
 def is_on(parent: Element, name: str) -> bool:
     """Whether a child switches its property on, which it does by being there unless its value says otherwise."""
     return value_of(parent, name) not in (None, *OFF)
+
+
+def hexadecimal(digits: str) -> int:
+    """The number, or 0 if it is none."""
+    return int(digits, 16) if digits and not digits.strip("0123456789abcdefABCDEF") else 0

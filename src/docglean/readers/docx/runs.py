@@ -9,43 +9,46 @@ from docglean.readers.assembly import Draft, Properties, shape_of, style_of, tid
 from docglean.readers.docx.controls import content_control, form_field
 from docglean.readers.docx.folding import SEPARATOR
 from docglean.readers.docx.formatting import run_properties
-from docglean.readers.docx.names import COMPATIBILITY, MATH, W
+from docglean.readers.docx.names import COMPATIBILITY, MATH, W, hexadecimal
 from docglean.readers.docx.parts import Parts
+from docglean.readers.docx.styles import Look
 from docglean.readers.fields import Fields
 from docglean.readers.package import Element, local_name
 from docglean.readers.symbols import symbol, symbol_table
 
-Look = tuple[Style, dict[int, str] | None]
-"""A run's style, and the table for its font if that draws symbols."""
-
 DELETIONS = (W + "del", W + "moveFrom")
 ALTERNATIVES = COMPATIBILITY + "AlternateContent"
 _RUNS = (W + "r", MATH + "r")
+_RUN_PROPERTIES, _FIELD_MARK, _FIELD_CODE = W + "rPr", W + "fldChar", W + "instrText"
 _TEXTS = (W + "t", W + "delText", MATH + "t")
 _CHARACTERS = {W + "tab": "\t", W + "ptab": "\t", W + "cr": "\n", W + "noBreakHyphen": "-"}
 _DRAWINGS = (W + "drawing", W + "pict", W + "object")
 _NOTES = {W + "footnoteReference": "footnotes", W + "endnoteReference": "endnotes"}
 _SKIPPED = frozenset({W + "pPr", W + "rPr", W + "rt", W + "rubyPr", W + "smartTagPr", W + "customXmlPr"})
+_GEOMETRY = frozenset({"spPr", "style", "bodyPr", "shapetype", "positionH", "positionV", "docPr", "wrapPolygon"})
 _MATH_SIGNS = {MATH + "den": "/", MATH + "sup": "^", MATH + "sub": "_"}
 
 
 class Setting:
     """One paragraph formatting in one kind of table cell, with the looks of the runs met in it so far."""
 
-    __slots__ = ("depth", "joins_next", "list", "looks", "section", "shape", "style", "table")
+    __slots__ = ("depth", "is_plain", "joins_next", "list", "looks", "section", "shape", "style", "table")
 
     def __init__(self, parts: Parts, direct: Properties, table: Properties) -> None:
         merged = parts.styles.paragraph(direct)
         self.style: str = merged["style"]
         self.table = table
         self.shape = shape_of(merged)
-        self.looks: dict[str, Look] = {}
+        self.looks = parts.styles.looks(self.style, table)
         self.section: Element | None = merged.get("section")
         self.list, self.depth = None, 0
         if number := merged.get("list"):
             self.list, self.depth = parts.numbering.find(number, merged.get("depth"), self.style)
-        mark = parts.styles.run(self.style, merged.get("mark", {}), table)
-        self.joins_next = not parts.hidden and bool(mark.get("deleted") or mark.get("hidden"))
+        mark = merged.get("mark", {})
+        is_gone = mark.get("deleted") or mark.get("hidden", parts.styles.layer(self.style, "rPr").get("hidden"))
+        self.joins_next = bool(merged.get("drop_cap") or (is_gone and not parts.hidden))
+        self.is_plain = not (self.joins_next or self.list or self.shape.new_page) and self.section is None
+        """Its paragraphs do nothing but show their text."""
 
 
 def chosen(alternatives: Element) -> Element | None:
@@ -73,18 +76,23 @@ class Runs:
         if self.fields.muting:
             self.fields.add_code("".join(pieces[2::2]))
             return
-        looks, texts, styles = setting.looks, self.draft.texts, self.draft.styles
-        for place in range(1, len(pieces) - 1, 2):
-            key, text = pieces[place], pieces[place + 1]
-            look = looks.get(key)
-            if look is None:
-                look = looks[key] = self._look(self._parts.keyed.get(key, {}), setting)
-            style, table = look
-            if table or style.hidden or self.deleted:
-                self._add(text, look)
-            else:
-                texts.append(text if text.isascii() else tidy(text))
-                styles.append(style)
+        keys = pieces[1::2]
+        if keys and keys.count(keys[0]) == len(keys):
+            self._add_folded(keys[0], "".join(pieces[2::2]), setting)
+        else:
+            for key, text in zip(keys, pieces[2::2], strict=False):
+                self._add_folded(key, text, setting)
+
+    def _add_folded(self, key: str, text: str, setting: Setting) -> None:
+        look = setting.looks.get(key)
+        if look is None:
+            look = setting.looks[key] = self._look(self._parts.keyed.get(key, {}), setting)
+        style, table = look
+        if table or style.hidden or self.deleted:
+            self._add(text, look)
+        else:
+            self.draft.texts.append(text if text.isascii() else tidy(text))
+            self.draft.styles.append(style)
 
     def children(self, parent: Iterable[Element], setting: Setting) -> None:
         """Add the child elements, and the folded runs between them."""
@@ -143,7 +151,7 @@ class Runs:
     def _run(self, run: Element, setting: Setting, look: Look | None = None) -> None:
         for child in run:
             tag = child.tag
-            if tag == W + "rPr":
+            if tag == _RUN_PROPERTIES:
                 look = self._look(run_properties(child), setting)
                 continue
             if look is None:
@@ -152,9 +160,9 @@ class Runs:
                 self._add((child.text or "").replace("\n", " "), look)
             elif tag in _CHARACTERS:
                 self._add(_CHARACTERS[tag], look)
-            elif tag == W + "fldChar":
+            elif tag == _FIELD_MARK:
                 self._field_mark(child, self._visible(look[0]))
-            elif tag == W + "instrText":
+            elif tag == _FIELD_CODE:
                 self.fields.add_code(child.text or "")
             elif not self.fields.muting and self._visible(look[0]):
                 self._special(child, setting, look)
@@ -167,9 +175,7 @@ class Runs:
             else:
                 self._add("\n", look)
         elif tag == W + "sym":
-            digits = element.get(W + "char", "")
-            if digits and not digits.strip("0123456789abcdefABCDEF"):
-                self._add(symbol(element.get(W + "font", ""), int(digits, 16)), (look[0], None))
+            self._add(symbol(element.get(W + "font", ""), hexadecimal(element.get(W + "char", ""))), (look[0], None))
         elif tag in _DRAWINGS:
             self._drawing(element, look)
         elif tag in _NOTES:
@@ -192,7 +198,7 @@ class Runs:
             elif name == "AlternateContent":
                 if (branch := chosen(element)) is not None:
                     self._drawing(branch, look)
-            elif name not in ("spPr", "style", "bodyPr", "shapetype"):
+            elif name not in _GEOMETRY:
                 self._drawing(element, look)
 
     def _field_mark(self, element: Element, style: Style | None) -> None:

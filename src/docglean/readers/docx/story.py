@@ -2,24 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from docglean.document import Block, Cell, Control, Paragraph
 from docglean.readers.assembly import Properties, Shape
 from docglean.readers.docx.controls import ContentControl, content_control
 from docglean.readers.docx.folding import SEPARATOR
-from docglean.readers.docx.formatting import cell_properties, paragraph_properties
-from docglean.readers.docx.names import OFF, RELATIONSHIP_ID, VAL, W, value_of
+from docglean.readers.docx.formatting import cell_properties, paragraph_properties, row_properties, table_properties
+from docglean.readers.docx.names import RELATIONSHIP_ID, W, value_of
 from docglean.readers.docx.parts import Parts
 from docglean.readers.docx.runs import ALTERNATIVES, DELETIONS, Runs, Setting, chosen
 from docglean.readers.grid import Grid
-from docglean.readers.limits import MAX_TABLE_COLUMNS, check_nesting
-from docglean.readers.package import Element, integer
+from docglean.readers.limits import check_nesting
+from docglean.readers.package import Element
 
 _P, _TABLE, _ROW, _CELL, _CONTROL = (W + name for name in ("p", "tbl", "tr", "tc", "sdt"))
 _SKIPPED = frozenset(W + name for name in ("tcPr", "trPr", "tblPr", "tblPrEx", "tblGrid", "sdtPr", "sdtEndPr"))
-_REGION_BITS = {"firstRow": 0x20, "firstColumn": 0x80}  # of w:tblLook, which older files give only as a number
-_DEFAULT_LOOK = 0x04A0
 
 
 class _Region:
@@ -84,10 +82,14 @@ class Story:
         has_children = len(element)
         if has_children and element[0].tag == W + "pPr":
             setting = Setting(parts, paragraph_properties(element[0]), region.run)
-        elif (setting := region.settings.get(pieces[0])) is None:  # type: ignore[assignment]
+        elif pieces[0] in region.settings:
+            setting = region.settings[pieces[0]]
+        else:
             setting = region.settings[pieces[0]] = Setting(parts, parts.keyed.get(pieces[0], {}), region.run)
         if len(pieces) > 1:
             runs.folded(pieces, setting)
+        elif setting.is_plain and not (has_children or runs.draft.texts or runs.draft.anchored):
+            return
         if has_children:
             runs.children(element, setting)
         if not setting.joins_next:
@@ -100,20 +102,22 @@ class Story:
     def _table(self, table: Element, found: list[Block]) -> None:
         self._depth += 1
         check_nesting(self._depth)
-        outer, grid, keyed, draft = self._region, Grid(), self._parts.keyed, self._runs.draft
-        style, styles_row, styles_column, shaded = _table_settings(table)
+        outer, grid, draft = self._region, Grid(), self._runs.draft
+        whole = self._own(table, "tblPr", table_properties)
+        style, shaded = whole.get("style", ""), whole.get("shaded", False)
         for row, row_control in _members(table, _ROW):
-            column, deleted = _row_settings(row)
+            own = self._own(row, "trPr", row_properties)
+            column, deleted = own.get("column", 0), "deleted" in own
             if deleted and not self._parts.hidden:
                 continue
             self._runs.deleted += deleted
-            in_first_row = styles_row and not grid.rows
-            first, other = (self._region_of(style, in_first_row, is_first) for is_first in (styles_column, False))
+            if len(grid.rows) < 2:
+                in_first_row = whole.get("firstRow", True) and not grid.rows
+                first = self._region_of(style, in_first_row, whole.get("firstColumn", True))
+                other = self._region_of(style, in_first_row, False)
             grid.start_row()
             for cell, control in _members(row, _CELL):
-                own = keyed.get(cell.text or "")
-                if own is None:
-                    own = next(map(cell_properties, cell.iterchildren(W + "tcPr")), {})
+                own = self._own(cell, "tcPr", cell_properties)
                 if "deleted" in own and not self._parts.hidden:
                     continue
                 region = self._region = other if column else first
@@ -131,6 +135,11 @@ class Story:
         draft.new_page = False
         self._region = outer
         self._depth -= 1
+
+    def _own(self, element: Element, name: str, read: Callable[[Element], Properties]) -> Properties:
+        """The properties of a table, row or cell, whether or not they were folded."""
+        own = self._parts.keyed.get(element.text or "")
+        return next(map(read, element.iterchildren(W + name)), {}) if own is None else own
 
     def _region_of(self, style: str, first_row: bool, first_column: bool) -> _Region:
         key = (style, first_row, first_column)
@@ -158,31 +167,6 @@ def _members(
                 yield from _members(inner.content, tag, inner)
         elif name not in _SKIPPED and name not in DELETIONS:
             yield from _members(child, tag, control)
-
-
-def _table_settings(table: Element) -> tuple[str, bool, bool, bool]:
-    """A table's style, whether that sets its first row and first column apart, and whether it is shaded throughout."""
-    for settings in table.iterchildren(W + "tblPr"):
-        look = next(settings.iterchildren(W + "tblLook"), settings)
-        try:
-            bits = int(look.get(VAL, ""), 16)
-        except ValueError:
-            bits = _DEFAULT_LOOK
-        row, column = (look.get(W + name, "1" if bits & bit else "0") not in OFF for name, bit in _REGION_BITS.items())
-        return value_of(settings, "tblStyle") or "", row, column, cell_properties(settings).get("shaded", False)
-    return "", False, False, False
-
-
-def _row_settings(row: Element) -> tuple[int, bool]:
-    """The column of a row's first cell, and whether the row is deleted."""
-    column, deleted = 0, False
-    for settings in row.iterchildren(W + "trPr"):
-        for child in settings:
-            if child.tag == W + "gridBefore":
-                column = min(max(integer(child.get(VAL)), 0), MAX_TABLE_COLUMNS)
-            elif child.tag == W + "del":
-                deleted = True
-    return column, deleted
 
 
 def _controlled(blocks: list[Block], control: ContentControl) -> list[Block]:

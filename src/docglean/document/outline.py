@@ -99,7 +99,7 @@ class Outline:
 
     def beside(self, at: int, box: Box) -> list[int]:
         """The paragraphs on the line of a box in paragraph `at` and to its right, nearest first."""
-        found = [(b[0], p) for p, b in self._on_page(at) if b[0] >= box[2] - 1 and _on_one_line(b, box)]
+        found = [(b[0], p) for p, b in self._on_page(at) if b[0] >= box[2] - 1 and on_one_line(b, box)]
         return [position for _, position in sorted(found)]
 
     def beneath(self, at: int, box: Box) -> list[int]:
@@ -124,5 +124,5 @@ class Outline:
         return pages
 
 
-def _on_one_line(a: Box, b: Box) -> bool:
+def on_one_line(a: Box, b: Box) -> bool:
     return min(a[3], b[3]) - max(a[1], b[1]) > LINE_OVERLAP * min(a[3] - a[1], b[3] - b[1])

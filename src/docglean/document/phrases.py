@@ -20,6 +20,7 @@ _BREAK = re.compile(r"[\n\t]|\s{3}")
 _CLOSER = re.compile(r"[(（][^()（）]*[)）]|((?<!\d):(?!//)|:(?![\d/])|：|[?？](?=\s))")
 _WORD_START = re.compile(r"(?<=[\s,;，；。])\w")
 _CONTENTS_LINE = re.compile(r"(?:\. ?){5}\s*\d+$")
+_NUMBER_SIGN = re.compile(r"(?:\bn[°º]|\bn[or]\.|[№#])(?=\s*\w)", re.IGNORECASE)
 _TICK = re.compile(f"[{TICKED}{UNTICKED}]")
 
 Form = Literal["whole", "colon", "styled", "midline", "wrapped"]
@@ -109,7 +110,7 @@ def _add_segment(found: list[Phrase], at: int, paragraph: Paragraph, start: int,
 
 
 def _change(paragraph: Paragraph, start: int, end: int) -> int | None:
-    """Where a segment's opening bold or underline ends, or its first control starts."""
+    """Where a segment's opening bold or underline ends, a number sign stands, or a control starts."""
     style = paragraph.style
     for offset, changed in paragraph.changes:
         if offset <= start:
@@ -117,6 +118,8 @@ def _change(paragraph: Paragraph, start: int, end: int) -> int | None:
         elif offset < end and (style.bold > changed.bold or style.underline > changed.underline):
             inside_word = paragraph.text[offset - 1 : offset + 1].isalnum() and paragraph.text[offset].isascii()
             return None if inside_word or not paragraph.text[offset:end].strip() else offset
+    if end - start < 60 and (sign := _NUMBER_SIGN.search(paragraph.text, start + 2, end)):
+        return sign.end()
     for control in paragraph.controls:
         if start < control.start < end:
             return control.start

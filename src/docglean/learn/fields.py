@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from itertools import groupby
+from itertools import groupby, takewhile
 
+from docglean.document.outline import Outline
 from docglean.document.phrases import Phrase, has_ticks
 from docglean.extract.labels.anchors import Anchor
 from docglean.extract.labels.exclusions import Exclusions
 from docglean.extract.labels.regions import Part, Regions
 from docglean.learn.aliases import find_aliases
 from docglean.learn.boilerplate import boilerplate
-from docglean.learn.labels import find_labels
+from docglean.learn.labels import NEARLY_ALL, find_labels
 from docglean.learn.places import Place, always, find_places
 from docglean.learn.sample import Sample, look
 from docglean.learn.tables import Sighting, columns_of, find_tables
@@ -46,6 +47,7 @@ class Draft:
             for p in places
             if not p.nested or len(p.sights) >= NESTED_SUPPORT * sample.size or self._among_ticks(p)
         }
+        own |= self._incidental(places)
         places = [place for place in places if place.key not in own]
         self.regions = self._cut([[a for a in cut.anchors if a.name not in own] for cut in self.regions])
         self._write(places)
@@ -104,26 +106,23 @@ class Draft:
                 at = anchor.phrase.at
                 if outline.slots[at] or outline.paragraphs[at].kind != "heading" or cut.inline(anchor, always):
                     continue
-                under = []
-                for other in cut.anchors[place + 1 :]:
-                    if outline.paragraphs[other.phrase.at].kind == "heading" or outline.slots[other.phrase.at]:
-                        break
-                    under.append(other)
-                if not under or cut.label_beside(under[0]):
+                under = list(takewhile(lambda a: self._in_body(outline, a), cut.anchors[place + 1 :]))  # noqa: B023
+                lead = [a for a in under if all(self.sample.static_at(number, p) for p in range(at + 1, a.phrase.at))]
+                if not lead or cut.label_beside(lead[0]):
                     continue
-                lead = all(self.sample.static_at(number, p) for p in range(at + 1, under[-1].phrase.last + 1))
-                peers = len(under) > 1 and all(
-                    look(outline, a.phrase.at) == look(outline, under[0].phrase.at) for a in under
-                )
-                if (
-                    lead
-                    and not (peers and all(len(a.phrase.text.split()) < 5 for a in under))
-                    and len(under[0].phrase.text.split()) > 2
-                ):
-                    lesser |= {id(other) for other in under}
+                words = len(lead[0].phrase.text.split())
+                manner = look(outline, lead[0].phrase.at), lead[0].phrase.form
+                peers = [a for a in under[1:] if (look(outline, a.phrase.at), a.phrase.form) == manner]
+                answered = [a for a in peers if a not in lead or len(a.phrase.text.split()) < 5]
+                if words > 2 and (not answered or words > 10 > max(len(a.phrase.text.split()) for a in answered)):
+                    lesser |= {id(a) for a in lead if words > 5 or not cut.inline(a, always)}
             for anchor in cut.anchors:
                 votes[anchor.name].append(id(anchor) in lesser)
         return {key for key, found in votes.items() if sum(found) > 0.7 * len(found)}
+
+    @staticmethod
+    def _in_body(outline: Outline, anchor: Anchor) -> bool:
+        return outline.paragraphs[anchor.phrase.at].kind != "heading" and not outline.slots[anchor.phrase.at]
 
     def _nest(self, places: list[Place]) -> None:
         """Labels inside a heading's running text belong to its value: those of prose, and those that few documents have."""
@@ -150,6 +149,27 @@ class Draft:
                 if count > len(place.sights) / 2 and not place.nested and key != place.key:
                     place.section, place.nested = key, True
 
+    def _incidental(self, places: list[Place]) -> set[str]:
+        """Labels in running text that come and go, and repeat or are counted: "Note 2", or a line item's words."""
+        stems = Counter(key.rstrip("0123456789") for key in {place.key for place in places})
+        times = Counter(anchor.name for cut in self.regions for anchor in cut.anchors)
+        holders = Counter(name for cut in self.regions for name in {anchor.name for anchor in cut.anchors})
+        found = set()
+        for place in places:
+            cut, phrase = self.regions[place.sights[0].document], place.sights[0].anchor.phrase
+            paragraph, slot = cut.outline.paragraphs[phrase.at], cut.outline.slots[phrase.at]
+            if slot and not (paragraph.lines and cut.shares_cell(place.sights[0].anchor, slot)):
+                continue
+            optional = holders[place.key] < NEARLY_ALL * self.sample.size
+            repeats = times[place.key] > 1.5 * holders[place.key]
+            counted = place.key[-1].isdigit() and stems[place.key.rstrip("0123456789")] > 1
+            plain = (
+                paragraph.lines and phrase.form != "colon" and not paragraph.style.bold and paragraph.kind != "heading"
+            )
+            if (optional and (repeats or (counted and not paragraph.lines))) or (plain and (optional or repeats)):
+                found.add(place.key)
+        return found
+
     def _among_ticks(self, place: Place) -> bool:
         """Whether a label belongs to an option: it follows a tick box, and has no box of its own on its line."""
         hits = 0
@@ -166,7 +186,11 @@ class Draft:
         for sight in place.sights:
             cut, phrase = self.regions[sight.document], sight.anchor.phrase
             paragraphs = cut.outline.paragraphs
-            if phrase.form == "colon" or place.where != "after" or cut.inline(sight.anchor, always):
+            slot = cut.outline.slots[phrase.at]
+            if not phrase.at and paragraphs[0].lines and phrase.form == "whole" and paragraphs[0].kind == "heading":
+                continue
+            beside = place.where == "right" and slot is None and cut.right(sight.anchor, always) is None
+            if phrase.form == "colon" or not (place.where == "after" or beside) or cut.inline(sight.anchor, always):
                 return False
             following = cut.next_end(sight.anchor, always)
             peer = following and look(cut.outline, following.phrase.at) == look(cut.outline, phrase.at)
@@ -182,7 +206,10 @@ class Draft:
         texts = [cut.outline.paragraphs[at].text for at, _, _ in cut.after(anchor, always)]
         heading = cut.outline.paragraphs[anchor.phrase.at].kind == "heading"
         return any(map(has_ticks, texts)) or (
-            len(texts) == 1 and len(texts[0]) < SHORT_VALUE and (heading or anchor.phrase.at > 2)
+            len(texts) == 1
+            and len(texts[0]) < SHORT_VALUE
+            and anchor.phrase.at > 0
+            and (heading or anchor.phrase.at > 2)
         )
 
     def _write(self, places: list[Place]) -> None:
@@ -276,7 +303,8 @@ class Draft:
         exclude = [text for text in boilerplate(self.sample, values) if letters(text) not in inside]
         return Field(
             label=self.label(place.key),
-            section=self.label(place.section) if place.section else [],
+            section=[] if place.nested else self.label(place.section),
+            inside=self.label(place.section) if place.nested else [],
             where=place.where,
             exclude=exclude,
             lines=1 if place.where == "after" and self._one_line(place, values, Exclusions(exclude)) else None,
@@ -297,6 +325,11 @@ class Draft:
 
     def _repeated(self, block: list[Place]) -> Field | None:
         section = self.label(block[0].section) if block[0].section else []
+        # The labels of one block come about equally often in each document.
+        counts = [Counter(anchor.name for anchor in cut.anchors) for cut in self.regions]
+        lead = max(block, key=lambda place: sum(found[place.key] for found in counts))
+        most = sum(found[lead.key] for found in counts)
+        block = [p for p in block if p.section == lead.section and sum(found[p.key] for found in counts) >= most / 3]
         if len(block) < 2:
             return None
         return Field(section=section, take="all", columns=[Column(label=self.label(place.key)) for place in block])
@@ -336,10 +369,11 @@ def named(fields: list[Field], taken: dict[str, Field]) -> dict[str, Field]:
     for field in fields:
         name = plain(field)
         if counts[name] > 1 or name in taken:
+            outer = field.section or field.inside
             hint = field.label[0][field.label[0].find("(") :] if field.label and "(" in field.label[0] else ""
             name = (
-                f"{field_name(field.section[0])}_{name}"
-                if field.section
+                f"{'_'.join(field_name(outer[0]).split('_')[:3])}_{name}"
+                if outer
                 else f"{name}_{field_name(hint[1:])}"
                 if hint
                 else name

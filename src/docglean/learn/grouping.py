@@ -10,7 +10,7 @@ SMALLEST_GROUP = 3
 FEWEST_MARKS = 3
 NEAR = 0.6
 """The cosine at which two documents seed one cluster."""
-SAME_TEMPLATE = 0.55
+SAME_TEMPLATE = 0.5
 """The cosine between two clusters' cores at which they are versions of one template."""
 MEMBER = 0.5
 """The share of a group's core that each member has."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter, defaultdict
 
-from docglean.document.outline import Outline, Slot
+from docglean.document.outline import Outline, Slot, on_one_line
 from docglean.document.phrases import Phrase
 from docglean.learn.sample import Look, Sample, in_control, look
 from docglean.learn.tables import Sighting
@@ -50,6 +50,7 @@ class Judge:
         for phrase in self.outline.phrases:
             if phrase.at not in skipped and self._shaped(phrase):
                 self.phrases[phrase.at].append(phrase)
+        self._times = Counter(phrase.key for phrases in self.phrases.values() for phrase in phrases)
         self._bare: dict[int, Phrase] = {}
         """The labels so far that have no value in their own paragraph, by position."""
 
@@ -85,7 +86,7 @@ class Judge:
                     placed = distinct
                 else:
                     placed = slot.first == at and (id(slot.grid), slot.cell.column) in columns
-                    placed = placed and (distinct or (len(slot.rightwards()) > 0 and slot.end == phrase.last + 1))
+                    placed = placed and (distinct or (slot.end == phrase.last + 1 and self._has_place(phrase)))
                 if placed and not self._in_value_place(phrase):
                     found.append(phrase)
                     taken.update(range(at, phrase.last + 1))
@@ -94,13 +95,20 @@ class Judge:
     def _reference_tables(self) -> set[int]:
         """The positions in tables that nobody fills in, such as a glossary of the form's own labels."""
         sample, texts = self.sample, self.sample.texts[self.number]
+        first_seen = {phrase.key: phrase.at for phrase in reversed(self.outline.phrases)}
+        again = {phrase.at: first_seen[phrase.key] for phrase in self.outline.phrases if not phrase.start}
         found: set[int] = set()
         for grid in self.outline.grids:
-            cells = [slot for row in grid.rows for slot in row]
             span = range(grid.first, grid.end)
-            same = sum(len(texts[at]) for at in span if sample.text_counts[texts[at]] >= self._most)
+            total = sum(len(texts[at]) for at in span)
+            if total < REFERENCE_LETTERS:
+                continue
+            cells = [slot for row in grid.rows for slot in row]
             full = sum(slot.empty for slot in cells) <= len(cells) / 10 and len(cells) > 3
-            if full and same > REFERENCE_LETTERS and same == sum(len(texts[at]) for at in span):
+            fixed = full and all(sample.text_counts[texts[at]] >= self._most for at in span)
+            echoes = sum(again.get(slot.first, grid.first) < grid.first for slot in cells if not slot.empty)
+            static = sum(len(texts[at]) for at in span if sample.static_at(self.number, at))
+            if fixed or (echoes >= max(8, len(grid.rows) / 2) and static > 0.8 * total):
                 found.update(span)
         return found
 
@@ -153,6 +161,8 @@ class Judge:
         words = len(bare_label(phrase.text).split())
         if phrase.form in ("colon", "midline"):
             opens_cell = slot is not None and slot.first == at
+            if phrase.form == "colon" and not opens_cell and self._rest(phrase) and self._beside_stronger(at):
+                return False
             if at in self.data and (slot is None or slot.place == 0 or self.sample.key_counts[phrase.key] < self._most):
                 return False
             return words <= MOST_COLON_WORDS or opens_cell or paragraph.style.bold
@@ -165,6 +175,8 @@ class Judge:
         stands_out = paragraph.style.bold or (slot is not None and slot.cell.shaded)
         if not stands_out and (words > MOST_PLAIN_WORDS or _SENTENCE_END.search(phrase.text)):
             return slot is not None and slot.first == at and self._has_place(phrase) and bool(slot.rightwards())
+        if phrase.form == "styled" and phrase.text.rstrip().endswith((".", "。")) and words > 3:
+            return False
         if phrase.form == "styled" or (phrase.form == "whole" and self._rest(phrase)):
             return self._own_look(at) or self.sample.key_counts[phrase.key] >= self._most
         if slot and slot.first != at and not paragraph.lines:
@@ -173,7 +185,11 @@ class Judge:
             return paragraph.number != "•" and self._has_place(phrase) and self._own_look(at)
         if self._own_look(at):
             return True
+        if self._times[phrase.key] > 2 and not stands_out and (slot is None or slot.place):
+            return False
         often = self.sample.key_counts[phrase.key] >= self._most
+        if often and stands_out and self._leads(phrase):
+            return True
         return (often or (slot is not None and slot.first == at)) and self._has_place(phrase)
 
     @property
@@ -182,6 +198,23 @@ class Judge:
 
     def _own_look(self, at: int) -> bool:
         return self.sample.template_look(self.outline, at)
+
+    def _beside_stronger(self, at: int) -> bool:
+        """Whether plain text on a page stands on the line of a bold label that has no value yet."""
+        label, paragraphs = self._bare.get(at - 1), self.outline.paragraphs
+        mine, theirs = paragraphs[at].box, paragraphs[at - 1].box
+        stronger = (
+            label is not None and label.form == "colon" and paragraphs[at - 1].style.bold > paragraphs[at].style.bold
+        )
+        return bool(stronger and mine and theirs and on_one_line(mine, theirs))
+
+    def _leads(self, phrase: Phrase) -> bool:
+        """Whether text is the title of the labels or the table that come next."""
+        following = phrase.last + 1
+        labelled = any(p.form == "colon" and self.sample.static(p) for p in self.phrases.get(following, ()))
+        box = self.outline.paragraphs[phrase.at].box
+        under = self.outline.beneath(phrase.at, box)[:1] if box else []
+        return labelled or not self.data.isdisjoint([following, *under])
 
     def _has_place(self, phrase: Phrase) -> bool:
         """Whether there is room for a value: a cell beside or below, or text that varies."""

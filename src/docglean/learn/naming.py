@@ -28,33 +28,34 @@ def unused_name(words: str, taken: Collection[str]) -> str:
 
 
 def _caption(sample: Sample, labels: set[str]) -> str:
+    """The most prominent of the first lines that recur. Of two in one style the second is the more specific."""
     scores: Counter[str] = Counter()
     for number, outline in enumerate(sample.outlines):
+        best: tuple[float, str] = (0, "")
         for at, paragraph in enumerate(outline.paragraphs[:OPENING]):
-            text, slot = paragraph.text.split("\n")[0], outline.slots[at]
-            if label_key(text) in labels or (":" in text and label_key(text.split(":")[0]) in labels):
-                if at < 2:
-                    continue
-                break
-            shaped = sum(map(str.isalpha, text)) >= 4 and len(text.split()) <= 10
-            if (
-                shaped
-                and sample.static_at(number, at)
-                and not (slot and len(slot.grid.rows[slot.row]) > 1 and not paragraph.lines)
-            ):
-                scores[text] += (
-                    round((paragraph.style.size or 11) + 2 * paragraph.style.bold + 4 * (at == 0) - at / 4) ** 2
+            text, slot = paragraph.text.strip().split("\n")[0], outline.slots[at]
+            if ":" in text or (label_key(text) in labels and (at or slot)):
+                if best[1]:
+                    break
+                continue
+            alone = slot is None or sum(not other.empty for other in slot.grid.rows[slot.row]) == 1
+            if alone and sum(map(str.isalpha, text)) >= 4 and len(text.split()) <= 10 and sample.static_at(number, at):
+                best = max(
+                    best, ((paragraph.style.size or 11) + 2 * paragraph.style.bold + min(at, 1) / 10 - at / 100, text)
                 )
-    return scores.most_common(1)[0][0] if scores else ""
+        scores[best[1]] += 1
+    caption, count = scores.most_common(1)[0]
+    return caption if count >= sample.least else ""
 
 
 def _shared_title(sample: Sample, labels: set[str]) -> str:
     titles = [o.paragraphs[0].text[:200] for o in sample.outlines if o.paragraphs]
+    titles = [title for title in titles if label_key(title) not in labels]
     shared: Counter[str] = Counter()
     for a, b in zip(titles, titles[1:], strict=False):
         match = SequenceMatcher(None, a, b).find_longest_match()
-        common = a[match.a : match.a + match.size].rstrip("0123456789 #:-")
-        if sum(map(str.isalpha, common)) >= 3 and label_key(common.split(":")[0]) not in labels:
+        common = a[match.a : match.a + match.size].split("#")[0].rstrip("0123456789 :-")
+        if sum(map(str.isalpha, common)) >= 3 and (":" not in common or label_key(common.split(":")[0]) not in labels):
             shared[common] += 1
     best = [text for text in shared if sum(text in title for title in titles) >= sample.least]
     return max(best, key=lambda text: (sum(text in title for title in titles), len(text)), default="")

@@ -11,6 +11,8 @@ from docglean.extract.labels.regions import Part, Regions
 from docglean.learn.sample import Sample
 from docglean.templates.model import Direction
 
+CAPTION_LINES = 2
+"""A title among a page's first lines is the whole form's, and no section's."""
 REPEATS = 0.3
 """A label stands for several fields, or for rows, when it repeats in this share of its documents."""
 
@@ -99,12 +101,27 @@ def find_places(sample: Sample, regions: list[Regions]) -> list[Place]:
             outer = inner[number].get(anchor.phrase.at) if inner[number].get(anchor.phrase.at) != anchor.name else None
             around = [a.name for a in opened if a.name != anchor.name and _reaches(cut, a, anchor)]
             sights[anchor.name].append((Sight(number, anchor), outer or (around or [""])[-1], bool(outer)))
-            if anchor.name in titles and counts[anchor.name] == 1:
+            caption = anchor.phrase.at < CAPTION_LINES and cut.outline.paragraphs[anchor.phrase.at].lines
+            if anchor.name in titles and counts[anchor.name] == 1 and not caption:
                 opened.append(anchor)
-    places = [place for key, found in sights.items() for place in _split(key, found)]
+    places = [place for key, found in sights.items() for place in _split(key, _parted(found, regions))]
     for place in places:
         place.where = direction(sample, regions, place.sights)
     return _in_order(places, regions)
+
+
+def _parted(found: list[tuple[Sight, str, bool]], regions: list[Regions]) -> list[tuple[Sight, str, bool]]:
+    """A label that stands twice in every document, under one title, takes the label before it as its section."""
+    times = Counter(Counter((sight.document, section) for sight, section, _ in found).values())
+    if times[2] < 0.8 * times.total():
+        return found
+    parted = []
+    for sight, section, inside in found:
+        anchors = regions[sight.document].anchors
+        counts = Counter(anchor.name for anchor in anchors)
+        before = [a.name for a in anchors if a.phrase.at < sight.anchor.phrase.at and counts[a.name] == 1]
+        parted.append((sight, before[-1] if before and not inside else section, inside))
+    return parted
 
 
 def _split(key: str, found: list[tuple[Sight, str, bool]]) -> list[Place]:
@@ -143,7 +160,10 @@ def _titles(regions: list[Regions]) -> set[str]:
         for anchor in cut.anchors:
             at, slot = anchor.phrase.last, outline.slots[anchor.phrase.at]
             heading = outline.paragraphs[at].kind == "heading" and slot is None
-            alone = not (slot and slot.rightwards()) and not cut.inline(anchor, always) and not cut.label_beside(anchor)
+            blank = anchor.phrase.form == "colon" and (
+                cut.label_beside(anchor) or not outline.paragraphs[at].style.bold
+            )
+            alone = not (slot and slot.rightwards()) and not cut.inline(anchor, always) and not blank
             below = slot is not None and cut.below(anchor, always) is not None
             votes[anchor.name].append(heading or (alone and at + 1 in cut.opening and not below))
     holders = Counter(name for cut in regions for name in {anchor.name for anchor in cut.anchors})

@@ -9,7 +9,8 @@ from zlib import crc32
 from msgspec import Struct
 
 from docglean.document import Document
-from docglean.document.outline import Outline
+from docglean.document.outline import Outline, Slot
+from docglean.document.pages import END_PAGES
 from docglean.document.phrases import Phrase
 from docglean.extract.labels import opening_pages
 from docglean.text import bare_label
@@ -17,6 +18,8 @@ from docglean.text import bare_label
 MOST_MARKS = 100
 """A template shows early on; what comes later is more and more the document's own."""
 MOST_WORDS = 14
+FORM_LABELS = 8
+"""Pages with this many labels that a colon closes are a form's."""
 
 
 class Sketch(Struct, array_like=True, gc=False):
@@ -30,24 +33,38 @@ class Sketch(Struct, array_like=True, gc=False):
 def likely_labels(outline: Outline) -> dict[str, Phrase]:
     """The first phrases that something sets off as a label would be, by key."""
     found: dict[str, Phrase] = {}
+    last = -1
     for phrase in outline.phrases:
         if phrase.key in found or phrase.form in ("midline", "wrapped") or phrase.text.count(" ") >= MOST_WORDS:
             continue
         paragraph, slot = outline.paragraphs[phrase.at], outline.slots[phrase.at]
+        if slot and _holds_value(outline, slot):
+            continue
         if phrase.form == "whole":
-            if found and next(reversed(found.values())).at == phrase.at and "\t" not in paragraph.text:
-                continue
-            set_off = (
-                paragraph.kind == "heading" or paragraph.style.bold or (slot is not None and slot.first == phrase.at)
-            )
+            set_off = paragraph.kind == "heading" or paragraph.style.bold or (slot and slot.first == phrase.at)
             short = phrase.text.count(" ") < 5 and len(phrase.text) < 40 and paragraph.kind != "item"
-            if not set_off and not short:
+            announced = paragraph.lines and phrase.at and outline.paragraphs[phrase.at - 1].text.endswith(":")
+            if (last == phrase.at and "\t" not in paragraph.text) or announced or not (set_off or short):
                 continue
         if sum(map(str.isalpha, phrase.key)) > len(phrase.key) / 2:
-            found[phrase.key] = phrase
+            found[phrase.key], last = phrase, phrase.at
             if len(found) == MOST_MARKS:
                 break
     return found
+
+
+def _holds_value(outline: Outline, slot: Slot) -> bool:
+    """Whether a plain cell stands beside or under one that holds nothing but a label, by the look of it."""
+    rows, paragraphs = slot.grid.rows, outline.paragraphs
+    row = rows[slot.row]
+    if len(row) == 1 and slot.row and len(rows[slot.row - 1]) == 1:
+        other = rows[slot.row - 1][0]
+        return other.end - other.first == 1 < slot.end - slot.first and len(paragraphs[other.first].text) < 60
+    if not slot.place % 2 or len(row) % 2 or row[slot.place - 1].empty or paragraphs[slot.first].style.bold:
+        return False
+    return ":" not in paragraphs[row[slot.place - 1].first].text.rstrip(": ") and bool(
+        slot.row or len(rows[-1]) != len(row) or len(row) == 2
+    )
 
 
 def opening(document: Document) -> Outline:
@@ -55,7 +72,12 @@ def opening(document: Document) -> Outline:
 
 
 def sketch(document: Document) -> Sketch:
-    return Sketch([crc32(key.encode()) for key in likely_labels(opening(document))])
+    pages = len(opening_pages(document))
+    labels = likely_labels(opening(document))
+    # Sections that come and go push a form's later labels onto later pages.
+    if pages > 1 and len(labels) < MOST_MARKS and sum(p.form == "colon" for p in labels.values()) >= FORM_LABELS:
+        labels = likely_labels(Outline(document.blocks(document.numbers[:END_PAGES])))
+    return Sketch([crc32(key.encode()) for key in labels])
 
 
 def markers(documents: Iterable[Document]) -> list[tuple[str, int]]:

@@ -78,7 +78,7 @@ def extend(template: Template, documents: list[Document]) -> Template:
         return template
     reading = Reading(template)
     fields, new = dict(template.fields), []
-    known = {label_key(label) for field in fields.values() for label in (*field.label, *field.section)}
+    known = {label_key(label) for field in fields.values() for label in (*field.label, *field.section, *field.inside)}
     known |= {label_key(label) for label in template.ends}
     known |= {label_key(label) for field in fields.values() for column in field.columns for label in column.label}
     for field in fresh.fields.values():

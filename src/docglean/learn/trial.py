@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+from collections import Counter, defaultdict
+
 from rapidfuzz import fuzz
 
 from docglean.extract.labels import Reading
+from docglean.extract.labels.values import WRITTEN_RULE
 from docglean.learn.sample import Sample
 from docglean.learn.types import column_type
 from docglean.record import Rows, Value
@@ -17,48 +20,115 @@ OUTLIER = 6
 """A value is doubtful at this many times the length of the longest in a column of short ones."""
 SHORT_COLUMN = 60
 
+Column = list[Value]
+
 
 def tried(sample: Sample, template: Template) -> Template:
     """The template with what its sample shows of each field."""
     reading = Reading(template)
     records = [reading.values(outline) for outline in sample.outlines]
-    fields, ends = {}, list(template.ends)
-    for name, field in template.fields.items():
-        values = [record[name] for record in records if name in record]
-        texts = {letters(value.text) or value.text for value in values} - {""}
-        blank = not texts
-        if not values or (blank and not _has_room(field)) or (not blank and _is_boilerplate(field, values, texts)):
-            ends += field.label
-            continue
-        fields[name] = field
-        field.rare = blank
-        _describe(sample, field, [value for value in values if value.text])
-    used = {label_key(label) for field in fields.values() for label in (*field.label, *field.section)}
+    columns = {name: [r[name] for r in records if name in r and r[name].text] for name in template.fields}
+    junk = {name for name in columns if not any(name in record for record in records)}
+    junk |= _unchanging(template, columns) | _echoes(template, columns) | _contested(template, records)
+    ends = [
+        *template.ends,
+        *(label for name, field in template.fields.items() if name in junk for label in field.label),
+    ]
+    fields = {name: field for name, field in template.fields.items() if name not in junk}
+    for name, field in fields.items():
+        field.rare = not columns[name]
+        _describe(field, columns[name])
+        field.confidence = _confidence(sample, field, columns[name])
+    _untie(sample, template, fields, records)
+    used = {label_key(label) for field in fields.values() for label in (*field.label, *field.section, *field.inside)}
     template.fields, template.ends = fields, list({label_key(e): e for e in ends if label_key(e) not in used}.values())
     return template
 
 
-def _has_room(field: Field) -> bool:
-    return bool(field.label or field.columns)
+def _texts(column: Column) -> set[str]:
+    return {letters(value.text) or value.text for value in column}
 
 
-def _is_boilerplate(field: Field, values: list[Value], texts: set[str]) -> bool:
-    if not field.label and not field.columns:
-        return len(texts) < 2
-    filled = [value for value in values if value.text]
-    if len(filled) < 2 or (
-        any(isinstance(value.value, list) and not field.exclude for value in filled) and len(texts) > 1
-    ):
-        return False
-    first = min(texts)
-    return all(
-        len(text) >= LONGEST_CONSTANT
-        and (text == first or (len(texts) == 2 < len(filled) / 2 and fuzz.ratio(text, first) > 90))
-        for text in texts
-    )
+def _unchanging(template: Template, columns: dict[str, Column]) -> set[str]:
+    """Boilerplate: a long text that is the same everywhere but for the template's revisions."""
+    found = set()
+    for name, field in template.fields.items():
+        texts, column = _texts(columns[name]), columns[name]
+        if not field.label and not field.columns:
+            unchanging = len(texts) < 2
+        elif len(column) < 2:
+            unchanging = False
+        elif len(texts) == 1:
+            unchanging = len(min(texts)) >= LONGEST_CONSTANT or (_is_sentence(field) and field.where == "after")
+        else:
+            revised = (len(texts) <= len(column) / 2 or len(column) > 5) and not isinstance(
+                column[0].value, list | Rows
+            )
+            alike = 70 if _is_sentence(field) else 92
+            unchanging = revised and all(
+                len(t) >= LONGEST_CONSTANT and fuzz.ratio(t, min(texts)) > alike for t in texts
+            )
+        found |= {name} if unchanging else set()
+    return found
 
 
-def _describe(sample: Sample, field: Field, values: list[Value]) -> None:
+def _is_sentence(field: Field) -> bool:
+    return bool(field.label) and len(field.label[0].split()) > 5 and not field.label[0].rstrip().endswith("?")
+
+
+def _echoes(template: Template, columns: dict[str, Column]) -> set[str]:
+    """Fields that hold another label, and those that repeat a label with a constant: a glossary or a table's head."""
+    keys = {name: label_key(field.label[0]) for name, field in template.fields.items() if field.label}
+    times = Counter(keys.values())
+    labels = {*keys.values(), *map(label_key, template.ends)}
+    found, seen = set(), set()
+    for name, key in keys.items():
+        texts, column = _texts(columns[name]), columns[name]
+        twins = [other for other in keys if other != name and keys[other] == key]
+        constant = len(texts) == 1 and len(column) > 2 and times[key] > 1 and len(min(texts)) > 12
+        if constant and (key in seen or all(_texts(columns[other]) == texts for other in twins)):
+            found.add(name)
+        if sum(label_key(value.text) in labels for value in column) > len(column) / 2:
+            found.add(name)
+        seen.add(key)
+    return found
+
+
+def _contested(template: Template, records: list[dict[str, Value]]) -> set[str]:
+    """Fields whose text is, in most documents, also the value of others that have as good a claim to it."""
+    votes: dict[str, list[bool]] = defaultdict(list)
+    plain = {name for name, field in template.fields.items() if field.label and not field.columns and not field.inside}
+    for record in records:
+        spans = {
+            n: [(s.page, s.block, s.start) for s in v.evidence.spans]
+            for n, v in record.items()
+            if n in plain and v.text
+        }
+        claims: dict[tuple[int, int, int], list[str]] = defaultdict(list)
+        for name, found in spans.items():
+            for span in found:
+                claims[span].append(name)
+        for name, found in spans.items():
+            rivals = claims[found[0]]
+            # Of two labels, the one that the text opens under and that comes last is the nearer.
+            first = [other for other in rivals if spans[other][0] == found[0]]
+            votes[name].append(len(first) > 2 or name != first[-1])
+    return {name for name, lost in votes.items() if sum(lost) > len(lost) / 2}
+
+
+def _untie(sample: Sample, template: Template, fields: dict[str, Field], records: list[dict[str, Value]]) -> None:
+    """A label needs no section where it is the only one of its kind that is wanted, and comes first."""
+    times = Counter(label_key(field.label[0]) for field in fields.values() if field.label)
+    first: dict[str, str] = {}
+    for name, field in template.fields.items():
+        if field.label:
+            first.setdefault(label_key(field.label[0]), name)
+    for key, name in first.items():
+        if name in fields and times[key] == 1 and sum(name in record for record in records) == sample.size:
+            fields[name].section = []
+
+
+def _describe(field: Field, values: Column) -> None:
     tables = [value.value for value in values if isinstance(value.value, Rows)]
     if field.columns:
         for place, column in enumerate(field.columns):
@@ -69,19 +139,19 @@ def _describe(sample: Sample, field: Field, values: list[Value]) -> None:
         if (found := column_type([value.text for value in values])).type != "text":
             field.type, field.order, field.decimal = found.type, found.order, found.decimal
         longest = max(len(value.text) for value in values)
-        if longest <= SHORT_COLUMN and len(values) >= 5:
+        if longest <= SHORT_COLUMN and len(values) >= 5 and all("\n" not in value.text for value in values):
             field.longest = max(2 * SHORT_COLUMN, OUTLIER * longest // 10 * 10)
-    field.confidence = _confidence(sample, field, values)
 
 
-def _confidence(sample: Sample, field: Field, values: list[Value]) -> float:
+def _confidence(sample: Sample, field: Field, values: Column) -> float | None:
     """Values that a cell or a line bounds are seldom wrong; running text can take in too much or too little."""
     several = sum(len(value.evidence.spans) > 1 for value in values) > len(values) / 2
-    confidence = 0.98
-    if field.columns:
+    paged = any(value.evidence.boxes for value in values)
+    confidence = WRITTEN_RULE
+    if field.columns or (several and (paged or (field.where == "after" and field.exclude))):
         confidence = 0.88
-    elif field.where == "after" and several:
-        confidence = 0.91 if not field.exclude else 0.88
+    elif several and field.where == "after":
+        confidence = 0.91
     if sample.size < 5:
         confidence -= 0.05
-    return round(confidence, 2)
+    return None if confidence == WRITTEN_RULE else round(confidence, 2)

@@ -30,7 +30,9 @@ class Field(Struct, kw_only=True, omit_defaults=True):
     label: list[str] = []
     """The label's spellings."""
     section: list[str] = []
-    """The label counts only after one of these, and does not end the value of a field that has one as its label."""
+    """The label counts only after one of these."""
+    inside: list[str] = []
+    """The label stands inside the value of the field with this label, and does not end that value."""
     where: Direction = "auto"
     """The value follows the label in the same flow of text, or stands in the cell to its right, or below it."""
     until: list[str] = []

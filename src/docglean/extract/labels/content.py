@@ -6,11 +6,14 @@ import re
 
 from msgspec import Struct
 
-from docglean.document import TICKED, UNTICKED
-from docglean.document.outline import Grid, Outline, Slot
+from docglean.document import TICKED, UNTICKED, Box
+from docglean.document.outline import Grid, Outline, Slot, on_one_line
 from docglean.document.phrases import has_ticks
 from docglean.extract.labels.regions import Part
 from docglean.record import Rows
+
+TAB_GAP = 5
+"""In line heights: a wider gap within a line reads as a tab."""
 
 _TICKS = re.compile(f"[{TICKED}{UNTICKED}]")
 
@@ -32,7 +35,7 @@ def found_in(outline: Outline, parts: list[Part]) -> Found:
     if len(parts) > 3 and (grid := _only_table(outline, parts)):
         header, *rows = [row for row in grid.rows if not all(slot.empty for slot in row)]
         return Found(text, table_rows(outline, header, rows), parts)
-    if parts and all(paragraphs[at].kind == "item" and not start for at, start, _ in parts):
+    if parts and all((paragraphs[at].kind == "item" or paragraphs[at].number) and not start for at, start, _ in parts):
         return Found(text, [paragraphs[at].text[start:end] for at, start, end in parts], parts)
     return Found(text, text, parts)
 
@@ -41,20 +44,20 @@ def text_in(outline: Outline, parts: list[Part]) -> str:
     """A line to each paragraph, list item or table row."""
     pieces = []
     previous: Slot | None = None
-    previous_box = None
+    previous_boxes: list[Box] = []
     for at, start, end in parts:
         paragraph, slot = outline.paragraphs[at], outline.slots[at]
-        box = paragraph.box
+        boxes = paragraph.boxes(start, end) if paragraph.lines else []
         if slot and previous and slot is not previous and slot.grid is previous.grid and slot.row == previous.row:
             pieces.append("\t")
-        elif box and previous_box and box[0] >= previous_box[2] and abs(box[3] - previous_box[3]) < 2:
-            pieces.append(" ")
+        elif boxes and previous_boxes and on_one_line(a := previous_boxes[-1], b := boxes[0]) and b[0] >= a[2] - 1:
+            pieces.append("\t" if b[0] - a[2] > TAB_GAP * (a[3] - a[1]) else " ")
         else:
             pieces.append("\n")
         if not start and paragraph.number not in ("", "•"):
             pieces.append(paragraph.number + " ")
         pieces.append(paragraph.text[start:end])
-        previous, previous_box = slot, box
+        previous, previous_boxes = slot, boxes
     return "".join(pieces[1:])
 
 

@@ -43,7 +43,7 @@ class Rule:
     def __init__(self, name: str, field: Field, template: Template, labels: Labels) -> None:
         self.name, self.field = name, field
         self.labels = {labels.name(label) for label in field.label}
-        self.sections = {labels.name(label) for label in field.section}
+        self.sections = {labels.name(label) for label in (*field.section, *field.inside)}
         self.until = {labels.name(label) for label in field.until}
         self.exclusions = Exclusions([*field.exclude, *template.exclude])
         self.headers = Headers(field.columns) if field.columns else None
@@ -51,8 +51,6 @@ class Rule:
         self.path = re2.compile(field.path) if field.path else None
         self.inner: set[str] = set()
         """The labels that stand inside this field's value."""
-        self.nested = False
-        """Its label stands inside another field's value."""
         self.rivals: set[str] = set()
         """The sections of the other fields that have this label."""
 
@@ -67,7 +65,7 @@ class Reading:
         self.template = template
         fields = template.fields
         repeated = [label for f in fields.values() if f.take == "all" for c in f.columns for label in c.label]
-        named = [label for f in fields.values() for label in (*f.label, *f.section, *f.until)]
+        named = [label for f in fields.values() for label in (*f.label, *f.section, *f.inside, *f.until)]
         self.labels = Labels([*named, *repeated, *template.ends])
         self.rules = [Rule(name, field, template, self.labels) for name, field in fields.items() if not field.start]
         self._wanted = [
@@ -78,9 +76,8 @@ class Reading:
         ]
         for rule in self.rules:
             for other in self.rules:
-                if other.sections & rule.labels:
+                if other.field.inside and other.sections & rule.labels:
                     rule.inner |= other.labels
-                    other.nested = True
                 if other is not rule and other.labels & rule.labels:
                     rule.rivals |= other.sections - rule.sections
         marks = [[label] for label in template.match.labels] or [
@@ -194,14 +191,18 @@ class Finder:
 
     def _among_options(self, rule: Rule, anchor: Anchor, parts: list[Part]) -> list[Part]:
         """A blank that follows one of a field's options is not an option, and the next option is not its value."""
-        if not (rule.inner or rule.sections):
+        if not (rule.inner or rule.field.inside):
             return parts
         paragraphs, opening = self.outline.paragraphs, self.regions.opening
         ticks = [place for place, (at, start, end) in enumerate(parts) if has_ticks(paragraphs[at].text[start:end])]
         if ticks and rule.inner:
             return [part for part in parts if part[0] not in opening or part[0] == anchor.phrase.last]
         at = anchor.phrase.at
-        if ticks and rule.nested and has_ticks(paragraphs[at - 1].text + paragraphs[at].text[: anchor.phrase.start]):
+        if (
+            ticks
+            and rule.field.inside
+            and has_ticks(paragraphs[at - 1].text + paragraphs[at].text[: anchor.phrase.start])
+        ):
             return parts[: ticks[0]]
         return parts
 

@@ -1,6 +1,6 @@
 """Documents as far as they have been read, by content hash, so that no file is parsed or recognised twice."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -34,9 +34,12 @@ class DocumentCache:
         if _extent(document.content) != kept:
             self._save(digest, document.content)
 
-    def forget(self, digest: str) -> None:
-        with suppress(OSError):
-            self._path(digest).unlink()
+    def keep_only(self, digests: Container[str]) -> None:
+        """Remove the documents of other contents and of other versions of the readers."""
+        for path in self._folder.parent.glob("documents-*/*/*"):
+            if path.name not in digests or path.parents[1] != self._folder:
+                with suppress(OSError):
+                    path.unlink()
 
     def _save(self, digest: str, content: Content) -> None:
         path = self._path(digest)

@@ -42,7 +42,8 @@ CREATE TABLE acceptances (id TEXT PRIMARY KEY, fingerprint TEXT NOT NULL) WITHOU
 
 CREATE TABLE files (
     id TEXT PRIMARY KEY, location TEXT NOT NULL, path TEXT NOT NULL, stamp TEXT NOT NULL, digest TEXT NOT NULL,
-    stage INTEGER NOT NULL, wave INTEGER NOT NULL DEFAULT 0, harvest INTEGER NOT NULL DEFAULT 0, pinned TEXT
+    stage INTEGER NOT NULL, wave INTEGER NOT NULL DEFAULT 0, harvest INTEGER NOT NULL DEFAULT 0,
+    pinned TEXT, member TEXT
 ) WITHOUT ROWID;
 CREATE INDEX files_by_location ON files (location);
 CREATE INDEX files_by_digest ON files (digest);

@@ -23,6 +23,8 @@ class Column(Struct):
     """The commonest type of its filled values."""
     filled: int
     doubtful: int
+    present: int = 0
+    """How many records have the field, filled or empty."""
 
 
 class Group(Struct):
@@ -119,6 +121,7 @@ def _columns(db: sqlite3.Connection, group: str) -> list[Column]:
         by_type: Counter[ValueType] = Counter()
         for kind, count in zip(types, filled, strict=True):
             by_type[kind] += count
-        column = Column(name, next(filter(None, labels), ""), by_type.most_common(1)[0][0], sum(filled), sum(doubtful))
+        label = next(filter(None, labels), "")
+        column = Column(name, label, by_type.most_common(1)[0][0], sum(filled), sum(doubtful), sum(present))
         placed.append(((order.get(name, len(order)), sum(places) / sum(present), name), column))
     return [column for _, column in sorted(placed, key=lambda pair: pair[0])]

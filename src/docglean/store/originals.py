@@ -10,10 +10,24 @@ from pathlib import Path
 from typing import Any
 
 from docglean.errors import MissingExtraError, ReadError
+from docglean.readers.limits import MAX_FILE_BYTES
+from docglean.store.disk import digest_of
 
-LARGEST_FILE = 2**30
-"""A file is read into memory whole."""
 _IN_ZIP = "zip://"
+# Python shows the bytes of a file name that are not UTF-8 as lone surrogates, which neither SQLite nor JSON can hold.
+# In a location, characters for private use stand in for them.
+_STAND_INS = {0xDC00 + byte: 0x10FE00 + byte for byte in range(0x80, 0x100)}
+_SURROGATES = {stand_in: surrogate for surrogate, stand_in in _STAND_INS.items()}
+
+
+def location_of(path: str) -> str:
+    """The location of an absolute path."""
+    return path if path.isascii() else path.translate(_STAND_INS)
+
+
+def path_of(location: str) -> str:
+    """What `location_of` was given."""
+    return location if location.isascii() else location.translate(_SURROGATES)
 
 
 def is_local(location: str) -> bool:
@@ -34,6 +48,11 @@ def archive_and_member(location: str) -> tuple[str, str] | None:
     return archive, member.replace("%3A", ":").replace("%25", "%")
 
 
+def outermost(location: str) -> str:
+    """The location of a member's archive, or else of the file itself."""
+    return inside[0] if (inside := archive_and_member(location)) else location
+
+
 def file_system(url: str) -> tuple[Any, str]:
     """The fsspec file system of a URL, and the path on it."""
     from fsspec.core import url_to_fs
@@ -50,7 +69,7 @@ def file_system(url: str) -> tuple[Any, str]:
 
 def open_archive(location: str) -> zipfile.ZipFile:
     if is_local(location):
-        return zipfile.ZipFile(location)
+        return zipfile.ZipFile(path_of(location))
     system, path = file_system(location)
     return zipfile.ZipFile(system.open(path, "rb"))
 
@@ -63,7 +82,7 @@ def _kept_open(location: str, version: object) -> zipfile.ZipFile:
 
 def _version(location: str) -> object:
     if is_local(location):
-        status = Path(location).stat()
+        status = Path(path_of(location)).stat()
         return status.st_size, status.st_mtime_ns
     system, path = file_system(location)
     return system.ukey(path)
@@ -80,7 +99,7 @@ def read_original(location: str) -> bytes:
             _check_size(member.file_size)
             return archive.read(member)
         if is_local(location):
-            with open(location, "rb", buffering=0) as file:  # noqa: PTH123 (building a Path costs as much as the read)
+            with open(path_of(location), "rb", buffering=0) as file:  # noqa: PTH123 (a Path costs as much as the read)
                 _check_size(os.fstat(file.fileno()).st_size)
                 return file.readall()
         system, path = file_system(location)
@@ -94,6 +113,14 @@ def read_original(location: str) -> bytes:
         raise ReadError("unreachable", f"cannot be opened ({getattr(error, 'strerror', None) or error})") from error
 
 
+def read_unchanged(location: str, digest: str) -> bytes:
+    """A file's bytes, provided that they still have the given content hash."""
+    data = read_original(location)
+    if digest_of(data) != digest:
+        raise ReadError("unreachable", "the file has changed since it was listed; harvest it again")
+    return data
+
+
 def _check_size(size: int) -> None:
-    if size > LARGEST_FILE:
-        raise ReadError("too-large", f"the file has {size >> 20} MB, and the limit is {LARGEST_FILE >> 20} MB")
+    if size > MAX_FILE_BYTES:
+        raise ReadError("too-large", f"the file has {size >> 20} MB, and the limit is {MAX_FILE_BYTES >> 20} MB")

@@ -20,21 +20,16 @@ def overlay(extracted: Record, corrections: dict[str, Value], accepted: str | No
         return extracted
     record = extracted
     if corrections:
-        record = replace(extracted, fields=extracted.fields | corrections, dc=dict(extracted.dc))
-        for element in {record.dc_fields[name] for name in corrections if name in record.dc_fields}:
-            feeding = [record.fields[name] for name, fed in record.dc_fields.items() if fed == element]
-            record.dc[element] = list(dict.fromkeys(text for value in feeding for text in _strings(value)))
-            if not record.dc[element]:
-                del record.dc[element]
+        from docglean.extract.merge import dublin_core
+
+        fields = extracted.fields | corrections
+        unfed = {
+            element: texts for element, texts in extracted.dc.items() if element not in extracted.dc_fields.values()
+        }
+        record = replace(extracted, fields=fields, dc=dublin_core(fields, extracted.dc_fields) | unfed)
         doubted = any(value.doubt or value.confidence < DOUBTFUL for value in record.fields.values())
         record.status = "review" if doubted or record.reasons else "ok"
     if accepted == fingerprint(record):
         fields = {name: replace(value, doubt="", confidence=1.0) for name, value in record.fields.items()}
         record = replace(record, status="ok", reasons=[], fields=fields)
     return record
-
-
-def _strings(value: Value) -> list[str]:
-    if isinstance(value.value, list):
-        return value.value
-    return [value.value if isinstance(value.value, str) else value.text] if value.text else []

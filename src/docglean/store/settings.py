@@ -5,16 +5,18 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from docglean.readers.limits import SECONDS_PER_FILE
+
 FILE_NAME = "settings.yaml"
 
-DEFAULT_TEXT = """\
+DEFAULT_TEXT = f"""\
 # The settings of this collection. Remove the # before a line to change one.
 
 # Search covers the pages that extraction read. With "all", every page is read, by OCR if need be.
 # search_pages: read
 
 # A file that takes more seconds or megabytes than this becomes a failed record.
-# seconds_per_file: 600
+# seconds_per_file: {SECONDS_PER_FILE}
 # megabytes_per_worker: 4096
 
 # For `docglean serve` and its OAI-PMH provider.
@@ -31,7 +33,7 @@ class Settings(Struct, kw_only=True, frozen=True):
     """What a user can set for a collection."""
 
     search_pages: Literal["read", "all"] = "read"
-    seconds_per_file: Annotated[int, Meta(gt=0)] = 600
+    seconds_per_file: Annotated[int, Meta(gt=0)] = SECONDS_PER_FILE
     megabytes_per_worker: Annotated[int, Meta(gt=0)] = 4096
     repository_name: str = ""
     repository_url: str = ""
@@ -46,6 +48,6 @@ def load_settings(collection: Path) -> Settings:
     path = collection / FILE_NAME
     if not path.exists() or path.read_bytes() == DEFAULT_TEXT.encode():
         return Settings()
-    from docglean.templates.yamlfile import load_yaml
+    from docglean.templates.loading import load_yaml
 
     return load_yaml(path, Settings)

@@ -16,10 +16,12 @@ from docglean.document import Document
 from docglean.errors import CollectionError, ReadError
 from docglean.record import Record
 from docglean.store import database, settings, writing
+from docglean.store.cache import DocumentCache
 from docglean.store.corrections import Corrections
 from docglean.store.disk import digest_of, write_whole
 from docglean.store.groups import Group, read_groups
-from docglean.store.originals import is_local, read_original
+from docglean.store.ledger import Ledger
+from docglean.store.originals import is_local, location_of, path_of, read_unchanged
 from docglean.store.selection import EVERYTHING, Filter, Order
 from docglean.store.template_folder import TemplateFolder
 
@@ -34,6 +36,7 @@ class Store:
         self.folder = folder
         self.db = db
         self.corrections = Corrections(db)
+        self.ledger = Ledger(db)
         self.templates = TemplateFolder(folder, db)
 
     @classmethod
@@ -124,13 +127,13 @@ class Store:
 
     def find(self, name: str | os.PathLike[str]) -> Record:
         """The record that a user means by an id, a path on disk, its `path`, or the end of that."""
-        given = os.fspath(name)
+        given = location_of(os.fspath(name))
         typed = unicodedata.normalize("NFC", given.replace("\\", "/"))
         for sql, parameters in (
             ("id = ? OR path = ?", [typed, typed]),
             (
                 "id IN (SELECT id FROM files WHERE location = ?)",
-                [os.path.realpath(given) if is_local(given) else given],
+                [location_of(os.path.realpath(name)) if is_local(given) else given],
             ),
             ("substr(path, ?) = ?", [-len(typed) - 1, f"/{typed}"]),
         ):
@@ -171,25 +174,20 @@ class Store:
 
     def pin(self, ids: Iterable[str], template: str | None) -> None:
         """Force a template on records from the next harvest or refresh on; None lets them find their own again."""
-        from docglean.store.ledger import Ledger
-
         with self.transaction():
-            Ledger(self.db).pin(ids, template)
+            self.ledger.pin(ids, template)
 
     def location(self, record_id: str) -> str | None:
         """The absolute path or the URL of a record's source."""
         row = self.db.execute("SELECT location FROM files WHERE id = ?", (record_id,)).fetchone()
-        return row and (str(self.folder / row[0]) if is_local(row[0]) else row[0])
+        return row and (str(self.folder / path_of(row[0])) if is_local(row[0]) else row[0])
 
     def source_bytes(self, record_id: str) -> bytes:
         """A record's source as it was harvested. Raises ReadError if it has since moved or changed."""
         location = self.location(record_id)
         if location is None:
             raise ReadError("unreachable", "the collection has no source file for this record")
-        data = read_original(location)
-        if digest_of(data) != self.digest(record_id):
-            raise ReadError("unreachable", "the file has changed since it was harvested; harvest it again")
-        return data
+        return read_unchanged(location, self.digest(record_id))
 
     def digest(self, record_id: str) -> str:
         """The content hash of a record's source; empty if it has none."""
@@ -199,7 +197,11 @@ class Store:
     @contextmanager
     def document(self, record_id: str) -> Iterator[Document]:
         """A record's document, from the cache if it is there. Pages read inside are cached. Raises ReadError."""
-        from docglean.store.cache import DocumentCache
-
         with DocumentCache(self.folder).opened(self.digest(record_id), lambda: self.source_bytes(record_id)) as opened:
             yield opened
+
+    def drop_unused(self) -> None:
+        """Remove the cached text of files that have been changed or deleted."""
+        with self.transaction():
+            used = self.ledger.drop_unused()
+        DocumentCache(self.folder).keep_only(used)

@@ -5,10 +5,12 @@ from pathlib import Path
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from docglean.errors import CollectionError, TemplateError
 from docglean.store.database import transaction
 from docglean.store.disk import digest_of, write_whole
+from docglean.templates.files import load_template, template_paths
 from docglean.templates.model import Template
 from docglean.text import slug
 
@@ -33,14 +35,8 @@ class Change(Struct):
     after: Template | None
 
 
-def template_paths(folder: Path) -> list[Path]:
-    """A folder's YAML files, but for editors' hidden copies."""
-    paths = folder.iterdir() if folder.is_dir() else ()
-    return sorted(path for path in paths if path.suffix.lower() in (".yaml", ".yml") and not path.name.startswith("."))
-
-
 class TemplateFolder:
-    """The templates. One counts as learned while its file is, byte for byte, what docglean wrote; then as the user's."""
+    """The templates. One counts as learned while its file is, byte for byte, what docglean wrote."""
 
     def __init__(self, collection: Path, db: sqlite3.Connection) -> None:
         self.folder = collection / FOLDER_NAME
@@ -50,15 +46,10 @@ class TemplateFolder:
         """Every template, by name. Raises TemplateError for a wrong one."""
         known = {row[0]: row[1:] for row in self._db.execute("SELECT file, learned, applied, parsed FROM templates")}
         found: dict[str, TemplateFile] = {}
-        for path in template_paths(self.folder):
+        for path in template_paths(self.folder) if self.folder.is_dir() else ():
             digest = digest_of(path.read_bytes())
             learned, applied, parsed = known.get(path.name, (None, None, b""))
-            if digest == applied:
-                template = _decode(parsed)
-            else:
-                from docglean.templates.files import load_template
-
-                template = load_template(path)
+            template = _decode(parsed) if digest == applied else load_template(path)
             template.origin = "learned" if digest == learned else "user"
             if twin := found.get(template.name):
                 raise TemplateError(f'{path}: {twin.path.name} has the name "{template.name}" too; rename one of them')
@@ -68,6 +59,11 @@ class TemplateFolder:
     def load(self) -> list[Template]:
         """Every template of the folder, in the order of their names."""
         return [file.template for _, file in sorted(self.files().items())]
+
+    def applied(self) -> list[Template]:
+        """The templates as `take_changes` last saw them, so that an edit in mid-run reaches all its records or none."""
+        rows = self._db.execute("SELECT parsed, learned IS applied FROM templates ORDER BY name")
+        return [replace(_decode(parsed), origin="learned" if learned else "user") for parsed, learned in rows]
 
     def path(self, name: str) -> Path:
         """The file of a template."""
@@ -116,6 +112,10 @@ class TemplateFolder:
         """The names of the templates that an earlier harvest learned and nobody has edited."""
         rows = self._db.execute("SELECT name FROM templates WHERE learned = applied AND harvest < ?", (harvest,))
         return {name for (name,) in rows}
+
+    def written_by_hand(self) -> list[str]:
+        """The names of the templates that this collection did not learn."""
+        return [name for (name,) in self._db.execute("SELECT name FROM templates WHERE learned IS NULL ORDER BY name")]
 
     def take_changes(self) -> list[Change]:
         """What changed since the last call. The caller queues the records concerned in the same transaction."""

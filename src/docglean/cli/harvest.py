@@ -1,0 +1,146 @@
+"""`docglean harvest`: the main job, and its closing summary."""
+
+from __future__ import annotations
+
+import os
+import re
+import shlex
+from collections.abc import Iterator
+from contextlib import closing
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from docglean.cli.progress import ProgressBar
+from docglean.errors import DocgleanError
+
+if TYPE_CHECKING:
+    from docglean.operations.harvest import Summary
+    from docglean.store import Group
+
+SOME_FAILED = 1
+_LISTED_GROUPS = 20
+_LISTED_FIELDS = 5
+_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f]")
+
+
+@click.command("harvest")
+@click.argument("sources", metavar="SOURCE...", nargs=-1, required=True)
+@click.option("--into", required=True, metavar="DIR", help="The collection to make or bring up to date.")
+@click.option("--export", metavar="FILE", help="Also write the records here; the suffix gives the format.")
+@click.option("--templates", metavar="DIR", help="Templates to copy into the collection: a folder or a file.")
+@click.option("--template", metavar="NAME|FILE", help="Use this template for all these files, whether it fits or not.")
+@click.option("--workers", type=click.IntRange(min=0), metavar="N", help="One a core by default; 0 starts none.")
+@click.option("--cluster", metavar="ADDRESS", help="Work on the Dask cluster whose scheduler is here.")
+@click.option("--watch", is_flag=True, help="Keep running, and take each file once it is completely written.")
+@click.option("--prune", is_flag=True, help="Delete the records of files that are not among these sources.")
+def command(sources: tuple[str, ...], into: str, export: str | None, watch: bool, **options: Any) -> None:
+    """Turn documents into a collection of records, learning their templates on the way.
+
+    A SOURCE is a folder, a file, a quoted pattern such as "in/**/*.pdf", a ZIP archive, or a URL such as
+    s3://bucket/reports. Run it again at any time: only what has changed is done.
+    """
+    from docglean.operations.harvest import harvest
+
+    if options["cluster"] and options["workers"] is not None:
+        raise click.UsageError("a cluster has its own workers: give --cluster or --workers, not both")
+    if export:
+        from docglean.operations.export import check_target
+
+        check_target(None, export)
+    with closing(ProgressBar()) as bar:
+        if watch:
+            _watch(sources, into, export, bar, options)
+            return
+        summary = harvest(sources, into, progress=bar, **options)
+    _report(summary, into, export)
+    if summary.failed:
+        raise SystemExit(SOME_FAILED)
+
+
+def _watch(sources: tuple[str, ...], into: str, export: str | None, bar: ProgressBar, options: dict[str, Any]) -> None:
+    from docglean.operations.watch import watch
+
+    try:
+        with closing(watch(sources, into, progress=bar, **options)) as events:
+            for event in events:
+                bar.close()
+                try:
+                    if isinstance(event, DocgleanError):
+                        raise event
+                    _report(event, into, export if event.groups else None)
+                except DocgleanError as error:  # such as a workbook that is open in Excel
+                    click.echo(f"docglean: {error}", err=True)
+                click.echo("Watching for changes; Ctrl-C stops.", err=True)
+    except KeyboardInterrupt:
+        click.echo("Stopped watching.", err=True)
+
+
+def _report(summary: Summary, into: str, export: str | None) -> None:
+    for line in summary_lines(summary):
+        click.echo(_CONTROLS.sub(" ", line), err=True)  # a document's own characters must not steer the terminal
+    if export:
+        from docglean.operations.export import export as write
+
+        click.echo(f"\n{write(into, None, export).summary()}", err=True)
+    if summary.ok or summary.review:
+        folder = f'"{into}"' if os.name == "nt" and " " in into else into if os.name == "nt" else shlex.quote(into)
+        click.echo("\nNext:", err=True)
+        if not export:
+            click.echo(f"  docglean export {folder} --format xlsx --output out.xlsx", err=True)
+        click.echo(f"  docglean serve {folder}    ({'review' if summary.review else 'browse'} in a browser)", err=True)
+
+
+def summary_lines(summary: Summary) -> Iterator[str]:
+    """The summary as a person reads it."""
+    total = summary.ok + summary.review + summary.failed
+    changes = {"new": summary.added, "changed": summary.changed, "moved": summary.moved, "deleted": summary.deleted}
+    files = ", ".join(f"{count:,} {name}" for name, count in changes.items() if count) or "no file has changed"
+    yield f"{_many(total, 'document')} ({files}): {summary.ok:,} ok, {summary.review:,} to review, {summary.failed:,} failed"
+    groups = [group for group in summary.groups if group.ok or group.review]
+    if groups:
+        yield ""
+    listed = [group for place, group in enumerate(groups) if place < _LISTED_GROUPS or group.name is None]
+    for group in listed:
+        yield from _group_lines(group, summary)
+    if len(listed) < len(groups):
+        yield f"  and {_many(len(groups) - len(listed), 'smaller group')}"
+    if summary.reasons:
+        yield ""
+        yield f"To review, most often: {'; '.join(summary.reasons)}"
+    if summary.failures:
+        yield ""
+        yield "Failed:"
+        yield from (f"  {record.path}: {record.error.message}" for record in summary.failures if record.error)
+        if more := summary.failed - len(summary.failures):
+            yield f"  and {more:,} more, which the jsonl export lists"
+    if summary.passed_over or summary.notes:
+        yield ""
+    if summary.passed_over:
+        kinds = ", ".join(f"{count:,} {suffix}" for suffix, count in list(summary.passed_over.items())[:8])
+        yield f"Passed over {_many(sum(summary.passed_over.values()), 'file')} of other kinds: {kinds}"
+    yield from (f"Note: {note}" for note in summary.notes[:_LISTED_GROUPS])
+    if len(summary.notes) > _LISTED_GROUPS:
+        yield f"and {_many(len(summary.notes) - _LISTED_GROUPS, 'more note')}"
+
+
+def _group_lines(group: Group, summary: Summary) -> Iterator[str]:
+    from docglean.operations.harvest.summary import variation
+
+    state = " (new)" if group.name in summary.learned else " (new labels)" if group.name in summary.extended else ""
+    facts = [_many(group.ok + group.review, "document")]
+    if group.review:
+        facts.append(f"{group.review:,} to review")
+    if group.name:
+        facts.append(f"fields hold {group.coverage:.0%} of the text read")
+    yield f"  {group.name or 'in no group'}{state}: {', '.join(facts)}"
+    if group.name and group.columns:
+        more = len(group.columns) - _LISTED_FIELDS
+        names = ", ".join(column.name for column in group.columns[:_LISTED_FIELDS])
+        yield f"      {names}{f' and {more} more' if more > 0 else ''}"
+    if why := variation(group):
+        yield f"      varies too much to trust: {why}"
+
+
+def _many(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -1,0 +1,96 @@
+"""Which records must be made again because templates, settings or docglean itself have changed."""
+
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from docglean import __version__, readers
+from docglean.errors import TemplateError
+from docglean.operations.harvest.context import Run
+from docglean.store import Store
+from docglean.store.database import get_meta, set_meta
+from docglean.store.disk import digest_of
+from docglean.store.ledger import Stage
+from docglean.store.template_folder import Change
+from docglean.templates.files import builtin_templates
+from docglean.templates.model import Template
+from docglean.templates.syntax import read_yaml_text
+
+
+def queue_changes(store: Store) -> None:
+    """Queue the records that a change bears on, inside the caller's transaction."""
+    ledger, settings = store.ledger, store.settings
+    if _differs(store, "engine", f"{__version__} {readers.VERSION} {settings.search_pages}"):
+        ledger.redo_read()
+        ledger.redo_failed()
+    if _differs(store, "limits", f"{settings.seconds_per_file} {settings.megabytes_per_worker}"):
+        ledger.redo_failed()
+    for change in _with_renames(store.templates.take_changes()):
+        before, after = change.before, change.after
+        if before and after and _unnamed(before) == _unnamed(after) and before.name == after.name:
+            continue  # only comments or layout changed
+        if before:
+            # The documents of a deleted template are grouped and learned afresh.
+            ledger.redo_group(before.name, Stage.DUE if after else Stage.QUEUED)
+            if after is None or after.name != before.name:
+                ledger.rename_template(before.name, after.name if after else None)
+        if after and before and before.match == after.match:
+            ledger.redo_strays()
+        elif after:  # it may now claim any document
+            ledger.disband(after.name)
+            ledger.redo_read()
+
+
+def _differs(store: Store, key: str, value: str) -> bool:
+    if get_meta(store.db, key) == value:
+        return False
+    set_meta(store.db, key, value)
+    return True
+
+
+def _unnamed(template: Template) -> Template:
+    return replace(template, name="", origin="user")
+
+
+def _with_renames(changes: list[Change]) -> list[Change]:
+    """The changes, with a template that went and one that came joined where only the name differs."""
+    removed = [change for change in changes if change.after is None]
+    joined = []
+    for change in changes:
+        if change.after and not change.before:
+            twin = next((old for old in removed if old.before and _unnamed(old.before) == _unnamed(change.after)), None)
+            if twin:
+                removed.remove(twin)
+                change = Change(twin.before, change.after)
+        if change.after:
+            joined.append(change)
+    return joined + removed
+
+
+def copy_templates(run: Run, given: dict[Path, Template]) -> None:
+    """Copy templates into the collection, in place of any of the same name that the user has not edited there."""
+    store = run.store
+    files = store.templates.files()
+    for path, template in given.items():
+        text, key = read_yaml_text(path), f"copied {template.name}"
+        digest = digest_of(text.encode())
+        own = files.get(template.name)
+        if own and own.digest != digest and own.template.origin == "user" and own.digest != get_meta(store.db, key):
+            run.summary.notes.append(f"{own.path} has been edited, so it is used in place of {path}")
+            continue
+        if not own or own.digest != digest:
+            # A template without a `name` is named after its file.
+            target = own.path if own else store.templates.folder / path.name
+            store.templates.write(
+                target if own or not target.exists() else store.templates.free_path(template.name), text
+            )
+        with store.transaction():
+            set_meta(store.db, key, digest)
+
+
+def check_forced(store: Store, name: str) -> None:
+    names = [*store.templates.files(), *(template.name for template in builtin_templates())]
+    if name not in names:
+        from docglean.templates.loading import suggestion
+
+        raise TemplateError(f'there is no template "{name}"; {suggestion(name, names)}')

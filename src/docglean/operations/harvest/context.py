@@ -1,0 +1,44 @@
+"""What the steps of one harvest share."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import TypeVar
+
+from docglean.operations.harvest.summary import Summary
+from docglean.run.batches import run_jobs
+from docglean.run.executors import Executor, Limits, LostError, open_executor
+from docglean.store import Store
+
+Job = TypeVar("Job")
+Result = TypeVar("Result")
+
+Progress = Callable[[str, int, int], None]
+"""Called with the name of a step, how much of it is done, and its total."""
+
+
+class Run:
+    """One harvest: its collection, its workers and its summary."""
+
+    def __init__(self, store: Store, workers: int | None, cluster: str | None, progress: Progress | None) -> None:
+        self.store = store
+        self.summary = Summary(folder=store.folder)
+        self.progress: Progress = progress or (lambda step, done, total: None)
+        self._choice = workers, cluster
+        # A cluster is reached before any work, but local workers start only if there is some.
+        self._executor: Executor | None = open_executor(workers, cluster) if cluster else None
+
+    def each(
+        self, function: Callable[[Job], Result], jobs: Iterable[Job], count: int, files_per_job: int = 1
+    ) -> Iterator[tuple[Job, Result | LostError]]:
+        """Each job with its result, in no particular order."""
+        if not count:
+            return iter(())
+        self._executor = self._executor or open_executor(*self._choice)
+        settings = self.store.settings
+        limits = Limits(settings.seconds_per_file * files_per_job, settings.megabytes_per_worker)
+        return run_jobs(self._executor, limits, function, jobs, count)
+
+    def close(self) -> None:
+        if self._executor:
+            self._executor.close()

@@ -1,0 +1,67 @@
+"""The passes that send files to the workers and write what comes back."""
+
+import time
+from collections.abc import Callable
+from functools import partial
+
+import msgspec
+
+from docglean.operations.harvest.context import Run
+from docglean.record import Record
+from docglean.run.messages import Brief, Outcome, failed, task
+from docglean.store.ledger import File, Stage
+
+_WRITE_FILES = 1000
+_WRITE_SECONDS = 2.0
+"""Results are committed at least this often; a kill loses no more, and the cache keeps what was read."""
+_decode = msgspec.msgpack.Decoder(Outcome).decode
+
+
+def extract_stage(run: Run, stage: Stage, wave: int, advance: Callable[[], None]) -> None:
+    """Extract the queued files of a wave with the known templates, or give the due files their records."""
+    store = run.store
+    count = store.ledger.count(stage, wave)
+    if not count:
+        return
+    brief = Brief(
+        str(store.folder),
+        msgspec.msgpack.encode(store.templates.applied()),
+        store.templates.written_by_hand(),
+        all_pages=store.settings.search_pages == "all",
+        final=stage == Stage.DUE,
+    )
+    batch: list[tuple[File, Outcome]] = []
+    written = time.monotonic()
+    for file, result in run.each(partial(task, "extract", brief), store.ledger.files(stage, wave), count):
+        batch.append((file, _decode(result) if isinstance(result, bytes) else Outcome(failed(file, result))))
+        advance()
+        if len(batch) >= _WRITE_FILES or time.monotonic() - written > _WRITE_SECONDS:
+            _write(run, stage, batch)
+            batch, written = [], time.monotonic()
+    _write(run, stage, batch)
+
+
+def _write(run: Run, stage: Stage, batch: list[tuple[File, Outcome]]) -> None:
+    store, ledger = run.store, run.store.ledger
+    entries: list[tuple[Record, str | None]] = []
+    waiting: list[File] = []
+    done: list[File] = []
+    with store.transaction():
+        for file, outcome in batch:
+            record = outcome.record
+            if record and record.error and record.error.kind == "unreachable":
+                kept = store.record(file.id)
+                if stage == Stage.DUE and kept and not kept.error:
+                    run.summary.notes.append(f"{file.path}: {record.error.message}; its record is kept")
+                    continue  # and it stays due
+                ledger.retry(file.id)
+            if record is None or (stage == Stage.QUEUED and outcome.sketch):
+                waiting.append(file)
+            else:
+                done.append(file)
+                entries.append((record, outcome.text))
+        store.write(entries)
+        ledger.finish(waiting, Stage.WAITING)
+        ledger.finish(done, Stage.DONE)
+        ledger.keep_sketches({file.digest: outcome.sketch for file, outcome in batch})
+    run.summary.extracted += len(entries)

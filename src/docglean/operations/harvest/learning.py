@@ -1,0 +1,86 @@
+"""Grouping the documents that no template fits, and learning or extending templates from samples."""
+
+from functools import partial
+
+from docglean.errors import ReadError
+from docglean.operations.harvest.context import Run
+from docglean.run.messages import Learned, Sample, task
+from docglean.store.ledger import Stage
+from docglean.templates.files import builtin_templates, dump_template
+
+_LARGEST_SAMPLE = 64
+"""No fewer than learning wants of a group. A task may take as long as this many files."""
+
+
+def learn_wave(run: Run, last: bool) -> None:
+    """Learn from what waits, and commit all of it at once.
+
+    Waves go by content hash, and so do samples. A group that fills a sample before the last wave thus gets the
+    template that it would have got in the end, and its remaining files are read and extracted in one go.
+    """
+    store, ledger = run.store, run.store.ledger
+    files = store.templates.files()
+    groups = _groups(run, last) if ledger.count(Stage.WAITING) else []
+    samples = [Sample(ledger.with_digests(digests[:_LARGEST_SAMPLE])) for digests in groups]
+    if last:
+        for name in sorted(ledger.grown_groups() & store.templates.learned_before(ledger.harvest) & files.keys()):
+            if files[name].template.origin == "learned":
+                newest = ledger.with_digests(ledger.newest_members(name, _LARGEST_SAMPLE))
+                samples.append(Sample(newest, files[name].template))
+    taken = {*files, *(template.name for template in builtin_templates())} if groups else set()
+    results = _learn(run, samples, taken)
+    with store.transaction():
+        for digests, learned in zip(groups, results, strict=False):
+            if learned:
+                learned = _named_apart(learned, taken)
+                taken.add(learned.template.name)
+                store.templates.add_learned(learned.template, learned.text, ledger.harvest)
+                ledger.enrol(digests, learned.template.name)
+                run.summary.learned.append(learned.template.name)
+        for learned in filter(None, results[len(groups) :]):
+            name = learned.template.name
+            store.templates.add_learned(learned.template, learned.text, ledger.harvest, replaces=files[name])
+            ledger.redo_group(name)
+            run.summary.extended.append(name)
+        if any(results):
+            ledger.redo_strays()
+        if last:
+            ledger.end_harvest()
+        else:
+            ledger.end_wave()
+    store.templates.flush()
+
+
+def _groups(run: Run, last: bool) -> list[list[str]]:
+    """The groups to learn now, largest first."""
+    run.progress("Grouping", 0, 1)
+    [(_, result)] = run.each(partial(task, "group"), [run.store.ledger.sketches()], 1, _LARGEST_SAMPLE)
+    run.progress("Grouping", 1, 1)
+    if isinstance(result, ReadError):
+        run.summary.notes.append(f"the documents could not be grouped: {result}")
+        return []
+    groups, full_sample = result
+    return [digests for digests in groups if last or len(digests) >= full_sample]
+
+
+def _learn(run: Run, samples: list[Sample], taken: set[str]) -> list[Learned | None]:
+    """What each sample gives, in the samples' order."""
+    function = partial(task, "learn_template", str(run.store.folder), sorted(taken))
+    results: dict[int, Learned | None] = {}
+    for sample, result in run.each(function, samples, len(samples), _LARGEST_SAMPLE):
+        if isinstance(result, ReadError):
+            run.summary.notes.append(f"nothing could be learned from the group of {sample.files[0].path}: {result}")
+        results[id(sample)] = result if isinstance(result, Learned) else None
+        run.progress("Learning templates", len(results), len(samples))
+    return [results[id(sample)] for sample in samples]
+
+
+def _named_apart(learned: Learned, taken: set[str]) -> Learned:
+    """Groups are learned side by side, so two may choose one name. The larger keeps it."""
+    stem, number = learned.template.name, 1
+    if stem not in taken:
+        return learned
+    while learned.template.name in taken:
+        number += 1
+        learned.template.name = f"{stem}-{number}"
+    return Learned(learned.template, dump_template(learned.template))

@@ -1,0 +1,76 @@
+"""What a harvest did, and what the collection now holds."""
+
+from collections import Counter
+from pathlib import Path
+
+from msgspec import Struct, field
+
+from docglean.record import DOUBTFUL, Record
+from docglean.store import Filter, Group, Store
+
+LISTED_FAILURES = 10
+_REASONS_SAMPLE = 200
+"""The commonest reasons for review are taken from this many records."""
+_LEAST_FOUND = 0.6
+"""In the documents of one template, the mean share of its labels that each has is well above this."""
+_MOST_DOUBTFUL = 0.25
+
+
+class Summary(Struct, kw_only=True):
+    """The counts of files are this harvest's; groups, reasons and failures describe the whole collection."""
+
+    folder: Path
+    added: int = 0
+    changed: int = 0
+    moved: int = 0
+    deleted: int = 0
+    unchanged: int = 0
+    extracted: int = 0
+    """How many records were made or made again."""
+    learned: list[str] = field(default_factory=list)
+    extended: list[str] = field(default_factory=list)
+    passed_over: dict[str, int] = field(default_factory=dict)
+    """How many files were left, by suffix."""
+    notes: list[str] = field(default_factory=list)
+    groups: list[Group] = field(default_factory=list)
+    reasons: list[str] = field(default_factory=list)
+    """The commonest reasons for review."""
+    failures: list[Record] = field(default_factory=list)
+    """The first few failed records."""
+
+    @property
+    def ok(self) -> int:
+        return sum(group.ok for group in self.groups)
+
+    @property
+    def review(self) -> int:
+        return sum(group.review for group in self.groups)
+
+    @property
+    def failed(self) -> int:
+        return sum(group.failed for group in self.groups)
+
+    @property
+    def did_something(self) -> bool:
+        return bool(self.extracted or self.deleted)
+
+    def describe(self, store: Store) -> None:
+        """Fill in what the collection holds."""
+        self.groups = store.groups()
+        self.failures = list(store.records(Filter(statuses=["failed"]), limit=LISTED_FAILURES)) if self.failed else []
+        reasons: Counter[str] = Counter()
+        for record in store.records(Filter(statuses=["review"]), order="confidence", limit=_REASONS_SAMPLE):
+            doubted = [name for name, value in record.fields.items() if value.doubt or value.confidence < DOUBTFUL]
+            reasons.update(record.reasons or [f'doubtful "{name}"' for name in doubted])
+        self.reasons = [reason for reason, _ in reasons.most_common(3)]
+
+
+def variation(group: Group) -> str:
+    """Why a group varies too much for its template to be trusted; empty if it does not."""
+    if group.name is None or not group.columns:
+        return ""
+    found = sum(column.present for column in group.columns) / (len(group.columns) * group.size)
+    if found < _LEAST_FOUND:
+        return f"a document has only {found:.0%} of its fields"
+    doubtful = sum(column.doubtful for column in group.columns) / max(1, sum(column.filled for column in group.columns))
+    return f"{doubtful:.0%} of its values are doubtful" if doubtful > _MOST_DOUBTFUL else ""

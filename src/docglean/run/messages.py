@@ -1,0 +1,62 @@
+"""What passes between a harvest and its workers. Importing this loads none of the engine."""
+
+from importlib import import_module
+from typing import Any
+
+from msgspec import Struct
+
+from docglean.errors import ReadError
+from docglean.record import Failure, Record
+from docglean.store.disk import digest_of
+from docglean.store.ledger import File
+from docglean.store.originals import read_original
+from docglean.templates.model import Template
+
+
+class Brief(Struct):
+    """What all files of one pass share."""
+
+    collection: str
+    templates: bytes
+    """The collection's templates, encoded, so that a worker compiles them only when they change."""
+    written_by_hand: list[str]
+    all_pages: bool
+    final: bool
+    """Make a record even if no template fits."""
+
+
+class Outcome(Struct, array_like=True):
+    """What became of one file. A document that no template fits has a sketch."""
+
+    record: Record | None
+    text: str = ""
+    sketch: bytes | None = None
+
+
+class Sample(Struct):
+    """The files to learn a template from, or to extend a known one with."""
+
+    files: list[File]
+    known: Template | None = None
+
+
+class Learned(Struct):
+    template: Template
+    text: str
+
+
+def task(name: str, *arguments: Any) -> Any:
+    """Call a function of `tasks` by name, so that the main process need not load the engine to ask for it."""
+    return getattr(import_module("docglean.run.tasks"), name)(*arguments)
+
+
+def hash_file(location: str) -> str | ReadError:
+    try:
+        return digest_of(read_original(location))
+    except ReadError as error:
+        return error
+
+
+def failed(file: File, error: ReadError) -> Record:
+    message = error.message.encode(errors="replace").decode()
+    return Record(id=file.id, path=file.path, status="failed", error=Failure(error.kind, message))

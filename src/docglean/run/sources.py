@@ -1,0 +1,230 @@
+"""Listing the files that a user names: folders, files, patterns and ZIP archives, here or at a URL."""
+
+from __future__ import annotations
+
+import os
+import re
+import stat
+import unicodedata
+import zipfile
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from docglean.errors import DocgleanError, MissingExtraError
+from docglean.readers import SUFFIXES, is_passed_over
+from docglean.store.database import FILE_NAME
+from docglean.store.originals import file_system, in_archive, is_local, location_of, open_archive, outermost
+
+_WILDCARD = re.compile(r"[*?[]")
+_SUFFIX = re.compile(r"\.[a-z][a-z0-9]{0,7}$")
+_UNPRINTABLE = re.compile("[\x00-\x1f\U0010fe80-\U0010feff]")
+
+
+class Found(NamedTuple):
+    """A file in a source."""
+
+    location: str
+    inside: str
+    """Its path below the source's folder, with forward slashes."""
+    stamp: str
+    """Differs whenever the content does. It ends with `#` and the inode, where files have one."""
+
+
+def printable(path: str) -> str:
+    """A path as records show it: composed alike on every system, and without control characters."""
+    return _UNPRINTABLE.sub("\ufffd", unicodedata.normalize("NFC", path))
+
+
+class Source:
+    """One argument of a harvest: the files below a folder, or those of them that a pattern or a name chooses."""
+
+    def __init__(self, given: str | os.PathLike[str]) -> None:
+        """Raises DocgleanError if there is no such source."""
+        self.given = os.fspath(given)
+        self.passed_over: Counter[str] = Counter()
+        """How many files were left for their suffix."""
+        self.unreachable: dict[str, str] = {}
+        """Folders and archives inside that could not be listed, each with the cause."""
+        self.empty = False
+        """The folder holds nothing at all, as when a disk is not mounted."""
+        self._name: str | None = None
+        self._pattern: re.Pattern[str] | None = None
+        self._depth: int | None = None
+        self.local = is_local(self.given)
+        self.separator = os.sep if self.local else "/"
+        self.folder = self._find_local() if self.local else self._find_remote()
+        self._prefix = location_of(self.folder.rstrip(self.separator) + self.separator)
+
+    def _find_local(self) -> str:
+        path = Path(self.given).expanduser()
+        try:
+            if self.given and path.is_dir():
+                return str(path.resolve())
+            if path.is_file():
+                self._name = path.name
+                return str(path.parent.resolve())
+            if (folder := self._split_pattern(path.as_posix())) is not None and Path(folder).is_dir():
+                return str(Path(folder).resolve())
+        except OSError as error:
+            raise DocgleanError(f"{self.given}: cannot be opened ({error.strerror})") from error
+        raise DocgleanError(f"{self.given}: there is no such folder or file")
+
+    def _find_remote(self) -> str:
+        if "::" in self.given or self.given.startswith("zip://"):
+            raise DocgleanError(f"{self.given}: name the ZIP archive itself, as a path or a URL")
+        try:
+            system, path = file_system(self.given)
+            if (folder := self._split_pattern(path)) is None:
+                folder = path
+                if system.info(path)["type"] != "directory":
+                    folder, _, self._name = path.rpartition("/")
+            return str(system.unstrip_protocol(folder))
+        except MissingExtraError:
+            raise
+        except FileNotFoundError as error:
+            raise DocgleanError(f"{self.given}: there is no such folder or file") from error
+        except Exception as error:  # each remote file system has exceptions of its own
+            raise DocgleanError(f"{self.given}: cannot be reached ({error})") from error
+
+    def _split_pattern(self, path: str) -> str | None:
+        """The folder before a path's first wildcard, if it has one. The rest becomes the pattern."""
+        wildcard = _WILDCARD.search(path)
+        if wildcard is None:
+            return None
+        from fsspec.utils import glob_translate
+
+        start = path.rfind("/", 0, wildcard.start()) + 1
+        try:
+            self._pattern = re.compile(glob_translate(path[start:]))
+        except (ValueError, re.error) as error:
+            raise DocgleanError(f"{self.given}: the pattern is wrong ({error})") from error
+        self._depth = None if "**" in path else path.count("/", start)
+        return path[:start] or "."
+
+    def is_folder(self, path: Path) -> bool:
+        """Whether the source is the whole of this folder."""
+        return self._name is None and self._pattern is None and self.folder == str(path.resolve())
+
+    def covers(self, location: str) -> bool:
+        """Whether the last listing would have shown a location if its file were there."""
+        location = outermost(location)
+        if self.empty or not location.startswith(self._prefix) or self.is_unreachable(location):
+            return False
+        return self._chooses(location.removeprefix(self._prefix).replace(self.separator, "/"))
+
+    def is_unreachable(self, location: str) -> bool:
+        """Whether a location lies in a part that the last listing could not see."""
+        location = outermost(location)
+        return any(location == place or location.startswith(place + self.separator) for place in self.unreachable)
+
+    def _chooses(self, inside: str) -> bool:
+        if self._name is not None:
+            return inside == location_of(self._name)
+        return self._pattern is None or bool(self._pattern.match(inside))
+
+    def files(self) -> Iterator[Found]:
+        """The documents, with those in ZIP archives, in no particular order."""
+        self.passed_over.clear()
+        self.unreachable.clear()
+        for found in self._local_files() if self.local else self._remote_files():
+            if not self._chooses(found.inside):
+                continue
+            if found.inside.lower().endswith(".zip"):
+                yield from self._members(found)
+            elif self._name is not None or self._is_document(found.inside):
+                yield found
+
+    def _is_document(self, inside: str) -> bool:
+        """A file without a suffix is tried, since its format shows in its content."""
+        suffix = _SUFFIX.search(inside.lower())
+        if suffix and suffix[0] not in SUFFIXES:
+            self.passed_over[suffix[0]] += 1
+            return False
+        return True
+
+    def _local_files(self) -> Iterator[Found]:
+        if self._name is None:
+            self.empty = False
+            yield from self._walk(self.folder, "", frozenset())
+        else:
+            name = location_of(self._name)
+            yield Found(self._prefix + name, name, _stamp(Path(self.folder, self._name)) or "")
+
+    def _walk(self, folder: str, inside: str, above: frozenset[str]) -> Iterator[Found]:
+        try:
+            with os.scandir(folder) as listing:
+                entries = list(listing)
+        except OSError as error:
+            self.unreachable[location_of(folder)] = error.strerror or str(error)
+            return
+        if not inside:
+            self.empty = not entries
+        elif any(entry.name == FILE_NAME for entry in entries):
+            return  # a collection's own files are no sources
+        above |= {os.path.realpath(folder)}
+        for entry in entries:
+            if is_passed_over(entry.name):
+                continue
+            name = inside + location_of(entry.name)
+            # Only a link can make the question fail, as one that leads to itself does.
+            if not (Path(entry).is_dir() if entry.is_symlink() else entry.is_dir()):
+                if (stamp := _stamp(entry)) is not None:
+                    yield Found(location_of(entry.path), name, stamp)
+            elif (self._depth is None or inside.count("/") < self._depth) and os.path.realpath(entry) not in above:
+                yield from self._walk(entry.path, name + "/", above)
+
+    def _remote_files(self) -> Iterator[Found]:
+        try:
+            system, folder = file_system(self.folder)
+            if self._name is None:
+                depth = None if self._depth is None else self._depth + 1
+                listed = system.find(folder, maxdepth=depth, detail=True)
+            else:
+                listed = {f"{folder}/{self._name}": system.info(f"{folder}/{self._name}")}
+        except Exception as error:  # each remote file system has exceptions of its own
+            self.unreachable[self._prefix[:-1]] = str(error)
+            return
+        self.empty = not listed
+        for path, details in listed.items():
+            inside = path.removeprefix(folder.rstrip("/") + "/")
+            if details["type"] == "file" and not path.endswith("/") and not _has_passed_over_part(inside):
+                version = next((details[key] for key in _VERSION_KEYS if details.get(key)), None)
+                yield Found(self._prefix + inside, inside, f"{details['size']}:{version}" if version else "")
+
+    def _members(self, archive: Found) -> Iterator[Found]:
+        try:
+            with open_archive(archive.location) as opened:
+                members = {member.filename: member for member in opened.infolist() if not member.is_dir()}
+        except Exception as error:  # besides BadZipFile, whatever the file system raises
+            self.unreachable[archive.location] = str(error)
+            if isinstance(error, zipfile.BadZipFile):
+                yield archive  # and reading it makes the failed record
+            return
+        for name, member in members.items():
+            parts = [part for part in name.replace("\\", "/").split("/") if part not in ("", ".", "..")]
+            inside = "/".join(parts)
+            if not _has_passed_over_part(inside) and self._is_document(inside):
+                stamp = f"{member.file_size}:{member.CRC}:{member.flag_bits & 1}"
+                yield Found(in_archive(archive.location, name), f"{archive.inside}/{inside}", stamp)
+
+
+_VERSION_KEYS = ("ETag", "etag", "md5Hash", "mtime", "LastModified", "last_modified", "updated", "created")
+"""What fsspec's file systems call the detail that changes with a file. Without one, the file is hashed each time."""
+
+
+def _has_passed_over_part(inside: str) -> bool:
+    return any(map(is_passed_over, inside.split("/")))
+
+
+def _stamp(file: os.DirEntry[str] | Path) -> str | None:
+    """None for what is no regular file: reading a pipe or a device might never end."""
+    try:
+        status = file.stat()
+    except OSError:
+        return ""  # and reading it gives the cause
+    if not stat.S_ISREG(status.st_mode):
+        return None
+    # The change time too, since copying tools keep the modification time.
+    return f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}#{status.st_ino or ''}"

@@ -1,0 +1,101 @@
+"""What a worker does. Each task takes plain data and gives plain data, and writes nothing but the cache."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from functools import lru_cache
+from pathlib import Path
+
+import msgspec
+
+from docglean import learn
+from docglean.document import Document
+from docglean.errors import ReadError
+from docglean.extract import Extractor
+from docglean.record import Record
+from docglean.run.messages import Brief, Learned, Outcome, Sample, failed
+from docglean.store.cache import DocumentCache
+from docglean.store.ledger import File
+from docglean.store.originals import read_unchanged
+from docglean.templates.files import builtin_templates, dump_template, parse_template
+from docglean.templates.model import Template
+
+_encode = msgspec.msgpack.Encoder().encode
+_decode_sketch = msgspec.msgpack.Decoder(learn.Sketch).decode
+
+
+@lru_cache(maxsize=1)
+def _extractor(templates: bytes) -> Extractor:
+    return Extractor([*msgspec.msgpack.decode(templates, type=list[Template]), *builtin_templates()])
+
+
+@lru_cache(maxsize=1)
+def _cache(collection: str) -> DocumentCache:
+    return DocumentCache(Path(collection))
+
+
+@contextmanager
+def _opened(collection: str, file: File) -> Iterator[Document]:
+    with _cache(collection).opened(file.digest, lambda: read_unchanged(file.location, file.digest)) as document:
+        yield document
+
+
+def extract(brief: Brief, file: File) -> bytes:
+    """A file's Outcome, encoded, which crosses a pipe several times faster than a pickle."""
+    extractor = _extractor(brief.templates)
+    try:
+        with _opened(brief.collection, file) as document:
+            outcome = Outcome(_record(extractor, brief, document, file))
+            if outcome.record is None or outcome.record.group is None:
+                outcome.sketch = _encode(learn.sketch(document))
+            if outcome.record:
+                outcome.record.id = file.id
+                outcome.text = document.text() if brief.all_pages else document.text_read()
+            return _encode(outcome)
+    except Exception as error:  # one file never stops a run, even if the fault is ours
+        return _encode(Outcome(failed(file, _as_read_error(error))))
+
+
+def _record(extractor: Extractor, brief: Brief, document: Document, file: File) -> Record | None:
+    if file.member and not file.pinned and brief.written_by_hand:
+        record = extractor.extract(document, file.path, final=False)
+        if record and record.template in brief.written_by_hand:
+            return record
+    return extractor.extract(document, file.path, force=file.pinned or file.member, final=brief.final)
+
+
+def _as_read_error(error: Exception) -> ReadError:
+    if isinstance(error, ReadError):
+        return error
+    if isinstance(error, MemoryError):
+        return ReadError("too-large", "reading it took more memory than there is")
+    return ReadError("damaged", f"docglean could not process it ({type(error).__name__}: {error})")
+
+
+def group(sketches: dict[str, bytes]) -> tuple[list[list[str]], int]:
+    """Each group's content hashes, lowest first, and how many of them make a full sample."""
+    groups = learn.group({digest: _decode_sketch(sketch) for digest, sketch in sketches.items()})
+    return sorted(map(sorted, groups), key=lambda digests: (-len(digests), digests)), learn.SAMPLE
+
+
+def learn_template(collection: str, taken: list[str], sample: Sample) -> Learned | ReadError | None:
+    """The template of a new group, or a known one with new labels. None if the sample shows nothing new."""
+    try:
+        with ExitStack() as stack:
+            documents = []
+            for file in sample.files[: learn.SAMPLE]:
+                with suppress(ReadError):  # an earlier harvest's file may be out of reach today
+                    documents.append(stack.enter_context(_opened(collection, file)))
+            if not documents:
+                return None
+            template = learn.extend(sample.known, documents) if sample.known else learn.learn(documents, taken)
+        return None if template is None or template == sample.known else written(template)
+    except Exception as error:  # the group's documents still get what their own structure shows
+        return _as_read_error(error)
+
+
+def written(template: Template) -> Learned:
+    """A template's text, and the template read back from it, so that extraction uses only what the file says."""
+    text = dump_template(template)
+    return Learned(parse_template(text, template.name, "learned"), text)

@@ -1,0 +1,214 @@
+"""What a harvest still has to do with each file. All of it is in the database, so a killed run loses no decision."""
+
+import sqlite3
+from collections.abc import Iterable, Iterator
+from enum import IntEnum
+
+from msgspec import Struct
+
+from docglean.store.database import get_meta, set_meta
+
+_PAGE = 2000
+
+
+class Stage(IntEnum):
+    """Where a file stands."""
+
+    DONE = 0
+    QUEUED = 1
+    """The known templates are yet to be tried."""
+    WAITING = 2
+    """No template fits; its sketch waits for grouping."""
+    DUE = 3
+    """Its record is to be made with the templates as they are, whether or not one fits."""
+    GONE = 4
+    """The file was deleted."""
+
+
+class File(Struct, array_like=True, gc=False):
+    """A source file, as a worker needs to know it."""
+
+    id: str
+    location: str
+    path: str
+    digest: str
+    pinned: str | None
+    """The template that the user forced on it."""
+    member: str | None
+    """The template that was learned from its group."""
+
+
+_FILE = "files.id, location, files.path, digest, pinned, member"
+_STRAYS = "digest IN (SELECT digest FROM sketches)"
+
+
+class Ledger:
+    """The `files` and `sketches` tables. Writes belong in the caller's transaction."""
+
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self._db = db
+
+    @property
+    def harvest(self) -> int:
+        """The number of the present harvest. A run that finishes a killed one has the same number."""
+        return int(get_meta(self._db, "harvest", "1"))
+
+    @property
+    def wave(self) -> int:
+        """The first wave of the present harvest that has not been learned from."""
+        return int(get_meta(self._db, "wave", "0"))
+
+    def end_wave(self) -> None:
+        set_meta(self._db, "wave", self.wave + 1)
+
+    def end_harvest(self) -> None:
+        """Learning is over: whatever still waits is a stray."""
+        self._db.execute(f"UPDATE files SET stage = {Stage.DUE}, wave = 0 WHERE stage = {Stage.WAITING}")
+        set_meta(self._db, "harvest", self.harvest + 1)
+        set_meta(self._db, "wave", 0)
+
+    @property
+    def learning(self) -> bool:
+        """Whether the present harvest has queued any file."""
+        return get_meta(self._db, "queued") == str(self.harvest)
+
+    def deal_waves(self, first: int) -> None:
+        """Deal the newly queued files into waves, by content hash, each wave as large as all before it."""
+        if not self._db.execute(f"SELECT 1 FROM files WHERE stage = {Stage.QUEUED} AND wave < 0").fetchone():
+            return
+        wave, size, dealt = self.wave, first, 0
+        while True:
+            last = self._db.execute(
+                f"SELECT DISTINCT digest FROM files WHERE stage = {Stage.QUEUED} AND wave = -1"
+                " ORDER BY digest LIMIT 1 OFFSET ?",
+                (size - 1,),
+            ).fetchone()
+            self._db.execute(
+                f"UPDATE files SET wave = ? WHERE stage = {Stage.QUEUED} AND wave = -1 AND digest <= ?",
+                (wave, last[0] if last else "~"),
+            )
+            if last is None:
+                break
+            wave, dealt = wave + 1, dealt + size
+            size = dealt
+        set_meta(self._db, "queued", self.harvest)
+
+    def count(self, stage: Stage, wave: int | None = None) -> int:
+        query = "SELECT count(*) FROM files WHERE stage = ?1 AND (?2 IS NULL OR wave = ?2)"
+        return int(self._db.execute(query, (stage, wave)).fetchone()[0])
+
+    def files(self, stage: Stage, wave: int = 0) -> Iterator[File]:
+        """The files of a stage, by content hash. Each comes once, even if it is still there after its turn."""
+        after = ("", "")
+        while rows := self._db.execute(
+            f"SELECT {_FILE} FROM files WHERE stage = ? AND wave = ? AND (digest, id) > (?, ?)"
+            f" ORDER BY digest, id LIMIT {_PAGE}",
+            (stage, wave, *after),
+        ).fetchall():
+            yield from (File(*row) for row in rows)
+            after = rows[-1][3], rows[-1][0]
+
+    def with_digests(self, digests: Iterable[str]) -> list[File]:
+        """One present file for each content hash."""
+        query = f"SELECT {_FILE} FROM files WHERE digest = ? AND stage != {Stage.GONE} ORDER BY path LIMIT 1"
+        return [File(*row) for digest in digests for row in self._db.execute(query, (digest,))]
+
+    def newest_members(self, group: str, limit: int) -> list[str]:
+        """Content hashes of a group's files: the latest harvest's first, and among equals the lowest."""
+        rows = self._db.execute(
+            "SELECT digest FROM records CROSS JOIN files USING (id) WHERE deleted = 0 AND group_name = ?"
+            " GROUP BY digest ORDER BY min(harvest) DESC, digest LIMIT ?",
+            (group, limit),
+        )
+        return [digest for (digest,) in rows]
+
+    def grown_groups(self) -> set[str]:
+        """The groups that files of the present harvest have joined."""
+        rows = self._db.execute(
+            "SELECT DISTINCT group_name FROM files CROSS JOIN records USING (id)"
+            f" WHERE harvest = ? AND stage = {Stage.DONE} AND group_name IS NOT NULL",
+            (self.harvest,),
+        )
+        return {name for (name,) in rows}
+
+    def move(self, ids: Iterable[str], stage: Stage) -> None:
+        self._db.executemany("UPDATE files SET stage = ?, wave = 0 WHERE id = ?", [(stage, each) for each in ids])
+
+    def finish(self, files: Iterable[File], stage: Stage) -> None:
+        """Move on the files that came back from the workers. One that was pinned meanwhile is due again."""
+        self._db.executemany(
+            f"UPDATE files SET stage = iif(pinned IS ?, ?, {Stage.DUE}), wave = 0 WHERE id = ?",
+            [(file.pinned, stage, file.id) for file in files],
+        )
+
+    def hurry_queued(self) -> None:
+        """Make due, without learning, the files that were queued but not yet dealt into waves."""
+        self._db.execute(f"UPDATE files SET stage = {Stage.DUE}, wave = 0 WHERE stage = {Stage.QUEUED} AND wave < 0")
+
+    def drop_unused(self) -> set[str]:
+        """Forget the sketches of contents that no file has any more, and give the hashes of those that one has."""
+        used = f"SELECT digest FROM files WHERE stage != {Stage.GONE}"
+        self._db.execute(f"DELETE FROM sketches WHERE digest NOT IN ({used})")
+        return {digest for (digest,) in self._db.execute(used)}
+
+    def retry(self, record_id: str) -> None:
+        """Let the next harvest take a file as changed."""
+        self._db.execute("UPDATE files SET stamp = '', digest = '' WHERE id = ?", (record_id,))
+
+    def keep_sketches(self, sketches: dict[str, bytes | None]) -> None:
+        """Keep the sketches of documents that no template fits, by content hash. None says that one now does."""
+        self._db.executemany("INSERT OR REPLACE INTO sketches VALUES (?, ?)", [s for s in sketches.items() if s[1]])
+        self._db.executemany("DELETE FROM sketches WHERE digest = ?", [s[:1] for s in sketches.items() if not s[1]])
+
+    def sketches(self) -> dict[str, bytes]:
+        """The sketches of waiting files and of earlier strays, by content hash."""
+        return dict(
+            self._db.execute(
+                "SELECT digest, sketch FROM sketches WHERE EXISTS (SELECT 1 FROM files INDEXED BY files_by_digest"
+                f" WHERE digest = sketches.digest AND stage != {Stage.GONE} AND pinned IS NULL) ORDER BY digest"
+            )
+        )
+
+    def enrol(self, digests: list[str], template: str) -> None:
+        """Make documents the members of a newly learned template."""
+        self._db.executemany(
+            f"UPDATE files INDEXED BY files_by_digest SET member = ?, stage = {Stage.DUE}, wave = 0"
+            f" WHERE digest = ? AND stage != {Stage.GONE}",
+            [(template, digest) for digest in digests],
+        )
+        self.keep_sketches(dict.fromkeys(digests))
+
+    def pin(self, ids: Iterable[str], template: str | None) -> None:
+        self._db.executemany(
+            f"UPDATE files SET pinned = ?, member = NULL, stage = iif(stage = {Stage.DONE}, {Stage.DUE}, stage)"
+            " WHERE id = ?",
+            [(template, each) for each in ids],
+        )
+
+    def rename_template(self, before: str, after: str | None) -> None:
+        """Carry pins and memberships over to a template's new name; None ends them."""
+        self._db.execute("UPDATE files SET pinned = ? WHERE pinned = ?", (after, before))
+        self._db.execute("UPDATE files SET member = ? WHERE member = ?", (after, before))
+
+    def disband(self, template: str) -> None:
+        """From now on, a template has only the files that its own `match` finds, or that are pinned to it."""
+        self._db.execute("UPDATE files SET member = NULL WHERE member = ?", (template,))
+
+    def redo_group(self, group: str, stage: Stage = Stage.DUE) -> None:
+        self._redo("id IN (SELECT id FROM records WHERE deleted = 0 AND group_name = ?)", stage, group)
+
+    def redo_strays(self) -> None:
+        self._redo(_STRAYS, Stage.DUE)
+
+    def redo_failed(self) -> None:
+        self._redo("id IN (SELECT id FROM records WHERE deleted = 0 AND status = 'failed')", Stage.QUEUED)
+
+    def redo_read(self) -> None:
+        """Redo every file that could be read."""
+        self._redo("id IN (SELECT id FROM records WHERE deleted = 0 AND status != 'failed')", Stage.DUE)
+
+    def _redo(self, condition: str, stage: Stage, *parameters: str) -> None:
+        self._db.execute(
+            f"UPDATE files SET stage = ?, wave = ? WHERE +stage IN ({Stage.DONE}, {Stage.DUE}) AND {condition}",
+            (stage, -1 if stage == Stage.QUEUED else 0, *parameters),
+        )

@@ -1,0 +1,59 @@
+"""Templates as YAML files."""
+
+from functools import cache
+from pathlib import Path, PurePath
+
+from msgspec import structs
+
+from docglean.errors import TemplateError
+from docglean.templates.checks import template_problems
+from docglean.templates.dumping import dump_yaml
+from docglean.templates.loading import parse_yaml
+from docglean.templates.model import Origin, Template
+from docglean.templates.syntax import read_yaml_text
+
+SUFFIXES = (".yaml", ".yml")
+BUILTIN = Path(__file__).with_name("builtin")
+HEADER = "A docglean template. Edit it freely: a harvest never rewrites a template that you have changed."
+
+
+def parse_template(text: str, where: str, origin: Origin = "user") -> Template:
+    """The template in a YAML text. `where` names it in messages, and gives the name if the text has none."""
+    template = parse_yaml(text, where, Template, template_problems, defaults={"name": PurePath(where).stem})
+    template.origin = origin
+    return template
+
+
+def load_template(path: Path | str, origin: Origin = "user") -> Template:
+    """The template in a YAML file."""
+    return parse_template(read_yaml_text(Path(path)), str(path), origin)
+
+
+def template_paths(place: Path) -> list[Path]:
+    """A template file itself, or those in a folder, without editors' lock and backup files."""
+    if not place.exists():
+        raise TemplateError(f"{place}: there is no such template file or folder")
+    if not place.is_dir():
+        return [place]
+    return sorted(path for path in place.iterdir() if path.suffix.lower() in SUFFIXES and path.name[0] not in ".~#")
+
+
+def load_templates(place: Path, origin: Origin = "user") -> dict[Path, Template]:
+    """The templates of a file or folder. No two may share a name."""
+    templates = {path: load_template(path, origin) for path in template_paths(place)}
+    paths: dict[str, Path] = {}
+    for path, template in templates.items():
+        if (first := paths.setdefault(template.name, path)) != path:
+            raise TemplateError(f'{path}: {first.name} is also named "{template.name}"; change the "name" of one')
+    return templates
+
+
+@cache
+def builtin_templates() -> list[Template]:
+    """The templates that come with docglean. The list is shared, so it must not be changed."""
+    return [load_template(path, "builtin") for path in sorted(BUILTIN.rglob("*.yaml"))]
+
+
+def dump_template(template: Template, header: str = HEADER) -> str:
+    """The template as YAML, with a line to each field that fits on one."""
+    return dump_yaml(structs.replace(template, origin="user"), header)

@@ -1,0 +1,257 @@
+"""The one loader for YAML that users write. A msgspec struct says which keys there are and what they hold."""
+
+from __future__ import annotations
+
+import math
+import operator
+from collections.abc import Callable, Iterable
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+from msgspec import inspect
+
+from docglean.errors import TemplateError
+from docglean.templates.syntax import Node, parse, read_yaml_text
+
+T = TypeVar("T")
+Keys = tuple[str | int, ...]
+"""The way to a place in a file, such as `("fields", "title", "label", 0)`."""
+Problem = tuple[Keys, str]
+
+BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+MOST_PROBLEMS = 20
+_COLLECTIONS = {
+    inspect.ListType: list,
+    inspect.VarTupleType: tuple,
+    inspect.SetType: set,
+    inspect.FrozenSetType: frozenset,
+}
+
+
+def load_yaml(path: Path, kind: type[T], check: Callable[[T], Iterable[Problem]] | None = None) -> T:
+    """Read a YAML file as a `kind`. See `parse_yaml`."""
+    return parse_yaml(read_yaml_text(path), str(path), kind, check)
+
+
+def parse_yaml(
+    text: str,
+    where: str,
+    kind: type[T],
+    check: Callable[[T], Iterable[Problem]] | None = None,
+    *,
+    defaults: dict[str, Any] | None = None,
+) -> T:
+    """Read YAML text as a `kind`, or raise a `TemplateError` with a line for each fault.
+
+    `check` yields the faults of a value that has the right shape. `defaults` stand in for absent top-level keys.
+    """
+    root = parse(text, where)
+    converter = _Converter(defaults or {})
+    value = converter.attempt(root, _type_info(kind), ())  # type: ignore[arg-type]
+    faults = converter.faults
+    if check and not faults:
+        faults = [(_line_of(root, keys), message) for keys, message in check(value)]
+    if faults:
+        raise TemplateError("\n".join(f"{where}:{line}: {message}" for line, message in faults[:MOST_PROBLEMS]))
+    return cast("T", value)
+
+
+def suggestion(word: str, known: Iterable[str]) -> str:
+    """The end of a message about an unknown word: the nearest known one, or else all of them."""
+    from difflib import get_close_matches
+
+    by_lower = {name.lower(): name for name in known}
+    if near := get_close_matches(word.lower(), by_lower, 1):
+        return f'did you mean "{by_lower[near[0]]}"?'
+    names = list(by_lower.values())
+    more = ", ..." if len(names) > MOST_PROBLEMS else ""
+    return f"choose from {', '.join(names[:MOST_PROBLEMS])}{more}" if names else "there are none"
+
+
+def pattern_problem(pattern: str) -> str | None:
+    """Why a user's regular expression cannot be used, if it cannot."""
+    import re2
+
+    options = re2.Options()
+    options.log_errors = False
+    try:
+        re2.compile(pattern, options)
+    except re2.error as error:
+        cause = error.args[0].decode(errors="replace") if isinstance(error.args[0], bytes) else error.args[0]
+        return f"the pattern '{pattern}' is wrong ({cause}); use RE2 syntax, without look-around or back-references"
+    return None
+
+
+@cache
+def _type_info(kind: type) -> inspect.Type:
+    return inspect.type_info(kind)
+
+
+def _line_of(node: Node, keys: Keys) -> int:
+    line = node.line
+    for key in keys:
+        if isinstance(node.value, dict) and key in node.value:
+            name, node = node.value[str(key)]
+            line = name.line
+        elif isinstance(node.value, list) and isinstance(key, int) and key < len(node.value):
+            node = node.value[key]
+            line = node.line
+    return line
+
+
+def _place(keys: Keys) -> str:
+    names = [key for key in keys if isinstance(key, str)]
+    if len(names) > 1 and names[0] == "fields":
+        inner = f'"{names[-1]}" of ' if len(names) > 2 else ""
+        return f'{inner}field "{names[1]}"'
+    return f'"{".".join(names)}"' if names else "the file"
+
+
+class _MisfitError(Exception):
+    """A node cannot be read as the type that its place asks for."""
+
+
+class _Converter:
+    """Turns nodes into values, and gathers the faults so that one run reports them all."""
+
+    def __init__(self, defaults: dict[str, Any]) -> None:
+        self.defaults = defaults
+        self.faults: list[tuple[int, str]] = []
+
+    def attempt(self, node: Node, kind: inspect.Type, keys: Keys) -> Any:
+        try:
+            return self.convert(node, kind, keys)
+        except _MisfitError as misfit:
+            self.faults.append((node.line, f"{_place(keys)} {misfit}"))
+            return None
+
+    def convert(self, node: Node, kind: inspect.Type, keys: Keys) -> Any:
+        if isinstance(kind, inspect.Metadata):
+            return self.convert(node, kind.type, keys)
+        if isinstance(kind, inspect.UnionType):
+            return self.union(node, kind, keys)
+        if isinstance(kind, inspect.StructType):
+            return self.struct(node, kind, keys)
+        if isinstance(kind, inspect.DictType):
+            pairs = _pairs(node).items()
+            return {
+                self.attempt(key, kind.key_type, keys): self.attempt(item, kind.value_type, (*keys, name))
+                for name, (key, item) in pairs
+            }
+        if isinstance(kind, inspect.CollectionType):
+            items = [item for item in (node.value if isinstance(node.value, list) else [node]) if not item.blank]
+            return _COLLECTIONS[type(kind)](self.attempt(item, kind.item_type, keys) for item in items)
+        if isinstance(kind, inspect.TupleType):
+            if not isinstance(node.value, list) or len(node.value) != len(kind.item_types):
+                raise _MisfitError(f"must be a list of {len(kind.item_types)} items in [brackets]")
+            return tuple(self.attempt(*pair, keys) for pair in zip(node.value, kind.item_types, strict=True))
+        if not isinstance(node.value, str):
+            raise _MisfitError("must be a single value; put text that holds a colon or brackets in 'quotes'")
+        return _scalar(node.value, kind)
+
+    def union(self, node: Node, kind: inspect.UnionType, keys: Keys) -> Any:
+        members = [member for member in kind.types if not isinstance(member, inspect.NoneType)]
+        if isinstance(node.value, str) and any(isinstance(member, inspect.LiteralType) for member in members):
+            # A misspelt keyword must not pass as the short form of a struct.
+            members = [member for member in members if not isinstance(member, inspect.StructType)]
+        misfits = []
+        for member in sorted(members, key=lambda member: _rank(member, node)):
+            try:
+                return self.convert(node, member, keys)
+            except _MisfitError as misfit:
+                misfits.append(misfit)
+        if kind.includes_none and node.value in ("null", "~"):
+            return None
+        raise misfits[0]
+
+    def struct(self, node: Node, kind: inspect.StructType, keys: Keys) -> Any:
+        before = len(self.faults)
+        if isinstance(node.value, dict) or node.blank or not keys:
+            given = self.given(node, kind, keys)
+        else:
+            given = {kind.fields[0].name: self.convert(node, kind.fields[0].type, keys)}
+        if not keys:
+            given = self.defaults | given
+        if len(self.faults) > before:
+            return None
+        for field in kind.fields:
+            if field.required and field.name not in given:
+                raise _MisfitError(f'lacks the key "{field.encode_name}"; add it')
+        try:
+            return kind.cls(**given)
+        except ValueError as error:
+            raise _MisfitError(f"is wrong: {error}") from None
+
+    def given(self, node: Node, kind: inspect.StructType, keys: Keys) -> dict[str, Any]:
+        fields = {field.encode_name: field for field in kind.fields}
+        given = {}
+        for name, (key, item) in _pairs(node).items():
+            if field := fields.get(name.strip().lower()):
+                if not item.blank:
+                    given[field.name] = self.attempt(item, field.type, (*keys, name))
+                continue
+            if ":" in name:
+                remedy = "put a space after the colon"
+            elif node.flow and item.blank:
+                remedy = "put several values in [brackets], and text that holds a comma in 'quotes'"
+            else:
+                remedy = suggestion(name, fields)
+            inside = f" in {_place(keys)}" if keys else ""
+            self.faults.append((key.line, f'unknown key "{name}"{inside}; {remedy}'))
+        return given
+
+
+def _pairs(node: Node) -> dict[str, tuple[Node, Node]]:
+    if node.blank:
+        return {}
+    if not isinstance(node.value, dict):
+        raise _MisfitError('must hold lines of the form "key: value", with a space after the colon')
+    return node.value
+
+
+def _rank(kind: inspect.Type, node: Node) -> int:
+    """The order in which a union's members are tried: those of the node's own shape first, and any text last."""
+    if isinstance(kind, inspect.StructType | inspect.DictType):
+        return 0 if isinstance(node.value, dict) else 4
+    if isinstance(kind, inspect.CollectionType | inspect.TupleType):
+        return 0 if isinstance(node.value, list) else 3
+    return 2 if isinstance(kind, inspect.StrType) else 1
+
+
+def _scalar(text: str, kind: inspect.Type) -> Any:
+    if isinstance(kind, inspect.StrType):
+        return text
+    word = text.strip().lower()
+    if isinstance(kind, inspect.BoolType):
+        if word not in BOOLEANS:
+            raise _MisfitError(f'must be true or false, not "{text}"')
+        return BOOLEANS[word]
+    if isinstance(kind, inspect.IntType | inspect.FloatType):
+        return _number(word, kind)
+    if isinstance(kind, inspect.LiteralType):
+        for choice in kind.values:
+            if str(choice).lower() == word:
+                return choice
+        raise _MisfitError(f'cannot be "{text}"; {suggestion(text, map(str, kind.values))}')
+    raise TypeError(f"YAML cannot be read as {kind}")
+
+
+def _number(text: str, kind: inspect.IntType | inspect.FloatType) -> float:
+    whole = isinstance(kind, inspect.IntType)
+    try:
+        number = int(text) if whole else float(text)
+        if not whole and not math.isfinite(number):
+            raise ValueError(text)
+    except ValueError:
+        wanted = "a whole number" if whole else "a number such as 0.5"
+        raise _MisfitError(f'must be {wanted}, not "{text}"') from None
+    for bound, holds, words in (
+        (kind.ge, operator.ge, "at least"),
+        (kind.gt, operator.gt, "more than"),
+        (kind.le, operator.le, "at most"),
+        (kind.lt, operator.lt, "less than"),
+    ):
+        if bound is not None and not holds(number, bound):
+            raise _MisfitError(f"must be {words} {bound}, not {text}")
+    return number

@@ -18,7 +18,7 @@ from docglean.operations.choice import Choice, Names, Place, choose, snapshot
 from docglean.publish import Format, Publication, choose_format, target
 from docglean.record import Record
 from docglean.store import Filter, Store
-from docglean.store.originals import archive_and_member, is_local
+from docglean.store.originals import is_local, outermost, path_of
 from docglean.store.search_text import kind_of
 
 Progress = Callable[[int, int], None]
@@ -196,10 +196,10 @@ def _address(store: Store, record: Record) -> str | None:
     location = store.location(record.id)
     if location is None:
         return None
-    location = (archive_and_member(location) or (location,))[0]
+    location = outermost(location)
     if not is_local(location):
         parts = urlsplit(location)
         public = parts.scheme in ("http", "https") and "@" not in parts.netloc
         return quote(location, safe="%/:?=&~+,;") if public else None
     # A cleansed release is handed to others, who must not learn where it was made.
-    return None if store.cleansed else Path(location).as_uri()
+    return None if store.cleansed else Path(path_of(location)).as_uri()

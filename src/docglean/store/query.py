@@ -53,7 +53,8 @@ def _flat(json: str, path: str) -> str:
     )
 
 
-_FIELDS = f"""SELECT {_RECORD}, group_name, r.status AS status, f.key AS field, json_extract(f.value, '$.label') AS label,
+_FIELDS = f"""SELECT {_RECORD}, group_name, r.status AS status, f.key AS field,
+    json_extract(f.value, '$.label') AS label,
     coalesce(json_extract(f.value, '$.type'), 'text') AS type, {_flat("f.value", "$")} AS value,
     json_extract(f.value, '$.text') AS text, json_extract(f.value, '$.confidence') AS confidence
     FROM main.records r, json_each(data, '$.fields') f WHERE deleted = 0"""

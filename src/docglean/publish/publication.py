@@ -35,6 +35,8 @@ class Publication:
     load: Callable[[Record], bytes] = _no_source
     digest: bool = False
     """The records hold only chosen fields."""
+    single: bool = False
+    """This is one of the files of an export that has a file to each record."""
     stylesheet: Path | None = None
     template: Path | None = None
     crosswalk: Path | None = None

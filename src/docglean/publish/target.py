@@ -7,7 +7,7 @@ import re
 import tempfile
 import zipfile
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import BinaryIO
@@ -15,6 +15,7 @@ from typing import BinaryIO
 from docglean.errors import DocgleanError
 from docglean.publish.publication import MARK_LENGTH, Publication, safe_stem
 
+Write = Callable[[BinaryIO], None]
 Files = Iterable[tuple[str, bytes]]
 """Contents by relative path. Writers make these paths from `safe_stem` and `mark`, never from a document's text."""
 
@@ -33,21 +34,30 @@ def _staged(target: Path) -> Iterator[Path]:
         raise DocgleanError(f"{target}: cannot be written: {error.strerror or error}{remedy}") from error
 
 
-def write_file(target: Path, write: Callable[[BinaryIO], None]) -> None:
+def write_files(files: Iterable[tuple[Path, Write]]) -> None:
+    """Write each file, and only then put them all in place."""
+    with ExitStack() as stack:
+        written = []
+        for target, write in files:
+            new = stack.enter_context(_staged(target.resolve())) / "new"
+            with new.open("wb") as out:
+                write(out)
+            written.append((new, target.resolve()))
+        for new, target in written:
+            if target.exists():
+                new.chmod(target.stat().st_mode)
+            new.replace(target)
+
+
+def write_file(target: Path, write: Write) -> None:
     if target.exists() and not target.is_file():  # a pipe or device is written to, never replaced
         with target.open("wb") as out:
             write(out)
-        return
-    target = target.resolve()
-    with _staged(target) as scratch:
-        with (scratch / "new").open("wb") as out:
-            write(out)
-        if target.exists():
-            (scratch / "new").chmod(target.stat().st_mode)
-        (scratch / "new").replace(target)
+    else:
+        write_files([(target, write)])
 
 
-def check_folder(target: Path) -> None:
+def _check_folder(target: Path) -> None:
     """Refuse to replace anything but an earlier export."""
     if target.is_file():
         raise DocgleanError(f"{target}: is a file, and this export is a folder; name a folder or a .zip file")
@@ -60,7 +70,7 @@ def check_folder(target: Path) -> None:
 
 
 def write_folder(target: Path, files: Files) -> None:
-    check_folder(target)
+    _check_folder(target)
     target = target.resolve()
     with _staged(target) as scratch:
         new, old = scratch / "new", scratch / "old"
@@ -87,5 +97,5 @@ def file_for_each(publication: Publication, write: Callable[[Publication, Binary
     """Each record as an export of its own."""
     for record in publication.records():
         out = io.BytesIO()
-        write(replace(publication, records=[record].copy, failures=tuple), out)
+        write(replace(publication, records=[record].copy, failures=tuple, single=True), out)
         yield safe_stem(record) + suffix, out.getvalue()

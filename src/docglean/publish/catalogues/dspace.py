@@ -1,0 +1,92 @@
+"""DSpace Simple Archive Format: a folder to each item, with its metadata and its file."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import partial
+from itertools import chain, groupby
+from pathlib import Path
+from typing import BinaryIO
+
+from lxml import etree
+
+from docglean.errors import ReadError
+from docglean.publish import target
+from docglean.publish.catalogues.crosswalk import Crosswalk, load_crosswalk
+from docglean.publish.publication import Publication, file_name, mark
+from docglean.publish.xml_form import add
+from docglean.record import Record
+from docglean.text import fold
+
+BATCH_BYTES = 500_000_000
+"""DSpace refuses an upload of more than 512 MB by default."""
+_LONGEST_NAME = 100
+
+Item = list[tuple[str, bytes]]
+
+
+def _items(publication: Publication) -> Iterator[Item]:
+    crosswalk = load_crosswalk(publication.crosswalk)
+    lacking, example = 0, ""
+    for record in publication.records():
+        # The map file that resumes an import goes by these names, so they outlast a move of the source.
+        folder = f"item-{mark(record)}"
+        item = [(f"{folder}/dublin_core.xml", _dublin_core(record, crosswalk))]
+        contents = ""
+        try:
+            item.append((f"{folder}/{_bitstream_name(record)}", publication.load(record)))
+            contents = f"{_bitstream_name(record)}\tbundle:ORIGINAL\n"
+        except ReadError as error:
+            lacking, example = lacking + 1, example or f"{record.path}: {error}"
+        yield [*item, (f"{folder}/contents", contents.encode())]
+    if lacking:
+        publication.note(f"Items written without their file: {lacking:,}. The first is {example}")
+
+
+def _dublin_core(record: Record, crosswalk: Crosswalk) -> bytes:
+    root = etree.Element("dublin_core", schema="dc")
+    for place, text in crosswalk.placed(crosswalk.values(record), "dspace"):
+        name, _, qualifier = place.partition(".")
+        add(root, "dcvalue", text, element=name, qualifier=qualifier or "none")
+    return etree.tostring(root, encoding="UTF-8", xml_declaration=True, pretty_print=True)
+
+
+def _bitstream_name(record: Record) -> str:
+    """The file's name in ASCII. It is none that the importer reads for itself, nor a device's on Windows."""
+    name = file_name(record)
+    name = re.sub(r"[^A-Za-z0-9._-]+", "_", name if name.isascii() else fold(name))[-_LONGEST_NAME:].rstrip(".")
+    reserved = (
+        r"[._-]|$|(contents|collections|handle|relationships|dublin_core|con|prn|aux|nul|com\d|lpt\d)\b|metadata_"
+    )
+    return f"file_{name.lstrip('_')}" if re.match(reserved, name, re.IGNORECASE) else name
+
+
+def files(publication: Publication) -> target.Files:
+    return chain.from_iterable(_items(publication))
+
+
+def write(publication: Publication, out: BinaryIO) -> None:
+    target.write_zip(files(publication), out)
+
+
+def write_batches(publication: Publication, path: Path) -> None:
+    """Write ZIP files that DSpace accepts as uploads: `name.zip`, then `name-2.zip` and so on."""
+    number, size = 1, 0
+
+    def batch_of(item: Item) -> int:
+        nonlocal number, size
+        more = sum(len(content) for _, content in item)
+        number, size = (number + 1, more) if size and size + more > BATCH_BYTES else (number, size + more)
+        return number
+
+    def batches() -> Iterator[tuple[Path, target.Write]]:
+        for batch, items in groupby(_items(publication), batch_of):
+            name = path if batch == 1 else path.with_stem(f"{path.stem}-{batch}")
+            yield name, partial(target.write_zip, chain.from_iterable(items))
+        if not size:
+            yield path, partial(target.write_zip, ())
+
+    target.write_files(batches())
+    if number > 1:
+        publication.note(f"To suit DSpace's upload limit, the items go on as far as {path.stem}-{number}{path.suffix}.")

@@ -1,0 +1,161 @@
+"""MARC 21 bibliographic records, as MARCXML and in the binary exchange format (ISO 2709)."""
+
+from __future__ import annotations
+
+import re
+from datetime import UTC, datetime
+from typing import BinaryIO
+
+from lxml import etree
+from pymarc import Field, Indicators, Subfield
+from pymarc import Record as MarcRecord
+
+from docglean.extract.types import looks_like_organisation
+from docglean.publish.catalogues.crosswalk import Crosswalk, load_crosswalk
+from docglean.publish.catalogues.oai_dc import XSI
+from docglean.publish.publication import Publication, mark
+from docglean.publish.xml_form import Element, add, write_elements
+from docglean.record import Record
+
+NAMESPACE = "http://www.loc.gov/MARC21/slim"
+SCHEMA = "http://www.loc.gov/standards/marcxml/schema/MARC21slim.xsd"
+
+LEADER = "00000nam a22000003c 4500"
+"""A new record of a text, a monograph, in Unicode (09 a), at the abbreviated level (17), without ISBD punctuation."""
+_LONGEST_FIELD, _LONGEST_RECORD = 9_999, 99_999
+"""In bytes: the directory has four digits for the one, and the leader five for the other."""
+_ENTRY, _FRAME = 12, 26
+_JOINED = ("264", "260", "502")
+"""Fields whose terms make one statement, and so one field."""
+_ONCE = ("245", "100", "110", "264", "260")
+# Only English articles are skipped in filing: those of other languages are too often other words.
+_ARTICLE = re.compile(r"""["'(\[“‘]*(the|an|a) +["'(\[“‘]*(?=\w)""", re.IGNORECASE)
+_MOST_SKIPPED = 9
+
+
+def fields_of(record: Record, crosswalk: Crosswalk) -> list[Field]:
+    """A record's fields in the order of their tags."""
+    values = crosswalk.values(record)
+    fields: list[Field] = []
+    for place, text in crosswalk.placed(values, "marc"):
+        head, code, *constants = place.split(" $")
+        tag, indicators = head[:3], Indicators(*head[4:].replace("#", " "))
+        subfields = [Subfield(code, text), *(Subfield(constant[0], constant[2:]) for constant in constants)]
+        same = [f for f in fields if (f.tag, f.indicators) == (tag, indicators)] if tag in (*_JOINED, "245") else []
+        if same:
+            same[0].subfields += subfields
+        else:
+            fields.append(_name(subfields) if tag == "700" else Field(tag, indicators, subfields))
+    _choose_main_entry(fields, values)
+    stamp = re.sub(r"\D", "", record.datestamp) or datetime.now(UTC).strftime("%Y%m%d%H%M%S")
+    control = [("001", record.id or mark(record)), ("005", f"{stamp}.0"), ("008", _fixed_data(stamp, values))]
+    fields.append(Field("042", Indicators(" ", " "), [Subfield("a", "dc")]))
+    return [Field(tag, data=data) for tag, data in control] + sorted(fields, key=lambda field: field.tag)
+
+
+def _name(subfields: list[Subfield]) -> Field:
+    """An added entry: a body (710), a person by surname (700 1), or a name in direct order (700 0)."""
+    name = subfields[0].value
+    if looks_like_organisation(name):
+        return Field("710", Indicators("2", " "), subfields)
+    parts = name.split(", ")
+    if len(parts) == 3:
+        subfields = [Subfield("a", ", ".join(parts[:2])), Subfield("c", parts[2]), *subfields[1:]]
+    return Field("700", Indicators("1" if len(parts) > 1 else "0", " "), subfields)
+
+
+def _choose_main_entry(fields: list[Field], values: dict[str, list[str]]) -> None:
+    """Make the first author the main entry, and give the title the indicators that follow from that."""
+    names = [field for field in fields if field.tag in ("700", "710")]
+    if values["author"] and names and values["author"][0].startswith(names[0].subfields[0].value):
+        names[0].tag = "1" + names[0].tag[1:]
+    for field in fields:
+        if field.tag == "245":
+            article = _ARTICLE.match(field.subfields[0].value)
+            skipped = article.end() if article and article.end() <= _MOST_SKIPPED else 0
+            field.indicators = Indicators(str(int(any(other.tag[0] == "1" for other in fields))), str(skipped))
+
+
+def _fixed_data(stamp: str, values: dict[str, list[str]]) -> str:
+    """Field 008 for books. A bar says that no attempt was made to code a position."""
+    dates = f"s{values['date'][0][:4]}    " if values["date"] else "nuuuuuuuu"
+    contents = "m   " if values["degree"] else "||||"
+    language = next((code for code in values["language"] if re.fullmatch("[a-z]{3}", code)), "und")
+    return f"{stamp[2:8]}{dates}xx |||||s{contents}|||| ||{language} d"
+
+
+def element(record: Record, crosswalk: Crosswalk) -> Element:
+    root = _root("record")
+    add(root, f"{{{NAMESPACE}}}leader", LEADER)
+    for field in fields_of(record, crosswalk):
+        if field.control_field:
+            add(root, f"{{{NAMESPACE}}}controlfield", field.data).set("tag", field.tag)
+        else:
+            made = add(root, f"{{{NAMESPACE}}}datafield")
+            made.attrib.update({"tag": field.tag, "ind1": field.indicator1, "ind2": field.indicator2})
+            for code, text in field.subfields:
+                add(made, f"{{{NAMESPACE}}}subfield", text, code=code)
+    return root
+
+
+def _root(name: str) -> Element:
+    location = {f"{{{XSI}}}schemaLocation": f"{NAMESPACE} {SCHEMA}"}
+    return etree.Element(f"{{{NAMESPACE}}}{name}", location, {None: NAMESPACE, "xsi": XSI})  # type: ignore[dict-item]
+
+
+def write_xml(publication: Publication, out: BinaryIO) -> None:
+    crosswalk = load_crosswalk(publication.crosswalk)
+    write_elements(out, _root("collection"), (element(record, crosswalk) for record in publication.records()))
+
+
+def write(publication: Publication, out: BinaryIO) -> None:
+    crosswalk = load_crosswalk(publication.crosswalk)
+    shortened = []
+    for record in publication.records():
+        fields, whole = _fitted(fields_of(record, crosswalk))
+        if not whole:
+            shortened.append(record.path)
+        out.write(MarcRecord(leader=LEADER, force_utf8=True, fields=fields).as_marc())
+    if shortened:
+        more = f" and {len(shortened) - 1:,} more" if len(shortened) > 1 else ""
+        publication.note(f"Shortened to fit binary MARC: {shortened[0]}{more}. The marcxml format has no such limit.")
+
+
+def _size(field: Field) -> int:
+    return len(field.as_marc("utf-8"))
+
+
+def _fitted(fields: list[Field]) -> tuple[list[Field], bool]:
+    """The fields within the format's limits, and whether nothing was lost. A long note goes on in a repeated field."""
+    fitted, whole = [], True
+    for field in fields:
+        if _size(field) <= _LONGEST_FIELD:
+            fitted.append(field)
+        elif field.tag[0] == "5" and len(field.subfields) == 1:
+            code, text = field.subfields[0]
+            pieces = _pieces(text, _LONGEST_FIELD - _FRAME)
+            fitted += [Field(field.tag, field.indicators, [Subfield(code, piece)]) for piece in pieces]
+        else:
+            kept = field.subfields[:_FRAME]
+            room = _LONGEST_FIELD // len(kept) - _FRAME
+            fitted.append(Field(field.tag, field.indicators, [Subfield(c, _pieces(t, room)[0]) for c, t in kept]))
+            whole = False
+    excess = _FRAME + sum(_ENTRY + _size(field) for field in fitted) - _LONGEST_RECORD
+    # Notes are given up first, from the last back, then subjects and added entries.
+    for place in sorted(range(len(fitted)), key=lambda n: (fitted[n].tag[0] == "5", n), reverse=True):
+        if excess > 0 and not fitted[place].control_field and fitted[place].tag not in _ONCE:
+            excess -= _ENTRY + _size(fitted[place])
+            fitted[place].subfields, whole = [], False
+    return [field for field in fitted if field.control_field or field.subfields], whole
+
+
+def _pieces(text: str, room: int) -> list[str]:
+    """A text in pieces of at most so many bytes, cut between words where it has any."""
+    pieces = []
+    while text:
+        piece = text[:room].encode()[:room].decode(errors="ignore")
+        if len(piece) < len(text):
+            piece = piece.rpartition(" ")[0] or piece
+        pieces.append(piece)
+        text = text[len(piece) :].lstrip()
+    return pieces

@@ -1,0 +1,241 @@
+"""Filling a user's Word file with the values: its Jinja tags, in a sandbox, and its content controls.
+
+A value never passes through the template's XML. It leaves a marker there, which is then replaced by real paragraphs,
+lists and tables.
+"""
+
+from __future__ import annotations
+
+import io
+import re
+import zipfile
+from collections.abc import Iterator
+from copy import deepcopy
+from html import escape
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import jinja2
+from docx.opc.exceptions import OpcError
+from docx.opc.part import XmlPart
+from docx.oxml.ns import qn
+from docxtpl import DocxTemplate
+from jinja2.sandbox import ImmutableSandboxedEnvironment, SecurityError
+from lxml import etree
+
+from docglean.errors import TemplateError
+from docglean.publish.documents import word_xml
+from docglean.publish.documents.parts import Content, Grid, Items, Text, as_printed, content_of
+from docglean.publish.publication import Publication, file_name
+from docglean.publish.values import clean, shown
+from docglean.record import Record, Rows, Value
+from docglean.store.query_names import distinct
+from docglean.text import slug
+
+_MARKER = re.compile("\ufdd0(\\d+)\ufdd1")
+"""Between two noncharacters, which Unicode reserves for a program's own use."""
+_TEXT_WIDTH = 9000
+_PAGE_BREAK = '<w:p><w:r><w:br w:type="page"/></w:r></w:p>'
+
+
+class _Printed(str):
+    """A field in a template: its text, with the typed value as `.value`."""
+
+    value: object
+    _content: list[Content]
+
+
+class _Listed(list[Any]):
+    """A field in a template: its items, or its rows by column name."""
+
+    _content: list[Content]
+
+
+class _Sandbox(ImmutableSandboxedEnvironment):
+    intercepted_binops = frozenset(["*", "**"])
+
+    def call_binop(self, context: Any, operator: str, left: Any, right: Any) -> Any:
+        if operator == "**" or not all(isinstance(operand, int | float) for operand in (left, right)):
+            raise SecurityError("a template can multiply only numbers")
+        return super().call_binop(context, operator, left, right)
+
+
+def fill(publication: Publication, path: Path, out: BinaryIO) -> None:
+    """Write the template filled for each record in turn; or filled once, if it loops over `records` itself."""
+    try:
+        _Filler(publication, path).write(out)
+    except (zipfile.BadZipFile, OpcError, KeyError, etree.XMLSyntaxError) as error:
+        raise TemplateError(f"{path}: not a Word template that can be filled ({error}); save it as .docx") from error
+    except (jinja2.TemplateError, TypeError, ValueError, ArithmeticError, RecursionError) as error:
+        near = " ".join(" ".join(getattr(error, "docx_context", ())).split())
+        raise TemplateError(f"{path}: cannot be filled: {error}" + (near and f'; near "{near[:200]}"')) from error
+
+
+class _Filler:
+    def __init__(self, publication: Publication, path: Path) -> None:
+        self.publication, self.path = publication, path
+        try:
+            self.source = _as_document(path.read_bytes())
+        except OSError as error:
+            raise TemplateError(f"{path}: cannot be read ({error.strerror})") from error
+        self.contents: list[list[Content]] = []
+        self.known = {"records"}
+        self.environment = _Sandbox(autoescape=True, finalize=self._marker, undefined=jinja2.ChainableUndefined)
+
+    def _marker(self, thing: object) -> object:
+        """What a tag prints."""
+        if isinstance(thing, jinja2.Undefined):
+            return thing
+        if isinstance(thing, _Printed | _Listed):
+            self.contents.append(thing._content)
+        else:
+            self.contents.append([Text(clean("" if thing is None else str(thing)))])
+        return f"\ufdd0{len(self.contents) - 1}\ufdd1"
+
+    def write(self, out: BinaryIO) -> None:
+        asked = DocxTemplate(io.BytesIO(self.source)).get_undeclared_template_variables(self.environment)
+        contexts: Iterator[dict[str, Any]] = map(self._context, self.publication.records())
+        if "records" in asked:
+            contexts = iter([{"records": list(contexts)}])
+        first = self._rendered(next(contexts, {}))
+        body = first.docx.element.body
+        end = body.find(qn("w:sectPr"))
+        for context in contexts:
+            for block in [*word_xml.parsed(_PAGE_BREAK), *self._rendered(context).docx.element.body]:
+                if block.tag != qn("w:sectPr"):
+                    body.append(block) if end is None else end.addprevious(block)
+            if any(_MARKER.search("".join(root.itertext())) for root in _stories(first.docx)[1:]):
+                self.publication.note("Headers and footers show the first record; --each gives each its own file.")
+        first.fix_docpr_ids(body)
+        self._expand(first.docx)
+        first.docx.save(out)
+        if missing := sorted(asked - self.known):
+            self.publication.note(f"{self.path.name} asks for {', '.join(missing)}, which a record lacks: left empty.")
+
+    def _context(self, record: Record) -> dict[str, Any]:
+        fields = {name: _for_template(value) for name, value in record.fields.items()}
+        about = {"path": record.path, "file": file_name(record), "group": record.group, "status": record.status}
+        names = {slug(value.label, "_"): fields[name] for name, value in record.fields.items() if value.label}
+        names |= {slug(name, "_"): field for name, field in fields.items()}
+        context = {"record": about, "dc": record.dc, "fields": fields} | names
+        self.known |= context.keys()
+        return context
+
+    def _rendered(self, context: dict[str, Any]) -> Any:
+        template = DocxTemplate(io.BytesIO(self.source))
+        template.render(context, self.environment, autoescape=True)
+        for root in _stories(template.docx):
+            for control in list(root.iter(qn("w:sdt"))):
+                self._fill_control(control, context)
+        return template
+
+    def _fill_control(self, control: Any, context: dict[str, Any]) -> None:
+        """Put a field in place of the content control whose tag or title names it."""
+        names = [
+            found.get(qn("w:val"), "") for tag in ("w:tag", "w:alias") for found in control.findall(f"*/{qn(tag)}")
+        ]
+        fields = [f for name in names if isinstance(f := context.get(slug(name, "_")), _Printed | _Listed)]
+        content = control.find(qn("w:sdtContent"))
+        texts = [] if content is None else list(content.iter(qn("w:t")))
+        if fields and texts:
+            for text in texts:
+                text.text = ""
+            texts[0].text = str(self._marker(fields[0]))
+            for style in list(content.iter(qn("w:rStyle"))):
+                if style.get(qn("w:val")) == "PlaceholderText":
+                    style.getparent().remove(style)
+            for child in list(content):
+                control.addprevious(child)
+            control.getparent().remove(control)
+
+    def _expand(self, document: Any) -> None:
+        lists = word_xml.Lists(document)
+        for root in _stories(document):
+            for text in [text for text in root.iter(qn("w:t")) if _MARKER.search(text.text or "")]:
+                self._expand_text(text, lists)
+        # Footnotes and properties are kept as plain strings, where no list or table can stand.
+        for part in document.part.package.parts:
+            if part.partname.endswith("footnotes.xml"):
+                part._blob = _MARKER.sub(lambda m: escape(self._plain(m)), part.blob.decode()).encode()
+        for element in document.core_properties._element:
+            element.text = element.text and _MARKER.sub(self._plain, element.text)
+
+    def _plain(self, marker: re.Match[str]) -> str:
+        return " ".join(part.text for part in self.contents[int(marker[1])] if isinstance(part, Text))
+
+    def _expand_text(self, text: Any, lists: word_xml.Lists) -> None:
+        """Replace the markers in a text. What is more than a line follows the marker's paragraph."""
+        following: list[Content] = []
+
+        def inline(marker: re.Match[str]) -> str:
+            parts = self.contents[int(marker[1])]
+            first = parts[0] if parts and isinstance(parts[0], Text) else None
+            following.extend(parts[1:] if first else parts)
+            return first.text if first else ""
+
+        run = text.getparent()
+        (made,) = word_xml.parsed(word_xml.run(_MARKER.sub(inline, text.text)))
+        for piece in list(made):
+            text.addprevious(piece)
+        run.remove(text)
+        if not following:
+            return
+        holder = next(run.iterancestors(qn("w:p")))
+        look = _xml(run.find(qn("w:rPr")))
+        style = _xml(holder.find(f"{qn('w:pPr')}/{qn('w:pStyle')}"))
+        blocks: list[Any] = []
+        for part in following:
+            if isinstance(part, Grid):
+                blocks += word_xml.parsed(word_xml.grid(part, _TEXT_WIDTH, look, "<w:rPr><w:b/></w:rPr>") + "<w:p/>")
+            elif isinstance(part, Items):
+                blocks += word_xml.parsed(lists.items(part, style, look))
+            else:
+                blocks += word_xml.parsed(f"<w:p>{word_xml.run(part.text, look)}</w:p>")
+                if (properties := holder.find(qn("w:pPr"))) is not None:
+                    blocks[-1].insert(0, deepcopy(properties))
+                    etree.strip_elements(blocks[-1], qn("w:sectPr"))
+        for block in reversed(blocks):
+            holder.addnext(block)
+        kept = any(True for _ in holder.iter(*map(qn, ("w:drawing", "w:pict", "w:sectPr", "w:br"))))
+        if not kept and not any((text.text or "").strip() for text in holder.iter(qn("w:t"))):
+            holder.getparent().remove(holder)
+
+
+def _xml(element: Any) -> str:
+    return "" if element is None else etree.tostring(element, encoding="unicode", with_tail=False)
+
+
+def _stories(document: Any) -> list[Any]:
+    """The roots of the body, then of the headers and footers."""
+    parts = [relation.target_part for relation in document.part.rels.values() if not relation.is_external]
+    return [document.element, *(part.element for part in parts if isinstance(part, XmlPart) and _is_margin(part))]
+
+
+def _is_margin(part: XmlPart) -> bool:
+    return part.content_type.endswith(("header+xml", "footer+xml"))
+
+
+def _for_template(value: Value) -> _Printed | _Listed:
+    content = value.value
+    field: _Printed | _Listed
+    if isinstance(content, Rows):
+        names = distinct(slug(header, "_") or f"column_{n}" for n, header in enumerate(content.columns, 1))
+        field = _Listed(dict(zip(names, map(shown, row), strict=True)) for row in content.rows)
+    elif isinstance(content, list):
+        field = _Listed(content)
+    else:
+        field = _Printed(as_printed(value) if content is not None else "")
+        field.value = content
+    field._content = [Text(clean(as_printed(value)))] if value.type == "names" else content_of(value)
+    return field
+
+
+def _as_document(source: bytes) -> bytes:
+    """A .dotx as a .docx: they differ in one content type, and python-docx opens only the latter."""
+    changed = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(source)) as package, zipfile.ZipFile(changed, "w") as copy:
+        for name in package.namelist():
+            data = package.read(name)
+            is_types = name == "[Content_Types].xml"
+            copy.writestr(name, data.replace(b"ml.template.main+", b"ml.document.main+") if is_types else data)
+    return changed.getvalue()

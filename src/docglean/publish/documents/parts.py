@@ -1,0 +1,152 @@
+"""The layout of a published document, the same for every format."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from itertools import chain, groupby, islice
+
+from msgspec import Struct
+
+from docglean.publish.publication import Publication, file_name
+from docglean.publish.values import clean, flat, heading, is_doubtful, is_empty, shown
+from docglean.record import Record, Rows, Value
+
+TO_CHECK = "to check"
+_LONGEST_FACT, _LONGEST_TITLE, _LONGEST_LABEL = 160, 250, 90
+_BULLET = re.compile(r"\s*[•●▪◦·*–-]\s+")
+_NUMBER = re.compile(r"\s*(\d{1,3})[.)]\s+")
+
+
+class Heading(Struct, tag="heading"):
+    text: str
+    level: int
+    """0 for the document's title, 1 for a record, 2 for a field."""
+    new_page: bool = False
+    doubtful: bool = False
+
+
+class Remark(Struct, tag="remark"):
+    """Small print under a record's heading."""
+
+    text: str
+
+
+class Text(Struct, tag="text"):
+    text: str
+
+
+class Items(Struct, tag="items"):
+    items: list[str]
+    ordered: bool = False
+
+
+class Grid(Struct, tag="grid"):
+    header: list[str]
+    """Empty for a table without one."""
+    rows: list[list[str]]
+    shares: list[float]
+    """Each column's share of the width."""
+
+
+class Facts(Struct, tag="facts"):
+    """Short values beside their labels, each with whether it is doubtful."""
+
+    rows: list[tuple[str, str, bool]]
+
+
+Content = Text | Items | Grid
+Part = Heading | Remark | Facts | Content
+
+
+def sections(publication: Publication) -> Iterator[list[Part]]:
+    """Each record's parts. A document of several records opens with its title."""
+    records = iter(publication.records())
+    first = list(islice(records, 2))
+    opening: list[Part] = [] if len(first) == 1 else [Heading(clean(publication.title), 0)]
+    if not first:
+        yield [*opening, Text("No records.")]
+    for number, record in enumerate(chain(first, records)):
+        yield [*opening, *_parts_of(record, new_page=number > 0 and not publication.digest)]
+        opening = []
+
+
+def _parts_of(record: Record, new_page: bool) -> Iterator[Part]:
+    yield Heading(_title(record), 1, new_page)
+    state = {"review": "needs review", "failed": record.error and record.error.message}.get(record.status)
+    yield Remark(_line("  ·  ".join(filter(None, [record.path, record.group, state]))))
+    filled = [(_label(name, value), value) for name, value in record.fields.items() if not is_empty(value)]
+    for short, run in groupby(filled, lambda pair: _is_short(pair[1])):
+        if short:
+            yield Facts([(label, clean(as_printed(value)), is_doubtful(value)) for label, value in run])
+        else:
+            for label, value in run:
+                yield Heading(label, 2, doubtful=is_doubtful(value))
+                yield from content_of(value)
+
+
+def _line(text: str) -> str:
+    return " ".join(clean(text).split())
+
+
+def _label(name: str, value: Value) -> str:
+    return _line(heading(name, value.label if len(value.label) <= _LONGEST_LABEL else ""))
+
+
+def _title(record: Record) -> str:
+    titles = [*record.dc.get("title", ()), *(value.text for name, value in record.fields.items() if name == "title")]
+    return _line(next((title for title in titles if 0 < len(title) <= _LONGEST_TITLE), file_name(record)))
+
+
+def as_printed(value: Value) -> str:
+    """A value in one piece. A date or number reads as its author wrote it."""
+    return value.text if value.type in ("date", "number") else shown(flat(value))
+
+
+def _is_short(value: Value) -> bool:
+    if isinstance(value.value, Rows) or (isinstance(value.value, list) and value.type != "names"):
+        return isinstance(value.value, list) and len(value.value) == 1 and len(value.text) <= _LONGEST_FACT
+    return len(value.text) <= _LONGEST_FACT and as_printed(value).count("\n") < 2
+
+
+def content_of(value: Value) -> list[Content]:
+    """A value as paragraphs, lists and tables. Those inside a text are found again by their bullets and tabs."""
+    content = value.value
+    if isinstance(content, Rows):
+        return [_grid(content.columns, [[shown(cell) for cell in row] for row in content.rows])] if content.rows else []
+    if isinstance(content, list):
+        return [Items([clean(item) for item in content], bool(_NUMBER.match(value.text)) and not _numbered(content))]
+    found: list[Content] = []
+    for kind, run in groupby(filter(str.strip, clean(as_printed(value)).split("\n")), _kind_of_line):
+        lines = list(run)
+        if kind == "bullet":
+            found.append(Items([_BULLET.sub("", line, 1) for line in lines]))
+        elif kind == "number" and len(lines) > 1 and _numbered(lines):
+            found.append(Items([_NUMBER.sub("", line, 1) for line in lines], ordered=True))
+        elif kind == "row" and len(lines) > 1 and len({line.count("\t") for line in lines}) == 1:
+            found.append(_grid([], [line.split("\t") for line in lines]))
+        else:
+            found += [Text(_line(line)) for line in lines]
+    return found
+
+
+def _kind_of_line(line: str) -> str:
+    return "bullet" if _BULLET.match(line) else "number" if _NUMBER.match(line) else "row" * ("\t" in line.strip())
+
+
+def _numbered(lines: list[str]) -> bool:
+    """Whether the lines count from one, so that automatic numbers would say the same."""
+    return all((match := _NUMBER.match(line)) and int(match[1]) == n for n, line in enumerate(lines, 1))
+
+
+def _grid(header: list[str], rows: list[list[str]]) -> Grid:
+    header = [clean(text) for text in header] if any(header) else []
+    rows = [[clean(cell) for cell in row] for row in rows]
+    weights = [_weight(column) for column in zip(*rows, *([header] if header else []), strict=True)]
+    return Grid(header, rows, [weight / sum(weights) for weight in weights])
+
+
+def _weight(cells: tuple[str, ...]) -> float:
+    """Room for a column's longest word, and some more if its texts are long."""
+    longest_word = max((len(word) for cell in cells for word in cell.split()), default=0)
+    return float(3 + max(min(longest_word, 24), min(max(map(len, cells)), 300) ** 0.65))

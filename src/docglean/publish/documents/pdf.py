@@ -1,0 +1,51 @@
+"""PDF, set by Typst. The text goes in as JSON data, so none of it is ever read as markup."""
+
+from __future__ import annotations
+
+import tempfile
+from functools import cache
+from importlib.resources import files
+from itertools import islice
+from typing import Any, BinaryIO
+
+import msgspec
+import pypdfium2
+import typst
+
+from docglean.publish.documents.parts import TO_CHECK, Part, sections
+from docglean.publish.publication import Publication
+from docglean.publish.values import clean
+
+RECORDS_AT_ONCE = 300
+"""Typst holds a whole layout in memory. More records are set in turns and joined, which loses the bookmarks."""
+
+
+def write(publication: Publication, out: BinaryIO) -> None:
+    waiting = sections(publication)
+    first = _set(publication, list(islice(waiting, RECORDS_AT_ONCE)), 0)
+    joined = None
+    while batch := list(islice(waiting, RECORDS_AT_ONCE)):
+        joined = pypdfium2.PdfDocument(first) if joined is None else joined
+        further = pypdfium2.PdfDocument(_set(publication, batch, len(joined)))
+        joined.import_pages(further)
+        further.close()
+    if joined is None:
+        out.write(first)
+    else:
+        joined.save(out)
+        joined.close()
+
+
+@cache
+def _fonts() -> Any:
+    return typst.Fonts()
+
+
+def _set(publication: Publication, batch: list[list[Part]], pages_before: int) -> bytes:
+    parts = [part for section in batch for part in section]
+    data = {"title": clean(publication.title), "parts": parts, "before": pages_before, "mark": TO_CHECK}
+    layout = files(__package__).joinpath("layout.typ").read_bytes()
+    with tempfile.TemporaryDirectory() as root:  # an empty root, so that there is no file to read
+        inputs = {"data": msgspec.json.encode(data).decode()}
+        pdf: bytes = typst.compile(layout, root=root, font_paths=_fonts(), sys_inputs=inputs)
+    return pdf

@@ -1,0 +1,108 @@
+"""Lists and tables as WordprocessingML that looks right in any document, whatever styles it has."""
+
+from __future__ import annotations
+
+from html import escape
+from typing import Any
+
+from docx.document import Document
+from docx.opc.constants import CONTENT_TYPE, RELATIONSHIP_TYPE
+from docx.opc.packuri import PackURI
+from docx.oxml import parse_xml
+from docx.oxml.ns import nsdecls
+from docx.parts.numbering import NumberingPart
+
+from docglean.publish.documents.parts import Grid, Items
+
+INK, SHADE, RULE = "1F3A5F", "EEF2F7", "D9DEE5"
+_MOST_COLUMNS = 63
+"""Word refuses a wider table."""
+_LEVELS = {False: ("bullet", "•"), True: ("decimal", "%1.")}
+_CELL_SPACING = '<w:spacing w:before="50" w:after="50"/>'
+
+
+def parsed(xml: str) -> list[Any]:
+    """The elements of a fragment."""
+    return list(parse_xml(f"<w:body {nsdecls('w')}>{xml}</w:body>"))
+
+
+def run(text: str, properties: str = "") -> str:
+    opening = '<w:t xml:space="preserve">'
+    inner = escape(text, quote=False).replace("\n", f"</w:t><w:br/>{opening}").replace("\t", f"</w:t><w:tab/>{opening}")
+    return f"<w:r>{properties}{opening}{inner}</w:t></w:r>"
+
+
+def paragraph(runs: str, properties: str = "") -> str:
+    return f"<w:p><w:pPr>{properties}</w:pPr>{runs}</w:p>"
+
+
+def cell(runs: str, width: int, shaded: bool = False) -> str:
+    shade = f'<w:shd w:val="clear" w:color="auto" w:fill="{SHADE}"/>' if shaded else ""
+    return f'<w:tc><w:tcPr><w:tcW w:w="{width}" w:type="dxa"/>{shade}</w:tcPr>{paragraph(runs, _CELL_SPACING)}</w:tc>'
+
+
+def table(rows: list[str], widths: list[int]) -> str:
+    borders = "".join(f'<w:{side} w:val="single" w:sz="4" w:color="{RULE}"/>' for side in ("top", "bottom", "insideH"))
+    margins = '<w:left w:w="100" w:type="dxa"/><w:right w:w="100" w:type="dxa"/>'
+    columns = "".join(f'<w:gridCol w:w="{width}"/>' for width in widths)
+    return (
+        f'<w:tbl><w:tblPr><w:tblW w:w="5000" w:type="pct"/><w:tblInd w:w="100" w:type="dxa"/>'
+        f"<w:tblBorders>{borders}</w:tblBorders><w:tblCellMar>{margins}</w:tblCellMar></w:tblPr>"
+        f"<w:tblGrid>{columns}</w:tblGrid>{''.join(rows)}</w:tbl>"
+    )
+
+
+def grid(part: Grid, width: int, plain: str, strong: str) -> str:
+    """A table, with the run properties of its cells and of its header. Too wide a one becomes several."""
+    tables = []
+    for start in range(0, len(part.shares), _MOST_COLUMNS):
+        span = slice(start, start + _MOST_COLUMNS)
+        widths = [round(width * share / sum(part.shares[span])) for share in part.shares[span]]
+        rows = []
+        if part.header:
+            cells = (cell(run(text, strong), w, True) for text, w in zip(part.header[span], widths, strict=True))
+            rows.append(f"<w:tr><w:trPr><w:cantSplit/><w:tblHeader/></w:trPr>{''.join(cells)}</w:tr>")
+        for row in part.rows:
+            cells = (cell(run(text, plain), w) for text, w in zip(row[span], widths, strict=True))
+            rows.append(f"<w:tr>{''.join(cells)}</w:tr>")
+        tables.append(table(rows, widths))
+    return "<w:p/>".join(tables)
+
+
+class Lists:
+    """Makes real lists in a document, adding the numbering that they need."""
+
+    def __init__(self, document: Document) -> None:
+        part = document.part
+        if not any(relation.reltype == RELATIONSHIP_TYPE.NUMBERING for relation in part.rels.values()):
+            empty = parse_xml(f"<w:numbering {nsdecls('w')}/>")
+            made = NumberingPart(PackURI("/word/numbering.xml"), CONTENT_TYPE.WML_NUMBERING, empty, part.package)
+            part.relate_to(made, RELATIONSHIP_TYPE.NUMBERING)
+        self._numbering = part.numbering_part.element
+        used = self._numbering.xpath("w:abstractNum/@w:abstractNumId | w:num/@w:numId")
+        self._last = max(map(int, used), default=0)
+        self._abstract = {ordered: self._define(*level) for ordered, level in _LEVELS.items()}
+        self._bullets = self._begin(ordered=False)
+
+    def _define(self, format: str, text: str) -> int:
+        self._last += 1
+        (definition,) = parsed(
+            f'<w:abstractNum w:abstractNumId="{self._last}"><w:lvl w:ilvl="0"><w:start w:val="1"/>'
+            f'<w:numFmt w:val="{format}"/><w:lvlText w:val="{text}"/><w:lvlJc w:val="left"/>'
+            '<w:pPr><w:ind w:left="425" w:hanging="340"/></w:pPr></w:lvl></w:abstractNum>'
+        )
+        # The schema wants picture bullets, then definitions, then their uses.
+        self._numbering.insert(len(self._numbering.xpath("w:numPicBullet | w:abstractNum")), definition)
+        return self._last
+
+    def _begin(self, ordered: bool) -> int:
+        self._last += 1
+        restart = '<w:lvlOverride w:ilvl="0"><w:startOverride w:val="1"/></w:lvlOverride>' if ordered else ""
+        use = f'<w:num w:numId="{self._last}"><w:abstractNumId w:val="{self._abstract[ordered]}"/>{restart}</w:num>'
+        self._numbering.insert_element_before(parsed(use)[0], "w:numIdMacAtCleanup")
+        return self._last
+
+    def items(self, part: Items, style: str = "", properties: str = "") -> str:
+        number = self._begin(ordered=True) if part.ordered else self._bullets
+        numbered = f'{style}<w:numPr><w:ilvl w:val="0"/><w:numId w:val="{number}"/></w:numPr>'
+        return "".join(paragraph(run(item, properties), numbered) for item in part.items)

@@ -1,0 +1,101 @@
+"""Running headers, footers and page numbers are set aside from a page's body."""
+
+import re
+from collections.abc import Callable
+
+from docglean.document import Block, Box, Page, Paragraph, paragraphs_of, text_of
+from docglean.layout.order import box_of
+
+_TOP, _BOTTOM = 0.125, 0.14  # the shares of a page's height in which they stand
+_TITLE = 1.25  # times the body's size; type this large on the first page is its title, though later pages repeat it
+_DRIFT = 2.0  # points between a header's places on two pages
+_SCAN_DRIFT = 12.0
+_NEIGHBOURS = (1, -1, 2, -2)  # left and right pages often have different headers
+
+_ROMAN = r"(?=[ivx])x{0,3}(?:ix|iv|v?i{0,3})"
+_PAGE_NUMBER = re.compile(
+    rf"[-–—(\[ ]*(?:(?:page|p\.|pg\.?|seite|p[aá]gina|trang|第) ?)?(?:(?:[a-z]{{1,2}}-|\d-)?\d{{1,3}}|{_ROMAN})"
+    r"(?: ?(?:of|/|de|sur|von|di) ?\d{1,4})?[-–—)\] 页]*",
+    re.IGNORECASE,
+)
+_TOKEN = re.compile(r"\d{1,9}|[^\W\d]+")
+
+TextIn = Callable[[int, Box], str]
+"""The plain text in a box on the page of some number; empty if there is no such page."""
+
+
+def set_margins_aside(page: Page, number: int, text_in: TextIn) -> None:
+    """Move to the margins the outermost blocks that are page numbers, or that a page nearby has in the same place."""
+    top = [block for block in page.blocks if box_of(block)[3] <= _TOP * page.height]
+    bottom = [block for block in page.blocks if box_of(block)[1] >= (1 - _BOTTOM) * page.height]
+    top.sort(key=lambda block: box_of(block)[1])
+    bottom.sort(key=lambda block: -box_of(block)[3])
+    found: list[Block] = []
+    for candidates in (top, bottom):
+        for index, row in enumerate(_rows(candidates)):
+            running = [block for block in row if _is_running(block, page, number, text_in)]
+            numbers = [block for block in row if _is_page_number(block, len(row))] if index == 0 or running else []
+            if not running and not numbers:
+                break
+            # Beside a running header or a page number stands the name of the chapter, which changes.
+            whole = len(running) == len(row) or (number > 1 and index == 0 and _is_set_off(row, page))
+            found += row if whole else numbers or (running if len(row) <= 3 and index == 0 else [])
+    aside = {id(block) for block in found}
+    page.margins = [block for block in page.blocks if id(block) in aside] + page.margins
+    page.blocks = [block for block in page.blocks if id(block) not in aside]
+
+
+def _rows(blocks: list[Block]) -> list[list[Block]]:
+    rows: list[list[Block]] = []
+    for block in blocks:
+        _, top, _, bottom = box_of(block)
+        if rows and top < box_of(rows[-1][0])[3] - 1 and bottom > box_of(rows[-1][0])[1] + 1:
+            rows[-1].append(block)
+        else:
+            rows.append([block])
+    return rows
+
+
+def _is_page_number(block: Block, row_length: int) -> bool:
+    if not isinstance(block, Paragraph) or not _PAGE_NUMBER.fullmatch(block.text):
+        return False
+    return row_length <= 3 or not block.text.isdigit()
+
+
+def _is_set_off(row: list[Block], page: Page) -> bool:
+    """Whether a row is one line with a blank line's worth of white between it and the rest of the page."""
+    if not all(isinstance(block, Paragraph) and len(block.lines) == 1 for block in row):
+        return False
+    _, top, _, bottom = box_of(row[0])
+    others = (box_of(block) for block in page.blocks if all(block is not own for own in row))
+    return all(max(box[1] - bottom, top - box[3]) > bottom - top for box in others)
+
+
+def _is_running(block: Block, page: Page, number: int, text_in: TextIn) -> bool:
+    tokens = _TOKEN.findall(text_of([block]).lower())
+    if not tokens or (number == 1 and _is_title(block, page)):
+        return False
+    left, top, right, bottom = box_of(block)
+    drift = _SCAN_DRIFT if page.scanned else 0.0
+    inset = min(_DRIFT, (bottom - top) / 4)
+    slack = 3 * _SCAN_DRIFT
+    place = (left - slack, top + inset - drift, right + slack, bottom - inset + drift)
+    return any(_repeats(tokens, _TOKEN.findall(text_in(number + step, place).lower()), step) for step in _NEIGHBOURS)
+
+
+def _is_title(block: Block, page: Page) -> bool:
+    sizes = sorted(paragraph.style.size for paragraph in paragraphs_of(page.blocks) for _ in paragraph.lines)
+    return isinstance(block, Paragraph) and block.style.size >= _TITLE * sizes[len(sizes) // 2]
+
+
+def _repeats(tokens: list[str], others: list[str], step: int) -> bool:
+    """Whether another page has all the words, but for a number that counts the pages."""
+    # Spaces are left out, because the other page's text has not been through layout.
+    text = "".join(others)
+    for token in tokens:
+        if token.isdecimal():
+            if token not in others and str(int(token) + step) not in (other.lstrip("0") for other in others):
+                return False
+        elif token not in text and not (len(tokens) > 1 and re.fullmatch(_ROMAN, token)):
+            return False
+    return True

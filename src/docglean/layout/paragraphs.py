@@ -1,0 +1,136 @@
+"""Spans become a paragraph: its text, the places of its words, its styles and its alignment."""
+
+import re
+from collections.abc import Sequence
+from functools import cached_property
+from operator import attrgetter
+from typing import Literal
+
+from msgspec.structs import replace
+
+from docglean.document import Control, Line, Paragraph, Style, Word, enclose
+from docglean.layout.markers import BULLETS, has_bullet, has_number
+from docglean.layout.marks import PlacedWord
+from docglean.layout.scripts import RIGHT_TO_LEFT, is_unspaced, logical_order
+from docglean.layout.spans import Span
+from docglean.layout.stacks import Region
+
+_COMPOUND_HEAD = re.compile("self|non|well|high|low|long|short|full|half|cross|real|two|three|four|five")
+_CONJUNCTIONS = ("and", "und", "oder")
+_ENDINGS = re.compile(r"(?:ly|er|est|ing|ed|ness|way|lights?|ever)\b")
+_WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*-?")
+_ADDRESS = re.compile(r"https?://|www\.")
+
+
+class Vocabulary:
+    """A page's words, which tell a hyphen that belongs to a word from one that only ends a line."""
+
+    def __init__(self, words: Sequence[PlacedWord]) -> None:
+        self._words = words
+
+    @cached_property
+    def _known(self) -> set[str]:
+        return set(_WORD.findall(" ".join([word.text for word in self._words]).lower()))
+
+    def keeps_hyphen(self, before: str, after: str) -> bool:
+        """`before` ends with the hyphen."""
+        found = _WORD.match(after)
+        head = before[:-1].lstrip("([“\"'‘")
+        if not found or not head.isalpha() or len(head) < 2:
+            return True
+        if head.isupper() != found[0].isupper() or found[0].istitle():
+            return True
+        head, tail = head.lower(), found[0].lower()
+        if head + tail in self._known or _ENDINGS.match(tail):
+            return False
+        if f"{head}-{tail}" in self._known or _COMPOUND_HEAD.fullmatch(head):
+            return True
+        return len(head) > 3 and head in self._known and ("-" in tail or len(tail) > 5)
+
+
+def paragraph_of(spans: list[Span], region: Region, vocabulary: Vocabulary) -> Paragraph:
+    """The paragraph whose lines are the spans."""
+    box = enclose([(span.left, span.top, span.right, span.bottom) for span in spans])
+    paragraph = Paragraph("", box=box, align=_alignment(spans, region))
+    lines = [_in_reading_order(span, region) for span in spans]
+    opening = lines[0]
+    if opening[0].text[0] in BULLETS and opening[0].text[1:2].isalpha():
+        opening[:1] = [replace(opening[0], text=opening[0].text[0]), replace(opening[0], text=opening[0].text[1:])]
+    if has_bullet(opening):
+        paragraph.kind, paragraph.number, paragraph.level = "item", "•", 1
+        del opening[0]
+    elif has_number(opening):
+        paragraph.kind, paragraph.level = "item", 1
+    style = paragraph.style = opening[0].style
+    changes: list[tuple[int, Style]] = []
+    pieces: list[str] = []
+    placed: list[Line] = []
+    end = 0
+    for span, words in zip(spans, lines, strict=True):
+        glued = True
+        if placed:
+            before, after = pieces[-1], words[0].text
+            if before[-1] in "-‐" and len(before) > 1:
+                glued = after not in _CONJUNCTIONS  # as in "fore- and aft"
+                if glued and not vocabulary.keeps_hyphen(before, after):
+                    pieces[-1], end = before[:-1], end - 1
+                    placed[-1].end = placed[-1].words[-1].end = end
+            else:
+                glued = _needs_no_space(before, after)
+        boxes: list[Word] = []
+        for word in words:
+            text = word.text
+            if not (word.joined if boxes else glued):
+                pieces.append(" ")
+                end += 1
+            if word.style is not style and word.style != style:
+                style = word.style
+                changes.append((end, style))
+            if word.control is not None:
+                paragraph.controls += (Control(end, end + len(text), word.control),)
+            pieces.append(text)
+            boxes.append(Word(end, end := end + len(text), word.box, word.confidence))
+        left = words[0].box[0] if paragraph.number and not placed else span.left
+        placed.append(Line(boxes[0].start, end, (min(left, span.right), span.top, span.right, span.bottom), boxes))
+    paragraph.text, paragraph.lines, paragraph.changes = "".join(pieces), tuple(placed), tuple(changes)
+    return paragraph
+
+
+def _needs_no_space(before: str, after: str) -> bool:
+    if is_unspaced(before[-1]) or is_unspaced(after[0]):
+        return True
+    if before[-1] in "/—–" and len(before) > 1:
+        return not _ADDRESS.match(before) or after[0].islower() or after[0].isdigit()
+    return before[-1] in "._=?&" and bool(_ADDRESS.search(before)) and (after[0].islower() and "/" in after)
+
+
+def _in_reading_order(span: Span, region: Region) -> list[PlacedWord]:
+    words = list(span.words)
+    if region.scanned and any(word.style.size != span.size for word in words):
+        words = [replace(word, style=replace(word.style, size=span.size)) for word in words]
+    text = "".join([word.text for word in words])
+    if not text.isascii() and RIGHT_TO_LEFT.search(text):
+        words = logical_order(words, attrgetter("text"))
+        # What touches its neighbour on the page is one word with it, whichever of them is read first.
+        for index, word in enumerate(words):
+            last = words[index - 1].box
+            gap = max(word.box[0] - last[2], last[0] - word.box[2])
+            words[index] = replace(word, joined=index > 0 and gap < 0.08 * span.size)
+    return words
+
+
+def _alignment(spans: list[Span], region: Region) -> Literal["left", "center", "right"]:
+    first = spans[0]
+    size = first.size
+    if len(spans) > 1:
+        if all(abs(span.left - spans[-1].left) < 0.3 * size for span in spans[len(spans) > 2 :]):
+            return "left"
+        if all(abs(span.left + span.right - first.left - first.right) < size for span in spans):
+            return "center"
+        return "right" if all(abs(span.right - first.right) < 0.3 * size for span in spans) else "left"
+    before, after = first.left - region.left, region.right - first.right
+    if before < 0.5 * size:
+        return "left"
+    if abs(before - after) < max(size, 0.04 * (region.right - region.left)):
+        return "center"
+    return "right" if after < 0.5 * size and before > 2 * size else "left"

@@ -1,0 +1,86 @@
+"""Tables whose rules show only some of their rows or columns."""
+
+from collections import defaultdict
+from itertools import pairwise
+
+from docglean.document import Box
+from docglean.layout.grids import Grid
+from docglean.layout.markers import FIGURE
+from docglean.layout.marks import PlacedWord
+from docglean.layout.spans import Row, Span, rows_of
+
+_ROW_GAP = 1.1  # ems of white between the rows under a boxed header
+_FEWEST_LINES = 4
+_MOST = 0.75
+
+
+def completed(grid: Grid, inside: list[list[PlacedWord]], outside: list[PlacedWord], scanned: bool) -> Grid | None:
+    """The grid with the rows that its text shows; None if it shows no columns, and white space must tell them."""
+    if len(grid.xs) == 2:
+        lines = [rows_of(words, scanned) for words in inside] if len(inside) >= _FEWEST_LINES else []
+        divided = sum(len(rows) == 1 and len(rows[0]) > 2 for rows in lines)
+        return None if divided > _MOST * len(inside) else grid
+    if len(grid.ys) == 2 and all(inside) and not any(word.text[-1] in ":：" for words in inside for word in words):
+        ys = _rows_below(grid, outside, scanned)
+        if len(ys) > 1:
+            return Grid.of(grid.boxes + _cut(grid.boxes, ys))
+    bands: dict[tuple[float, float], list[int]] = defaultdict(list)
+    for index, box in enumerate(grid.boxes):
+        bands[box[1], box[3]].append(index)
+    boxes: list[Box] = []
+    for (top, bottom), band in bands.items():
+        cuts = _cuts([inside[index] for index in band], max(_FEWEST_LINES, len(bands) // 2), scanned)
+        boxes += _cut([grid.boxes[index] for index in band], [top, *(y for y in cuts if top < y < bottom), bottom])
+    return grid if len(boxes) == len(grid.boxes) else Grid.of(boxes)
+
+
+def _cut(boxes: list[Box], ys: list[float]) -> list[Box]:
+    return [(box[0], top, box[2], bottom) for top, bottom in pairwise(ys) for box in boxes]
+
+
+def _rows_below(header: Grid, words: list[PlacedWord], scanned: bool) -> list[float]:
+    """Where only a table's header is boxed: its foot, and that of each line below that keeps to its columns."""
+    left, top, right, bottom = header.box
+    below = [
+        word for word in words if word.box[1] + word.box[3] > 2 * bottom and word.box[2] > left and word.box[0] < right
+    ]
+    ys = [bottom]
+    for row in rows_of(below, scanned):
+        size = row[0].size
+        columns = {(header.find(span.left + size / 2, top), header.find(span.right - size / 2, top)) for span in row}
+        if row[0].top - ys[-1] > _ROW_GAP * size or len(columns) < 2 or any(a != b or a < 0 for a, b in columns):
+            break
+        ys.append(max(ys[-1] + 1, *(span.bottom for span in row)))
+    return ys
+
+
+def _cuts(columns: list[list[PlacedWord]], fewest: int, scanned: bool) -> list[float]:
+    """Where only columns are ruled, as on a bank statement: the places between the rows of figures in tall boxes."""
+    if len(columns) < 2 or sum(len({word.box[3] for word in words}) >= fewest for words in columns) < 2:
+        return []
+    by_column = [rows_of(words, scanned) for words in columns]
+    figures = [
+        rows for rows in by_column[1:] if len(rows) >= fewest and sum(map(_is_figures, rows)) > _MOST * len(rows)
+    ]
+    if not figures:
+        return []
+    entries = [row[0] for rows in figures for row in rows]
+    stubs = [row[0] for row in next(rows for rows in by_column if rows)]
+    if sum(any(_is_level(entry, stub) for stub in stubs) for entry in entries) < _MOST * len(entries):
+        return []
+    # A row starts with its name in the first column, whether its figures stand on that line or on a later one.
+    starts = [
+        stub
+        for before, stub in pairwise(stubs)
+        if not stub.words[0].text[0].islower()
+        or all(any(_is_level(entry, span) for entry in entries) for span in (before, stub))
+    ]
+    return sorted({stub.top for stub in starts})
+
+
+def _is_figures(row: Row) -> bool:
+    return all(FIGURE.fullmatch(span.text) for span in row)
+
+
+def _is_level(one: Span, other: Span) -> bool:
+    return abs(one.bottom - other.bottom) < 0.4 * one.size

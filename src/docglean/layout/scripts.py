@@ -1,0 +1,29 @@
+"""What layout must know of scripts that run from right to left or use no spaces."""
+
+import re
+from collections.abc import Callable
+from typing import TypeVar
+
+RIGHT_TO_LEFT = re.compile("[\u0590-\u065f\u066e-\u06ef\u06fa-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
+_LEFT_TO_RIGHT = re.compile(r"[^\W_]")
+
+Item = TypeVar("Item")
+
+
+def is_unspaced(character: str) -> bool:
+    """Whether a line may break at the character with no space: Chinese, Japanese and their full-width signs."""
+    return "\u2e80" <= character <= "\u9fff" or "\uf900" <= character <= "\ufaff" or "\uff00" <= character <= "\uff9f"
+
+
+def logical_order(items: list[Item], text: Callable[[Item], str]) -> list[Item]:
+    """Glyphs or words that stand left to right, in the order in which they are read."""
+    texts = [text(item) for item in items]
+    sides = ["R" if RIGHT_TO_LEFT.search(each) else "L" if _LEFT_TO_RIGHT.search(each) else "-" for each in texts]
+    latin = sum(side == "L" and any(map(str.isalpha, each)) for side, each in zip(sides, texts, strict=True))
+    backwards = sides.count("R") >= latin
+    if backwards:
+        items, sides = items[::-1], sides[::-1]
+    ordered = list(items)
+    for run in re.finditer("L(?:-*L)*" if backwards else "R(?:-*R)*", "".join(sides)):
+        ordered[run.start() : run.end()] = items[run.start() : run.end()][::-1]
+    return ordered

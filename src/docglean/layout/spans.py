@@ -1,0 +1,222 @@
+"""Words become rows of spans. A span is the part of a printed line that no wide gap divides."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+from operator import attrgetter
+from statistics import median
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from docglean.document import Box
+from docglean.layout.markers import BULLETS, DASHES, NUMBER, TICK_BOXES
+from docglean.layout.marks import PlacedWord
+
+# All in ems.
+_SPACE = 0.7  # up to here a gap is a space, a typewriter's too
+_DOUBLE_SPACE = 1.35  # up to here it is a space unless other lines have it too
+_STRETCHED_SPACE = 3.0  # up to here it may be a space of a justified line
+_MARKER_GAP = 4.0
+_OVERLAP = 0.4
+_FENCED_GAP = _FIGURE_GAP = 0.4
+_SAME_ROW = 0.32
+_NEXT_ROW = 2.6
+_SCAN_SLACK = 1.3  # OCR's boxes hug the ink and wander
+_NEARBY_ROWS = 4
+_MOST_FENCES = 300
+_AMOUNT = re.compile(r"[-−$€£]?\d+(?:[.,]\d+)+")
+
+
+class Span(Struct, gc=False, eq=False):
+    words: list[PlacedWord]
+    left: float
+    right: float
+    top: float = 0.0
+    bottom: float = 0.0
+    size: float = 0.0
+    """With `top` and `bottom`, that of most of its characters."""
+
+    @property
+    def text(self) -> str:
+        return "".join([word.text if word.joined else " " + word.text for word in self.words]).lstrip()
+
+    @property
+    def ems(self) -> float:
+        """Its width."""
+        return (self.right - self.left) / self.size
+
+
+Row = list[Span]
+
+
+def rows_of(words: Sequence[PlacedWord], scanned: bool) -> list[Row]:
+    """The spans from top to bottom and left to right."""
+    slack = _SCAN_SLACK if scanned else 1.0
+    runs = _runs(words, slack)
+    if len(runs) < 2:
+        return [runs] if runs else []
+    runs.sort(key=_baseline)
+    rows: list[Row] = []
+    anchor = runs[0]
+    for run in runs:
+        if rows and _baseline(run) - _baseline(anchor) <= _SAME_ROW * slack * slack * min(run.size, anchor.size):
+            rows[-1].append(run)
+        else:
+            rows.append([run])
+            anchor = run
+    rows = [_touching_joined(row, slack) if len(row) > 1 else row for row in rows]
+    return [_spaces_bridged(rows, index, slack) if len(row) > 1 else row for index, row in enumerate(rows)]
+
+
+def fenced(words: list[PlacedWord], shades: Sequence[Box]) -> list[PlacedWord]:
+    """The words, set apart where a gap wider than a space holds the edge of a shade, as of a form's answer box."""
+    if not 0 < len(shades) <= _MOST_FENCES:
+        return words
+    fenced = words[:1]
+    for before, word in pairwise(words):
+        start, (end, top, _, bottom) = before.box[2], word.box
+        if end - start > _FENCED_GAP * word.style.size and any(
+            box[1] < (top + bottom) / 2 < box[3] and (start < box[0] < end or start < box[2] < end) for box in shades
+        ):
+            word = replace(word, apart=True)
+        fenced.append(word)
+    return fenced
+
+
+def _baseline(span: Span) -> float:
+    return span.bottom - 0.2 * span.size
+
+
+def _runs(words: Sequence[PlacedWord], slack: float) -> list[Span]:
+    """Words that follow one another both in the file and on the page, so that overprinted texts never mix."""
+    runs: list[list[PlacedWord]] = []
+    run: list[PlacedWord] = []
+    last_top = last_right = last_bottom = -1e9
+    space = _SPACE * slack
+    for word in words:
+        left, top, right, bottom = word.box
+        size = word.style.size
+        if (
+            -_OVERLAP * size <= left - last_right <= space * size
+            and (
+                bottom == last_bottom
+                or min(bottom, last_bottom) - max(top, last_top) > 0.5 * min(bottom - top, last_bottom - last_top)
+            )
+            and not word.apart
+            and not (left - last_right > _FIGURE_GAP * size and _are_amounts(run[-1], word))
+        ):
+            run.append(word)
+        else:
+            run = [word]
+            runs.append(run)
+        last_top, last_right, last_bottom = top, right, bottom
+    return [span_of(run) for run in runs]
+
+
+def _are_amounts(before: PlacedWord, after: PlacedWord) -> bool:
+    """Whether two words are figures of neighbouring columns, which may be hardly more than a space apart."""
+    return before.text[-1].isdigit() and bool(_AMOUNT.fullmatch(after.text) and _AMOUNT.fullmatch(before.text))
+
+
+def span_of(words: list[PlacedWord]) -> Span:
+    """The span of words that stand left to right."""
+    main, last = words[0], words[-1]
+    if main.box[1] != last.box[1] or main.box[1] != words[len(words) // 2].box[1]:
+        by_size = sorted(
+            [word for word in words for _ in word.text[:8]], key=lambda word: (word.style.size, word.box[3])
+        )
+        main = by_size[len(by_size) // 2]
+    return Span(words, words[0].box[0], last.box[2], main.box[1], main.box[3], main.style.size)
+
+
+def _touching_joined(row: Row, slack: float) -> Row:
+    """Join the runs of a row that the file drew out of order or twice."""
+    row.sort(key=attrgetter("left"))
+    joined = [row[0]]
+    for run in row[1:]:
+        last = joined[-1]
+        gap = (run.left - last.right) / min(run.size, last.size)
+        if (
+            gap > _SPACE * slack
+            or (run.words[0].apart and (run.words[0].control is None or last.words[-1].apart))
+            or (gap > _FIGURE_GAP and _are_amounts(last.words[-1], run.words[0]))
+        ):
+            joined.append(run)
+        elif gap >= -_OVERLAP:
+            joined[-1] = span_of(last.words + run.words)
+        else:
+            words = _without_repeats(sorted(last.words + run.words, key=lambda word: word.box[0]))
+            if all(after.box[0] - before.box[2] >= -_OVERLAP * run.size for before, after in pairwise(words)):
+                joined[-1] = span_of(words)
+            else:
+                joined.append(run)
+    return joined
+
+
+def _without_repeats(words: list[PlacedWord]) -> list[PlacedWord]:
+    """A word that is printed again, a hair to the side, is one bold word."""
+    kept = [words[0]]
+    for word in words[1:]:
+        last = kept[-1]
+        shift = word.box[0] - last.box[0]
+        if word.text != last.text or shift > min(0.25 * word.style.size, (last.box[2] - last.box[0]) / 2):
+            kept.append(word)
+        elif shift or word.box[1] != last.box[1]:
+            kept[-1] = replace(last, style=replace(last.style, bold=True))
+    return kept
+
+
+def _spaces_bridged(rows: list[Row], index: int, slack: float) -> Row:
+    """Join the runs of a row across the gaps that are only wide spaces."""
+    row = rows[index]
+    joined = [row[0]]
+    for before, after in pairwise(row):
+        if _is_marker(joined[-1], after) or _is_space(before, after, rows, index, slack):
+            joined[-1] = span_of(joined[-1].words + after.words)
+        else:
+            joined.append(after)
+    return joined
+
+
+def _is_marker(span: Span, after: Span) -> bool:
+    if len(span.words) > 1 or not 0 < after.left - span.right < _MARKER_GAP * after.size:
+        return False
+    text, following = span.words[0].text, after.words[0]
+    if text in BULLETS or text in ("o", "§") or (len(text) == 1 and "\ue000" <= text <= "\uf8ff"):
+        return True
+    if text in ("$", "€", "£", "¥"):
+        return following.text.lstrip("(-")[:1].isdigit()
+    if not any(character.isalpha() for word in after.words[:3] for character in word.text):
+        return False
+    if text in TICK_BOXES:
+        return after.left - span.right < _STRETCHED_SPACE * after.size
+    is_heading = len(text) < 3 and text.isdigit() and following.style.bold and following.style == span.words[0].style
+    return is_heading or text in DASHES or bool(NUMBER.fullmatch(text))
+
+
+def _is_space(before: Span, after: Span, rows: list[Row], index: int, slack: float) -> bool:
+    size = max(before.size, after.size)
+    gap = (after.left - before.right) / size
+    if not 0 < gap <= _STRETCHED_SPACE or after.words[0].apart:
+        return False
+    tolerance = 0.6 if slack == 1 else 0.3 * size
+    covered = aligned = 0
+    for at in range(max(index - _NEARBY_ROWS, 0), min(index + _NEARBY_ROWS + 1, len(rows))):
+        if at != index:
+            for other in rows[at]:
+                if abs(other.left - after.left) <= tolerance:
+                    aligned += 1
+                elif other.left < before.right and other.right > after.left:
+                    covered += abs(other.bottom - after.bottom) < _NEXT_ROW * size
+                elif after.ems < 8 and abs(other.right - after.right) <= tolerance and other is not rows[at][-1]:
+                    aligned += 1
+    if aligned > covered:
+        return False
+    if gap <= _DOUBLE_SPACE * slack or (covered and gap < 2 and before.words[-1].text[-1] in ".?!"):
+        return True
+    words = [word for span in rows[index] for word in span.words if abs(word.box[0] - after.left) < 12 * size]
+    spaces = [second.box[0] - first.box[2] for first, second in pairwise(words) if not second.joined]
+    return bool(covered) and len(spaces) > 1 and gap * size <= 1.3 * median(spaces)

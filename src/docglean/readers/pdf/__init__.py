@@ -1,0 +1,27 @@
+"""PDF files, through PDFium: plain text at once, layout and OCR page by page."""
+
+from typing import TYPE_CHECKING
+
+from docglean.document import Content, Document, PageSource
+from docglean.readers.pdf.source import PdfSource
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+__all__ = ["open_pdf", "read_pdf", "render_page"]
+
+
+def read_pdf(data: bytes) -> Document:
+    """The file as a document of which no page has been read yet."""
+    source = PdfSource(data)
+    return Document(Content("pdf", source.page_count, paged=True, properties=source.properties()), lambda: source)
+
+
+def open_pdf(data: bytes) -> PageSource:
+    """The file's pages, for a document whose content is partly known."""
+    return PdfSource(data)
+
+
+def render_page(data: bytes, number: int, dpi: float) -> "Image":
+    """A page in RGB, upright and cropped, so that a point of its boxes is `dpi / 72` pixels."""
+    return PdfSource(data).picture(number, dpi)

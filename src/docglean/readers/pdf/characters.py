@@ -1,0 +1,96 @@
+"""A page's characters: reading them, mending them, and telling text from garbage."""
+
+import ctypes
+import re
+import unicodedata
+from typing import Any
+
+import pypdfium2.raw as raw
+
+from docglean.readers.pdf import engine
+
+LINE_END_HYPHEN = "\ufffe"
+"""PDFium's mark for a hyphen that ends a line. No line break follows it."""
+
+ODD = re.compile(
+    "[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u02c6-\u036f\xa8\xb4\xb8\u200b\u2f00-\u2fd5\ud800-\ufeff\ufffd-\uffff]"
+)
+"""Characters that may need mending."""
+
+_DROPPED = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b\ufeff\uffff]")
+_COMPATIBLE = re.compile("[\u2f00-\u2fd5\ufb00-\ufdff\ufe70-\ufefc]+")  # radicals, ligatures, Arabic glyph forms
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_COMBINING = dict(zip("´¨ˆ˜ˇ˘˙˚˝¸", "\u0301\u0308\u0302\u0303\u030c\u0306\u0307\u030a\u030b\u0327", strict=True))
+_LOOSE_ACCENT = re.compile(f"([{''.join(_COMBINING)}])([A-Za-zı])")
+_UNREADABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd]")
+_VOWEL = "aeiouyAEIOUYà-æè-ïò-öù-ý"
+_WORDLIKE = re.compile(
+    rf"\W{{0,2}}(?:(?=[^{_VOWEL}]*[{_VOWEL}])(?:[A-ZÀ-Þ]?[a-zß-ž]{{1,19}}|[A-ZÀ-Þ]{{2,19}})|\d[\d.,/-]*)\W{{0,2}}"
+)
+_OTHER_SCRIPT = re.compile("[\u0370-\u1fff\u3040-\ud7a3]")
+_PROBES = 24
+_UNREADABLE_SHARE = 0.3
+_WORDLIKE_SHARE = 0.3
+
+
+def read_characters(text_page: Any) -> str:
+    """The page's text, with each character at the index by which PDFium knows it."""
+    count = raw.FPDFText_CountChars(text_page)
+    if count <= 0:
+        return ""
+    units = (ctypes.c_ushort * (2 * count + 1))()
+    written = raw.FPDFText_GetText(text_page, 0, count, units) - 1
+    text = bytes(units)[: 2 * written].decode("utf-16-le", "surrogatepass")
+    if len(text) == written == count:
+        return text
+    # The bulk call leaves control characters out and splits those past the basic plane.
+    page = engine.handle(text_page)
+    codes = [engine.char_code(page, index) for index in range(count)]
+    for index, code in enumerate(codes):
+        if code == 2 and raw.FPDFText_IsHyphen(text_page, index):
+            codes[index] = ord(LINE_END_HYPHEN)
+    return "".join([chr(code) if 0 <= code < 0x110000 else "\ufffd" for code in codes])
+
+
+def mend(text: str) -> str:
+    """The text as a person would type it: no ligatures or glyph forms, and each accent on its letter."""
+    if _SURROGATE.search(text):
+        text = text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "ignore")
+    # A soft hyphen that has a glyph is one that shows.
+    text = _DROPPED.sub("", text).replace(LINE_END_HYPHEN, "-").replace("\xad", "-")
+    text = _COMPATIBLE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
+    return unicodedata.normalize("NFC", _LOOSE_ACCENT.sub(_accented, text))
+
+
+def _accented(found: re.Match[str]) -> str:
+    """TeX draws an accent and then its letter. An acute before a consonant is rather a typist's apostrophe."""
+    accent, letter = found.groups()
+    whole = unicodedata.normalize("NFC", letter.replace("ı", "i") + _COMBINING[accent])
+    return whole if len(whole) == 1 and (accent != "´" or letter.lower() in "aeiouyı") else found[0]
+
+
+def plain_text(characters: str) -> str:
+    """The characters as lines of readable text."""
+    text = characters.replace("\r\n", "\n").replace(LINE_END_HYPHEN, "")
+    return mend(text) if ODD.search(text) else text
+
+
+def is_garbage(text_page: Any, characters: str) -> bool:
+    """Whether the characters are mostly glyph numbers, from fonts that do not say which letters they draw."""
+    if len(_UNREADABLE.findall(characters)) > max(_UNREADABLE_SHARE * (len(characters) - characters.count(" ")), 3):
+        return True
+    page = engine.handle(text_page)
+    probes = [at for at in range(0, len(characters), len(characters) // _PROBES + 1) if characters[at] not in " \r\n"]
+    if 2 * sum(engine.char_is_unmapped(page, at) == 1 for at in probes) <= len(probes):
+        return False
+    # The glyph numbers of many old fonts are ASCII all the same.
+    return is_gibberish(characters)
+
+
+def is_gibberish(characters: str) -> bool:
+    """Whether few of a text's words could be words or numbers in any language."""
+    words = characters.split()
+    sample = words[:: len(words) // _PROBES + 1]
+    return sum(1 for word in sample if _WORDLIKE.fullmatch(word) or _OTHER_SCRIPT.search(word)) < _WORDLIKE_SHARE * len(
+        sample
+    )

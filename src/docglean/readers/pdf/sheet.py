@@ -1,0 +1,122 @@
+"""One loaded page of a PDF, and what can be learned of it short of layout."""
+
+import ctypes
+from collections import Counter
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import pypdfium2
+import pypdfium2.raw as raw
+from msgspec.structs import replace
+
+from docglean.document import Box
+from docglean.errors import ReadError
+from docglean.layout import PlacedWord
+from docglean.readers.pdf import engine
+from docglean.readers.pdf.characters import is_garbage, is_gibberish, plain_text, read_characters
+from docglean.readers.pdf.fields import read_fields
+from docglean.readers.pdf.fonts import OBLIQUE, Looks
+from docglean.readers.pdf.frame import Frame
+from docglean.readers.pdf.graphics import Graphics, read_graphics
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+MAX_DRAWN_PIXELS = 60_000_000
+"""A page is drawn at a lower resolution than asked if it would have more pixels than this."""
+
+_STAMP_CHARACTERS = 300  # a library's stamp or a page number on a scan is no longer than this
+_STAMP_MARGIN = 0.12  # and stands within this share of the page from an edge
+_SCAN_COVER = 0.5  # of the page's area, for pictures to be a scan
+_OUTLINED_LETTERS = 40
+_PROBES = 15
+
+
+class Sheet:
+    def __init__(self, document: Any, number: int) -> None:
+        try:
+            self.page = document[number - 1]
+            self.text_page = self.page.get_textpage()
+        except pypdfium2.PdfiumError:
+            raise ReadError(
+                "damaged", f"page {number} of the PDF is damaged; copy or download the file again"
+            ) from None
+        self._form = document.formenv.raw if document.formenv else None
+        self.characters = read_characters(self.text_page.raw)
+
+    def close(self) -> None:
+        self.page.close()
+
+    @cached_property
+    def shown(self) -> Frame:
+        """The page as a viewer shows it."""
+        left, bottom, right, top = self.page.get_bbox()
+        return Frame(left, bottom, right, top, raw.FPDFPage_GetRotation(self.page.raw) % 4)
+
+    @cached_property
+    def frame(self) -> Frame:
+        """The page turned so that most of its text is upright."""
+        characters = self.characters
+        looks = Looks(engine.handle(self.text_page.raw), len(characters), self.shown)
+        probes = range(0, len(characters), len(characters) // _PROBES + 1)
+        votes = Counter(looks.at(at).turns for at in probes if not characters[at].isspace())
+        del votes[OBLIQUE]
+        turns = max(votes, key=votes.__getitem__, default=self.shown.turns)
+        return replace(self.shown, turns=turns) if votes[turns] > 2 * votes[self.shown.turns] else self.shown
+
+    @cached_property
+    def graphics(self) -> Graphics:
+        return read_graphics(engine.handle(self.page.raw), self.frame)
+
+    def fields(self) -> list[PlacedWord]:
+        return read_fields(self.page.raw, self._form, self.frame) if raw.FPDFPage_GetAnnotCount(self.page.raw) else []
+
+    @property
+    def picture_cover(self) -> float:
+        """The share of the page that its pictures cover."""
+        width, height = self.frame.size
+        covered = sum(
+            max(min(right, width) - max(left, 0), 0) * max(min(bottom, height) - max(top, 0), 0)
+            for left, top, right, bottom in self.graphics.pictures
+        )
+        return covered / max(width * height, 1)
+
+    @cached_property
+    def needs_ocr(self) -> bool:
+        """Whether the page shows words that its text does not hold."""
+        if not self.characters.strip():
+            return (self.picture_cover > 0.05 or self.graphics.curves > _OUTLINED_LETTERS) and not self.fields()
+        if is_garbage(self.text_page.raw, self.characters):
+            return True
+        if len(self.characters) > _STAMP_CHARACTERS:
+            # An OCR layer that was made of a turned or faint page.
+            return is_gibberish(self.characters) and self.picture_cover > _SCAN_COVER
+        width, height = self.frame.size
+        inner = (
+            _STAMP_MARGIN * width / 2,
+            _STAMP_MARGIN * height,
+            (1 - _STAMP_MARGIN / 2) * width,
+            (1 - _STAMP_MARGIN) * height,
+        )
+        return not self.text_in(inner).strip() and self.picture_cover > _SCAN_COVER and not self.fields()
+
+    def is_scan(self, words: int, invisible: int) -> bool:
+        """Whether the page's text is an OCR layer, given how many words it has and how many are not painted."""
+        return (2 * invisible > words or self.graphics.covered_text) and self.picture_cover > _SCAN_COVER / 2
+
+    def text_in(self, box: Box) -> str:
+        """The plain text in a box on the upright page."""
+        units = (ctypes.c_ushort * (2 * len(self.characters) + 2))()
+        count = raw.FPDFText_GetBoundedText(self.text_page.raw, *self.frame.area(box), units, len(units))
+        return plain_text(bytes(units)[: 2 * count].decode("utf-16-le", "ignore"))
+
+    def render(self, dpi: float, *, grey: bool = True) -> "Image":
+        """The upright page as a picture."""
+        width, height = self.frame.size
+        scale = min(dpi / 72, (MAX_DRAWN_PIXELS / max(width * height, 1)) ** 0.5)
+        rotation = (self.frame.turns - self.shown.turns) % 4 * 90
+        with engine.LOCK:
+            bitmap = self.page.render(scale=scale, rotation=rotation, grayscale=grey)
+            picture: Image = bitmap.to_pil().convert("L" if grey else "RGB")
+            bitmap.close()
+        return picture

@@ -1,0 +1,110 @@
+"""An open PDF, whose pages are read when they are asked for."""
+
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+import pypdfium2.raw as raw
+
+from docglean.document import Box, Glance, Page
+from docglean.errors import ReadError
+from docglean.layout import Rule, lay_out
+from docglean.layout.margins import set_margins_aside
+from docglean.readers.pdf import engine
+from docglean.readers.pdf.characters import plain_text
+from docglean.readers.pdf.layer import fitted
+from docglean.readers.pdf.sheet import Sheet
+from docglean.readers.pdf.words import read_words
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+_KEPT_SHEETS = 14  # parsing is most of a page's cost, so the pages at both ends and their neighbours stay loaded
+_PROPERTIES = {
+    "title": b"Title",
+    "author": b"Author",
+    "subject": b"Subject",
+    "keywords": b"Keywords",
+    "creator": b"Creator",
+    "producer": b"Producer",
+    "created": b"CreationDate",
+    "modified": b"ModDate",
+}
+
+
+class PdfSource:
+    def __init__(self, data: bytes) -> None:
+        self._sheets: dict[int, Sheet] = {}
+        self._document = None
+        with engine.LOCK:
+            self._document = engine.open_document(data)
+            self.page_count = len(self._document)
+
+    def __del__(self) -> None:
+        # pypdfium2 would close the file too, but in whichever thread collects it, without the lock.
+        if self._document is not None:
+            with engine.LOCK:
+                self._document.close()
+
+    def properties(self) -> dict[str, str]:
+        with engine.LOCK:
+            found = {
+                name: engine.wide_text(raw.FPDF_GetMetaText, self._document, key) for name, key in _PROPERTIES.items()
+            }
+        return {name: text for name, value in found.items() if (text := value.replace("\0", "").strip())}
+
+    def glance(self, number: int) -> Glance:
+        with engine.LOCK:
+            sheet = self._sheet(number)
+            if sheet.needs_ocr:
+                from docglean.readers import scan
+
+                return scan.glance_scan(sheet.render, *sheet.frame.size)
+            return Glance("\n".join([plain_text(sheet.characters), *(word.text for word in sheet.fields())]))
+
+    def page(self, number: int) -> Page:
+        with engine.LOCK:
+            page = self._laid_out(self._sheet(number))
+            set_margins_aside(page, number, self._text_in)
+            return page
+
+    def picture(self, number: int, dpi: float) -> "Image":
+        """The page as its boxes refer to it."""
+        with engine.LOCK:
+            sheet = self._sheet(number)
+            if sheet.needs_ocr:
+                from docglean.readers import scan
+
+                return scan.straightened(sheet.render, *sheet.frame.size, dpi).convert("RGB")
+            return sheet.render(dpi, grey=False)
+
+    def _laid_out(self, sheet: Sheet) -> Page:
+        width, height = sheet.frame.size
+        if sheet.needs_ocr:
+            from docglean.readers import scan
+
+            return scan.read_scan(sheet.render, width, height)
+        found = read_words(engine.handle(sheet.text_page.raw), sheet.characters, sheet.frame)
+        rules, shades = sheet.graphics.rules, sheet.graphics.shades
+        scanned = sheet.is_scan(len(found.words), found.invisible)
+        if scanned:
+            from docglean.readers import scan
+
+            rules, shades = [Rule.along(box) for box in scan.find_rules(sheet.render, width, height)], []
+        marks = sheet.graphics.marks + sheet.graphics.pictures
+        words = (fitted(found.words) if scanned else found.words) + sheet.fields()
+        return lay_out(words, rules, width, height, shades=shades, marks=marks, turned=found.turned, scanned=scanned)
+
+    def _text_in(self, number: int, box: Box) -> str:
+        if 1 <= number <= self.page_count:
+            with suppress(ReadError):  # a damaged neighbour is no fault of the page that is being read
+                return self._sheet(number).text_in(box)
+        return ""
+
+    def _sheet(self, number: int) -> Sheet:
+        if not 1 <= number <= self.page_count:
+            raise IndexError(f"the PDF has no page {number}")
+        sheet = self._sheets.pop(number) if number in self._sheets else Sheet(self._document, number)
+        self._sheets[number] = sheet
+        if len(self._sheets) > _KEPT_SHEETS:
+            self._sheets.pop(next(iter(self._sheets))).close()
+        return sheet

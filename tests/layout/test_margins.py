@@ -1,0 +1,40 @@
+from docglean.readers.pdf import read_pdf
+from tests.builders.pdf import Pdf, shown
+
+
+def report():
+    pdf = Pdf()
+    for number, chapter in enumerate(["Lamps", "Wicks", "Oil", "Glass"], 1):
+        pdf.text(72, 40, "Harbour Survey" if number % 2 else "Example Institute").text(72, 80, f"About {chapter}")
+        pdf.text(72, 300, "Same words").text(72, 760, f"Survey LX-204, sheet {number + 6}").next_page()
+    return pdf.data()
+
+
+def test_alternating_headers_and_numbered_footers_are_set_aside():
+    page = read_pdf(report()).page(2)
+    assert shown(page.margins) == ["Example Institute", "Survey LX-204, sheet 8"]
+    assert shown(page.blocks) == ["About Wicks", "Same words"]
+
+
+def test_a_page_is_the_same_whichever_pages_were_read_before():
+    data = report()
+    whole = read_pdf(data)
+    whole.text()
+    assert [read_pdf(data).page(number) for number in whole.numbers] == [whole.page(number) for number in whole.numbers]
+
+
+def test_a_lone_page_number_is_set_aside_but_not_a_year():
+    assert shown(Pdf().text(72, 300, "Body").text(290, 760, "Page 1 of 3").page().margins) == ["Page 1 of 3"]
+    assert shown(Pdf().text(72, 300, "Body").text(290, 760, "2021").page().margins) == []
+
+
+def test_a_title_that_the_next_page_repeats_stays_on_the_cover():
+    pdf = Pdf()
+    for _ in range(2):
+        pdf.text(72, 80, "Harbour Survey", 24).text(72, 300, "Ann Lee\nBo Ode").next_page()
+    assert shown(pdf.page().blocks)[0] == "Harbour Survey"
+
+
+def test_a_value_that_differs_on_each_page_stays_in_the_body():
+    pdf = Pdf().text(72, 50, "Invoice 4071").next_page().text(72, 50, "Invoice 5230")
+    assert shown(pdf.page().blocks) == ["Invoice 4071"]

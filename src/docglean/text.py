@@ -49,7 +49,7 @@ def label_key(text: str) -> str:
 
 def bare_label(text: str) -> str:
     """A label without outline number, bracketed hint or closing colon."""
-    return squeeze(_HINT.sub(" ", _OUTLINE_NUMBER.sub("", text))).strip(" :：*")
+    return squeeze(_HINT.sub(" ", _OUTLINE_NUMBER.sub("", text).replace("(s)", ""))).strip(" :：*")
 
 
 def field_name(label: str) -> str:

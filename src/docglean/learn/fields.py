@@ -13,7 +13,7 @@ from docglean.extract.labels.regions import Part, Regions
 from docglean.learn.aliases import find_aliases
 from docglean.learn.boilerplate import boilerplate
 from docglean.learn.labels import NEARLY_ALL, find_labels
-from docglean.learn.places import Place, always, find_places
+from docglean.learn.places import CAPTION_LINES, Place, always, direction, find_places, inner_keys, parts_towards
 from docglean.learn.sample import Sample, look
 from docglean.learn.tables import Sighting, columns_of, find_tables
 from docglean.templates.model import Column, Field
@@ -50,6 +50,8 @@ class Draft:
         own |= self._incidental(places)
         places = [place for place in places if place.key not in own]
         self.regions = self._cut([[a for a in cut.anchors if a.name not in own] for cut in self.regions])
+        for place in places:
+            place.where = direction(sample, self.regions, place.sights, inner_keys(places, place))
         self._write(places)
 
     def label(self, key: str) -> list[str]:
@@ -73,10 +75,25 @@ class Draft:
                 main[p.key] for o, found in zip(sample.outlines, sure, strict=True) for p in found if o.slots[p.at]
             }
             kept = {key for key in kept if support[key] > 2 or key in in_cells}
-        for outline, phrases in zip(sample.outlines, alike, strict=True):
+        for outline, phrases, known in zip(sample.outlines, alike, sure, strict=True):
+            forms = Counter(id(slot.grid) for phrase in known if (slot := outline.slots[phrase.at]))
             for phrase in phrases:
                 slot = outline.slots[phrase.at]
-                least = 2 if slot and slot.first == phrase.at else max(3, BODY_SUPPORT * sample.size)
+                # A row that one author adds to the form is still a field.
+                added = (
+                    slot
+                    and slot.first == phrase.at
+                    and not slot.place
+                    and (slot.rightwards() or phrase.form == "colon")
+                )
+                marked = slot and (slot.first == phrase.at or outline.paragraphs[phrase.at].style.bold)
+                least = (
+                    1
+                    if slot and added and forms[id(slot.grid)] > 3
+                    else 2
+                    if marked
+                    else max(3, BODY_SUPPORT * sample.size)
+                )
                 if support[main[phrase.key]] >= least:
                     kept.add(main[phrase.key])
         apart = _told_apart_by_hint(labels)
@@ -108,7 +125,9 @@ class Draft:
                     continue
                 under = list(takewhile(lambda a: self._in_body(outline, a), cut.anchors[place + 1 :]))  # noqa: B023
                 lead = [a for a in under if all(self.sample.static_at(number, p) for p in range(at + 1, a.phrase.at))]
-                if not lead or cut.label_beside(lead[0]):
+                if not lead or cut.label_beside(lead[0]) or has_ticks(outline.paragraphs[lead[0].phrase.at - 1].text):
+                    continue
+                if any(has_ticks(p.text) for p in outline.paragraphs[lead[0].phrase.last : lead[0].phrase.last + 2]):
                     continue
                 words = len(lead[0].phrase.text.split())
                 manner = look(outline, lead[0].phrase.at), lead[0].phrase.form
@@ -130,6 +149,7 @@ class Draft:
         votes: dict[int, Counter[str]] = defaultdict(Counter)
         for number, cut in enumerate(self.regions):
             outline, outer = cut.outline, None
+            later = {look(outline, a.phrase.at) for a in cut.anchors if not self._is_caption(a)}
             for anchor in cut.anchors:
                 at, place = anchor.phrase.at, by_anchor.get(id(anchor))
                 if outline.slots[at] is None and outline.paragraphs[at].kind == "heading":
@@ -142,6 +162,8 @@ class Draft:
                     led = any(not self.sample.static_at(number, p) for p, _, _ in cut.after(outer[0], always))
                     optional = len(place.sights) < 0.8 * len(outer[1].sights)
                     within = led and (optional or bool(cut.inline(anchor, always)))
+                    if self._is_caption(outer[0]) and look(outline, outer[0].phrase.at) not in later:
+                        continue
                     if (prose and anchor.phrase.form == "colon") or within or slot or self._among_ticks(place):
                         votes[id(place)][outer[1].key] += 1
         for place in places:
@@ -170,6 +192,10 @@ class Draft:
                 found.add(place.key)
         return found
 
+    @staticmethod
+    def _is_caption(anchor: Anchor) -> bool:
+        return anchor.phrase.at < CAPTION_LINES and anchor.phrase.form == "whole"
+
     def _among_ticks(self, place: Place) -> bool:
         """Whether a label belongs to an option: it follows a tick box, and has no box of its own on its line."""
         hits = 0
@@ -187,7 +213,7 @@ class Draft:
             cut, phrase = self.regions[sight.document], sight.anchor.phrase
             paragraphs = cut.outline.paragraphs
             slot = cut.outline.slots[phrase.at]
-            if not phrase.at and paragraphs[0].lines and phrase.form == "whole" and paragraphs[0].kind == "heading":
+            if not phrase.at and phrase.form == "whole" and paragraphs[0].lines and paragraphs[0].kind == "heading":
                 continue
             beside = place.where == "right" and slot is None and cut.right(sight.anchor, always) is None
             if phrase.form == "colon" or not (place.where == "after" or beside) or cut.inline(sight.anchor, always):
@@ -213,10 +239,7 @@ class Draft:
         )
 
     def _write(self, places: list[Place]) -> None:
-        inner: dict[str, set[str]] = defaultdict(set)
-        for place in places:
-            if place.nested:
-                inner[place.section].add(place.key)
+        inner = {place.key: inner_keys(places, place) for place in places}
         captions = self._captions(places)
         written: list[tuple[float, Field]] = []
         for order, place in enumerate(places):
@@ -285,19 +308,19 @@ class Draft:
                 return False
         between = [at for at in range(phrase.last + 1, sighting.span.start) if at not in cut.opening]
         static = all(self.sample.static_at(sighting.document, at) for at in between)
-        return static and (not cut.inline(anchor, always) or self.sample.static_at(sighting.document, phrase.last))
+        hint = (
+            self.sample.text_counts[self.sample.texts[sighting.document][phrase.last]]
+            >= self.sample.key_counts[phrase.key]
+        )
+        return static and (hint or not cut.inline(anchor, always))
 
     def _field(self, place: Place, inner: set[str]) -> Field:
-        def ends(anchor: Anchor) -> bool:
-            return anchor.name not in inner
-
         values: list[tuple[int, list[Part]]] = []
         for sight in place.sights:
             cut = self.regions[sight.document]
-            towards = {"right": cut.right, "below": cut.below}.get(place.where, cut.after)
-            parts = towards(sight.anchor, ends) or []
+            parts = parts_towards(cut, sight.anchor, place.where, inner) or []
             if place.where != "after":
-                parts = cut.inline(sight.anchor, ends) + parts
+                parts = cut.inline(sight.anchor, always) + parts
             values.append((sight.document, Exclusions([]).clean(cut.outline, parts)))
         inside = {letters(text) for key in inner for text in self.spellings[key]}
         exclude = [text for text in boilerplate(self.sample, values) if letters(text) not in inside]

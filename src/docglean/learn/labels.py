@@ -15,6 +15,8 @@ MOST_PLAIN_WORDS = 14
 """Text that nothing sets off is a sentence, not a label, beyond this many words."""
 MOST_COLON_WORDS = 24
 NEARLY_ALL = 0.85
+VERSION = 0.2
+"""The least share of a group that counts as a version of its template."""
 REFERENCE_LETTERS = 400
 LONG_PARAGRAPH = 100
 """Letters. A longer paragraph that never changes is boilerplate, whatever colons it holds."""
@@ -59,7 +61,7 @@ class Judge:
         found: list[Phrase] = []
         self._bare = {}
         for at, phrases in self.phrases.items():
-            static = [p for p in phrases if (self.sample.static(p) if sure is None else p.key in sure)]
+            static = [p for p in phrases if (self._recurs(p) if sure is None else p.key in sure)]
             for phrase in sorted(static, key=self._preference):
                 if found and (phrase.at, phrase.start) < (found[-1].last, found[-1].end):
                     continue
@@ -73,13 +75,15 @@ class Judge:
         """Rarer text with the manner of the sure labels: in a column of theirs, or outside any table."""
         slots = self.outline.slots
         taken = {at for phrase in labels for at in range(phrase.at, phrase.last + 1)}
-        columns = {(id(s.grid), s.cell.column) for p in labels if (s := slots[p.at]) and s.first == p.at}
+        columns = Counter((id(s.grid), s.cell.column) for p in labels if (s := slots[p.at]) and s.first == p.at)
         shared = Counter(id(slots[phrase.at]) for phrase in labels)
         found = []
         for at, phrases in self.phrases.items():
             slot = slots[at]
             for phrase in sorted(phrases, key=self._preference):
-                if at in taken or at in self.data or phrase.start or self.manner(phrase) not in usual:
+                in_column = slot is not None and slot.first == at and columns[id(slot.grid), slot.cell.column] > 2
+                row_label = in_column and slot is not None and not slot.place and len(slot.rightwards()) == 1
+                if at in taken or at in self.data or phrase.start or not (self.manner(phrase) in usual or row_label):
                     continue
                 distinct = phrase.form == "colon" or self.sample.template_look(self.outline, at)
                 if slot is None or (phrase.form == "colon" and shared[id(slot)]) or self.outline.paragraphs[at].lines:
@@ -112,6 +116,13 @@ class Judge:
                 found.update(span)
         return found
 
+    def _recurs(self, phrase: Phrase) -> bool:
+        """Whether text is static, or opens a table's row in enough documents to be a label of one version."""
+        slot = self.outline.slots[phrase.at]
+        opens_row = slot is not None and not slot.place and slot.first == phrase.at and slot.end == phrase.last + 1
+        least = max(3, VERSION * self.sample.size)
+        return self.sample.static(phrase) or (opens_row and self.sample.key_counts[phrase.key] >= least)
+
     def manner(self, phrase: Phrase) -> tuple[Look, str]:
         return look(self.outline, phrase.at), "whole" if phrase.form == "wrapped" else phrase.form
 
@@ -134,6 +145,8 @@ class Judge:
             )
         if in_control(self.outline, phrase.at, phrase.start) and phrase.form != "colon":
             return self.outline.paragraphs[phrase.at].kind == "heading"
+        if self.sample.is_box(slot) and phrase.form != "colon" and (phrase.last > phrase.at or paragraph.lines):
+            return phrase.last == phrase.at and phrase.end <= paragraph.lines[0].end
         if phrase.form == "wrapped" and phrase.last > phrase.at:
             looks = {look(self.outline, at)[:4] for at in range(phrase.at, phrase.last + 1)}
             return len(looks) == 1 and len(bare.split()) <= MOST_PLAIN_WORDS // 2 and not re.search("[:：].", bare)
@@ -148,6 +161,8 @@ class Judge:
             phrase.form == "whole" and not paragraph.changes and (paragraph.kind == "heading" or paragraph.style.bold)
         )
         rank = 0 if title else {"colon": 1, "midline": 1, "styled": 2}.get(phrase.form, 3)
+        if phrase.last > phrase.at and phrase.text.rstrip().endswith((":", "：")):
+            rank = -1
         if phrase.form == "midline":
             return phrase.end, -count, rank, phrase.start
         return phrase.start, -round(count / self.sample.size * 5), rank, -len(phrase.key)
@@ -168,7 +183,11 @@ class Judge:
             return words <= MOST_COLON_WORDS or opens_cell or paragraph.style.bold
         if at in self.data or self._in_value_place(phrase):
             return False
-        if agreed:
+        if slot and self.sample.is_box(slot) and not self._own_look(at) and at > slot.first:
+            return False
+        if agreed or (
+            slot and self.sample.is_box(slot) and slot.first == at and (self._rest(phrase) or slot.end > at + 1)
+        ):
             return slot is None or slot.first == at or bool(paragraph.lines) or self._own_look(at)
         if paragraph.kind == "heading" and slot is None:
             return True
@@ -247,8 +266,10 @@ class Judge:
         mine = look(outline, at)
         if slot and slot.first == at:
             left = slot.grid.rows[slot.row][slot.place - 1] if slot.place else None
-            if left and self._is_bare_cell(left):
+            if left and self._is_bare_cell(left) and not self.sample.is_box(slot):
                 return look(outline, left.first) != mine or not self._heads_row(slot)
+            if self.sample.is_box(slot) and (self._rest(phrase) or slot.end > at + 1):
+                return False
             above = [other for other in slot.under(slot.row - 1) if self._is_bare_cell(other)] if slot.row else []
             return any(self._awaits_below(other, slot) and look(outline, other.first) != mine for other in above)
         if paragraph.lines and (label := self._bare.get(at - 1)):

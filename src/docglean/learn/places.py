@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
+from collections.abc import Container
 
 from msgspec import Struct
 
@@ -41,18 +42,18 @@ def always(_: Anchor) -> bool:
     return True
 
 
-def parts_towards(regions: Regions, anchor: Anchor, where: Direction) -> list[Part] | None:
-    if where == "after":
-        return regions.after(anchor, always)
-    return regions.right(anchor, always) if where == "right" else regions.below(anchor, always)
+def parts_towards(regions: Regions, anchor: Anchor, where: Direction, inner: Container[str]) -> list[Part] | None:
+    """The text on one side of a label, which the labels that stand inside its value do not end."""
+    towards = {"right": regions.right, "below": regions.below}.get(where, regions.after)
+    return towards(anchor, lambda other: other.name not in inner)
 
 
-def direction(sample: Sample, regions: list[Regions], sights: list[Sight]) -> Direction:
+def direction(sample: Sample, regions: list[Regions], sights: list[Sight], inner: Container[str]) -> Direction:
     """Where a label's values lie, decided by all its documents together."""
     own: Counter[Direction] = Counter()
     filled: Counter[Direction] = Counter()
     room: Counter[Direction] = Counter()
-    inline = paged = titles = 0
+    inline = paged = titles = boxes = 0
     directions: tuple[Direction, ...] = ("after", "right", "below")
     for sight in sights:
         cut, phrase = regions[sight.document], sight.anchor.phrase
@@ -60,15 +61,18 @@ def direction(sample: Sample, regions: list[Regions], sights: list[Sight]) -> Di
         inline += bool(cut.inline(sight.anchor, always))
         slot = cut.outline.slots[phrase.at]
         paged += bool(paragraph.lines) and (slot is None or cut.shares_cell(sight.anchor, slot))
+        boxes += sample.is_box(slot) and phrase.form != "colon"
         titles += paragraph.kind == "heading" and slot is None
         for where in directions:
-            parts = parts_towards(cut, sight.anchor, where)
+            parts = parts_towards(cut, sight.anchor, where, inner)
             room[where] += parts is not None
             filled[where] += bool(parts)
             own[where] += any(not sample.static_at(sight.document, at) for at, _, _ in parts or ())
     half = len(sights) / 2
     if inline > half and own["after"] >= own["right"] / 2:
         return "after"
+    if boxes > half:
+        return "after" if filled["after"] or not filled["below"] else "below"
     if paged > half:
         # On a page, reading order says little about which text is whose.
         if (filled["right"] > half / 2 and filled["right"] >= filled["below"] / 2) or (
@@ -105,9 +109,11 @@ def find_places(sample: Sample, regions: list[Regions]) -> list[Place]:
             if anchor.name in titles and counts[anchor.name] == 1 and not caption:
                 opened.append(anchor)
     places = [place for key, found in sights.items() for place in _split(key, _parted(found, regions))]
-    for place in places:
-        place.where = direction(sample, regions, place.sights)
     return _in_order(places, regions)
+
+
+def inner_keys(places: list[Place], outer: Place) -> set[str]:
+    return {place.key for place in places if place.nested and place.section == outer.key}
 
 
 def _parted(found: list[tuple[Sight, str, bool]], regions: list[Regions]) -> list[tuple[Sight, str, bool]]:

@@ -30,6 +30,7 @@ class Sample:
         self.texts = [[letters(paragraph.text) for paragraph in outline.paragraphs] for outline in outlines]
         self.text_counts = Counter(text for texts in self.texts for text in set(texts))
         self._looks = self._template_looks()
+        self._boxes = self._boxed()
 
     def static(self, phrase: Phrase) -> bool:
         return self.key_counts[phrase.key] >= self.least
@@ -47,6 +48,36 @@ class Sample:
             return 0
         first = outline.paragraphs[slot.first].text
         return max(self.key_counts[label_key(cell_text(outline, slot)[:400])], self.key_counts[label_key(first[:400])])
+
+    def holds_value(self, outline: Outline, slot: Slot) -> bool:
+        """Whether a cell's label is followed, in the cell, by text that varies more or is set in another style."""
+        first, last = outline.paragraphs[slot.first], outline.paragraphs[slot.end - 1]
+        varies = self.text_counts[letters(last.text)] < self.text_counts[letters(first.text)]
+        return varies or last.style.bold > first.style.bold or last.style.size > first.style.size + 0.5
+
+    def _boxed(self) -> set[int]:
+        found = set()
+        for outline in self.outlines:
+            openers: dict[int, Phrase] = {}
+            for phrase in outline.phrases:
+                if not phrase.start and phrase.at == phrase.last and phrase.form != "colon" and self.static(phrase):
+                    openers.setdefault(phrase.at, phrase)
+            for grid in outline.grids:
+                cells = [slot for row in grid.rows for slot in row if not slot.empty]
+                inside = [
+                    slot
+                    for slot in cells
+                    if (label := openers.get(slot.first))
+                    and (slot.end - slot.first > 1 or label.end < len(outline.paragraphs[slot.first].text))
+                    and self.text_counts[letters(outline.paragraphs[slot.end - 1].text)] < self.key_counts[label.key]
+                ]
+                if len(inside) >= max(3, len(cells) / 4):
+                    found.add(id(grid))
+        return found
+
+    def is_box(self, slot: Slot | None) -> bool:
+        """Whether a cell is a box of a form whose boxes each hold a label over its value."""
+        return slot is not None and id(slot.grid) in self._boxes
 
     def _template_looks(self) -> set[tuple[Look, bool]]:
         """The looks that the documents' own text seldom has, apart for paragraphs that open a cell."""

@@ -56,6 +56,8 @@ def _unchanging(template: Template, columns: dict[str, Column]) -> set[str]:
         texts, column = _texts(columns[name]), columns[name]
         if not field.label and not field.columns:
             unchanging = len(texts) < 2
+        elif field.take == "all" and sum(map(_repeats_itself, column)) > len(column) / 3:
+            unchanging = True  # a page's head, printed again on each page
         elif len(column) < 2:
             unchanging = False
         elif len(texts) == 1:
@@ -70,6 +72,11 @@ def _unchanging(template: Template, columns: dict[str, Column]) -> set[str]:
             )
         found |= {name} if unchanging else set()
     return found
+
+
+def _repeats_itself(value: Value) -> bool:
+    rows = value.value.rows if isinstance(value.value, Rows) else []
+    return len(rows) > 1 and all(len(set(cells) - {""}) < 2 for cells in zip(*rows, strict=True))
 
 
 def _is_sentence(field: Field) -> bool:

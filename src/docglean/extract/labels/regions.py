@@ -115,7 +115,7 @@ class Regions:
         for row in range(slot.row + slot.cell.row_span, len(rows)):
             cells = slot.under(row)
             owned = cells and any(self._labelled(other, ends) for other in rows[row][: cells[0].place][-1:])
-            if any(self._labelled(other, ends) for other in cells) or (owned and found is not None):
+            if any(self._labelled(other, ends) for other in cells) or owned:
                 break
             found = (found or []) + [part for other in cells for part in self.whole(other.first, other.end)]
         return found
@@ -187,7 +187,9 @@ class Regions:
         labels = self._near(self.outline.beneath(anchor.phrase.at, (box[0], box[1], reached[0] - 1, box[3])), slot)
         floor = next((other[1] for at, other in labels if at > anchor.phrase.last), float("inf"))
         for at, other in self._near(self.outline.beneath(first, reached), slot):
-            if self._stops(at, ends) or other[1] - reached[3] > LINE_GAP * height or other[1] + height / 2 > floor:
+            # Down to the next label in the same column, the value may have several paragraphs.
+            gap = LINE_GAP if floor == float("inf") else LABEL_GAP
+            if self._stops(at, ends) or other[1] - reached[3] > gap * height or other[1] + height / 2 > floor:
                 break
             reached = other
             if (at, other) not in taken:

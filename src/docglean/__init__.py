@@ -1,3 +1,42 @@
-"""Turn a folder of documents into a clean table."""
+"""Turn a folder of documents into a clean table.
+
+import docglean
+
+collection = docglean.harvest("reports", into="collection")
+for record in collection:
+    print(record.path, record.dc.get("title"))
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from docglean.errors import DocgleanError
+    from docglean.operations.collection import Collection, harvest, read
+    from docglean.operations.watch import watch
+    from docglean.record import Record
+    from docglean.templates.model import Template
 
 __version__ = "0.1.0"
+__all__ = ["Collection", "DocgleanError", "Record", "Template", "harvest", "read", "watch"]
+
+_HOMES = {
+    "Collection": "operations.collection",
+    "DocgleanError": "errors",
+    "Record": "record",
+    "Template": "templates.model",
+    "harvest": "operations.collection",
+    "read": "operations.collection",
+    "watch": "operations.watch",
+}
+
+
+def __getattr__(name: str) -> Any:
+    """Each name loads its part when it is first used, so that the command starts at once."""
+    if name not in _HOMES:
+        raise AttributeError(f"module 'docglean' has no attribute {name!r}")
+    return getattr(import_module(f"docglean.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

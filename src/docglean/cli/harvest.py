@@ -84,7 +84,7 @@ def _report(summary: Summary, into: str, export: str | None) -> None:
 
         click.echo(f"\n{write(into, None, export).summary()}", err=True)
     if summary.ok or summary.review:
-        folder = f'"{into}"' if os.name == "nt" and " " in into else into if os.name == "nt" else shlex.quote(into)
+        folder = f'"{into}"' if os.name == "nt" else shlex.quote(into)
         click.echo("\nNext:", err=True)
         if not export:
             click.echo(f"  docglean export {folder} --format xlsx --output out.xlsx", err=True)
@@ -96,7 +96,8 @@ def summary_lines(summary: Summary) -> Iterator[str]:
     total = summary.ok + summary.review + summary.failed
     changes = {"new": summary.added, "changed": summary.changed, "moved": summary.moved, "deleted": summary.deleted}
     files = ", ".join(f"{count:,} {name}" for name, count in changes.items() if count) or "no file has changed"
-    yield f"{_many(total, 'document')} ({files}): {summary.ok:,} ok, {summary.review:,} to review, {summary.failed:,} failed"
+    statuses = f"{summary.ok:,} ok, {summary.review:,} to review, {summary.failed:,} failed"
+    yield f"{_many(total, 'document')} ({files}): {statuses}"
     groups = [group for group in summary.groups if group.ok or group.review]
     if groups:
         yield ""

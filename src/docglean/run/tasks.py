@@ -21,13 +21,31 @@ from docglean.store.originals import read_unchanged
 from docglean.templates.files import builtin_templates, dump_template, parse_template
 from docglean.templates.model import Template
 
+_CLOSE_FIT = 0.8
 _encode = msgspec.msgpack.Encoder().encode
 _decode_sketch = msgspec.msgpack.Decoder(learn.Sketch).decode
 
 
-@lru_cache(maxsize=1)
-def _extractor(templates: bytes) -> Extractor:
-    return Extractor([*msgspec.msgpack.decode(templates, type=list[Template]), *builtin_templates()])
+class _Templates:
+    """A pass's templates, compiled."""
+
+    def __init__(self, encoded: bytes) -> None:
+        own = msgspec.msgpack.decode(encoded, type=list[Template])
+        self.extractor = Extractor([*own, *builtin_templates()])
+        self._usual = {template.name: _usual_fields(template) for template in own if template.origin == "learned"}
+
+    def fits_loosely(self, record: Record) -> bool:
+        """Whether a document lacks so many of its learned template's usual fields that it may be a look-alike."""
+        usual = self._usual.get(record.group or "", frozenset())
+        return len(usual & record.fields.keys()) < _CLOSE_FIT * len(usual)
+
+
+def _usual_fields(template: Template) -> frozenset[str]:
+    labels = set(template.match.labels)
+    return frozenset(name for name, field in template.fields.items() if labels.intersection(field.label))
+
+
+_compiled = lru_cache(maxsize=1)(_Templates)
 
 
 @lru_cache(maxsize=1)
@@ -43,14 +61,17 @@ def _opened(collection: str, file: File) -> Iterator[Document]:
 
 def extract(brief: Brief, file: File) -> bytes:
     """A file's Outcome, encoded, which crosses a pipe several times faster than a pickle."""
-    extractor = _extractor(brief.templates)
+    templates = _compiled(brief.templates)
     try:
         with _opened(brief.collection, file) as document:
-            outcome = Outcome(_record(extractor, brief, document, file))
-            if outcome.record is None or outcome.record.group is None:
+            record = _record(templates.extractor, brief, document, file)
+            if record and not (brief.final or file.pinned or file.member) and templates.fits_loosely(record):
+                record = None  # grouping decides
+            outcome = Outcome(record)
+            if record is None or record.group is None:
                 outcome.sketch = _encode(learn.sketch(document))
-            if outcome.record:
-                outcome.record.id = file.id
+            if record:
+                record.id = file.id
                 outcome.text = document.text() if brief.all_pages else document.text_read()
             return _encode(outcome)
     except Exception as error:  # one file never stops a run, even if the fault is ours

@@ -48,8 +48,11 @@ CREATE TABLE files (
 CREATE INDEX files_by_location ON files (location);
 CREATE INDEX files_by_digest ON files (digest);
 CREATE INDEX files_by_stage ON files (stage, wave, digest, id);
+CREATE INDEX files_by_member ON files (member) WHERE member IS NOT NULL;
 CREATE TABLE folders (location TEXT PRIMARY KEY, name TEXT NOT NULL UNIQUE) WITHOUT ROWID;
 CREATE TABLE sketches (digest TEXT PRIMARY KEY, sketch BLOB NOT NULL);
+-- The sketches of a few documents of each learned group, which stand for it when later documents are grouped.
+CREATE TABLE anchors (digest TEXT PRIMARY KEY, template TEXT NOT NULL, sketch BLOB NOT NULL);
 
 -- `learned` and `applied` are hashes of the file: as docglean last wrote it, and as the records last saw it.
 CREATE TABLE templates (

@@ -116,8 +116,10 @@ class Ledger:
     def newest_members(self, group: str, limit: int) -> list[str]:
         """Content hashes of a group's files: the latest harvest's first, and among equals the lowest."""
         rows = self._db.execute(
-            "SELECT digest FROM records CROSS JOIN files USING (id) WHERE deleted = 0 AND group_name = ?"
-            " GROUP BY digest ORDER BY min(harvest) DESC, digest LIMIT ?",
+            "SELECT digest FROM (SELECT digest, harvest FROM records CROSS JOIN files USING (id)"
+            f" WHERE deleted = 0 AND group_name = ?1 AND stage != {Stage.WAITING} AND member IS NULL"
+            f" UNION ALL SELECT digest, harvest FROM files WHERE member = ?1 AND stage != {Stage.GONE})"
+            " GROUP BY digest ORDER BY min(harvest) DESC, digest LIMIT ?2",
             (group, limit),
         )
         return [digest for (digest,) in rows]
@@ -125,11 +127,11 @@ class Ledger:
     def grown_groups(self) -> set[str]:
         """The groups that files of the present harvest have joined."""
         rows = self._db.execute(
-            "SELECT DISTINCT group_name FROM files CROSS JOIN records USING (id)"
-            f" WHERE harvest = ? AND stage = {Stage.DONE} AND group_name IS NOT NULL",
+            "SELECT DISTINCT coalesce(member, group_name) FROM files LEFT JOIN records USING (id)"
+            f" WHERE harvest = ? AND stage IN ({Stage.DONE}, {Stage.DUE})",
             (self.harvest,),
         )
-        return {name for (name,) in rows}
+        return {name for (name,) in rows if name}
 
     def move(self, ids: Iterable[str], stage: Stage) -> None:
         self._db.executemany("UPDATE files SET stage = ?, wave = 0 WHERE id = ?", [(stage, each) for each in ids])
@@ -169,12 +171,21 @@ class Ledger:
             )
         )
 
-    def enrol(self, digests: list[str], template: str) -> None:
-        """Make documents the members of a newly learned template."""
+    def anchors(self) -> dict[str, tuple[str, bytes]]:
+        """The template and the sketch of each document that stands for a learned group, by content hash."""
+        return {row[0]: row[1:] for row in self._db.execute("SELECT digest, template, sketch FROM anchors")}
+
+    def enrol(self, digests: list[str], template: str, anchors: int = 0) -> None:
+        """Make documents the members of a learned template, and the first few its anchors."""
         self._db.executemany(
-            f"UPDATE files INDEXED BY files_by_digest SET member = ?, stage = {Stage.DUE}, wave = 0"
+            "INSERT OR REPLACE INTO anchors SELECT digest, ?, sketch FROM sketches WHERE digest = ?",
+            [(template, digest) for digest in digests[:anchors]],
+        )
+        harvest = self.harvest
+        self._db.executemany(
+            f"UPDATE files INDEXED BY files_by_digest SET member = ?, harvest = ?, stage = {Stage.DUE}, wave = 0"
             f" WHERE digest = ? AND stage != {Stage.GONE}",
-            [(template, digest) for digest in digests],
+            [(template, harvest, digest) for digest in digests],
         )
         self.keep_sketches(dict.fromkeys(digests))
 
@@ -189,10 +200,14 @@ class Ledger:
         """Carry pins and memberships over to a template's new name; None ends them."""
         self._db.execute("UPDATE files SET pinned = ? WHERE pinned = ?", (after, before))
         self._db.execute("UPDATE files SET member = ? WHERE member = ?", (after, before))
+        if after is None:
+            self.disband(before)
+        self._db.execute("UPDATE anchors SET template = ? WHERE template = ?", (after, before))
 
     def disband(self, template: str) -> None:
         """From now on, a template has only the files that its own `match` finds, or that are pinned to it."""
         self._db.execute("UPDATE files SET member = NULL WHERE member = ?", (template,))
+        self._db.execute("DELETE FROM anchors WHERE template = ?", (template,))
 
     def redo_group(self, group: str, stage: Stage = Stage.DUE) -> None:
         self._redo("id IN (SELECT id FROM records WHERE deleted = 0 AND group_name = ?)", stage, group)

@@ -76,6 +76,14 @@ class Store:
         """Make several writes all or nothing."""
         return database.transaction(self.db)
 
+    @contextmanager
+    def rehearsal(self) -> Iterator[None]:
+        """Make writes only to read what would follow from them."""
+        with self.transaction():
+            self.db.execute("SAVEPOINT rehearsal")
+            yield
+            self.db.execute("ROLLBACK TO rehearsal")
+
     @cached_property
     def settings(self) -> settings.Settings:
         return settings.load_settings(self.folder)

@@ -10,6 +10,7 @@ from docglean.templates.files import builtin_templates, dump_template
 
 _LARGEST_SAMPLE = 64
 """No fewer than learning wants of a group. A task may take as long as this many files."""
+_ANCHORS = 12
 
 
 def learn_wave(run: Run, last: bool) -> None:
@@ -20,22 +21,27 @@ def learn_wave(run: Run, last: bool) -> None:
     """
     store, ledger = run.store, run.store.ledger
     files = store.templates.files()
-    groups = _groups(run, last) if ledger.count(Stage.WAITING) else []
+    groups, joining = _groups(run, last) if ledger.count(Stage.WAITING) else ([], [])
     samples = [Sample(ledger.with_digests(digests[:_LARGEST_SAMPLE])) for digests in groups]
     if last:
-        for name in sorted(ledger.grown_groups() & store.templates.learned_before(ledger.harvest) & files.keys()):
-            if files[name].template.origin == "learned":
-                newest = ledger.with_digests(ledger.newest_members(name, _LARGEST_SAMPLE))
-                samples.append(Sample(newest, files[name].template))
+        with store.rehearsal():  # nothing is kept before all is learned, so that a kill changes no outcome
+            for name, digests in joining:
+                ledger.enrol(digests, name)
+            for name in sorted(ledger.grown_groups() & store.templates.learned_before(ledger.harvest) & files.keys()):
+                if files[name].template.origin == "learned":
+                    newest = ledger.with_digests(ledger.newest_members(name, _LARGEST_SAMPLE))
+                    samples.append(Sample(newest, files[name].template))
     taken = {*files, *(template.name for template in builtin_templates())} if groups else set()
     results = _learn(run, samples, taken)
     with store.transaction():
+        for name, digests in joining:
+            ledger.enrol(digests, name)
         for digests, learned in zip(groups, results, strict=False):
             if learned:
                 learned = _named_apart(learned, taken)
                 taken.add(learned.template.name)
                 store.templates.add_learned(learned.template, learned.text, ledger.harvest)
-                ledger.enrol(digests, learned.template.name)
+                ledger.enrol(digests, learned.template.name, _ANCHORS)
                 run.summary.learned.append(learned.template.name)
         for learned in filter(None, results[len(groups) :]):
             name = learned.template.name
@@ -51,16 +57,29 @@ def learn_wave(run: Run, last: bool) -> None:
     store.templates.flush()
 
 
-def _groups(run: Run, last: bool) -> list[list[str]]:
-    """The groups to learn now, largest first."""
+def _groups(run: Run, last: bool) -> tuple[list[list[str]], list[tuple[str, list[str]]]]:
+    """The new groups to learn now, largest first, and the documents that join each known group.
+
+    Known groups take part through their anchors. So a new version of a form joins its group though the template
+    does not fit it, and a look-alike gets a group of its own though the template fits it in part.
+    """
+    waiting, anchors = run.store.ledger.sketches(), run.store.ledger.anchors()
+    sketches = {digest: sketch for digest, (_, sketch) in anchors.items()} | waiting
     run.progress("Grouping", 0, 1)
-    [(_, result)] = run.each(partial(task, "group"), [run.store.ledger.sketches()], 1, _LARGEST_SAMPLE)
+    [(_, result)] = run.each(partial(task, "group"), [sketches], 1, _LARGEST_SAMPLE)
     run.progress("Grouping", 1, 1)
     if isinstance(result, ReadError):
         run.summary.notes.append(f"the documents could not be grouped: {result}")
-        return []
+        return [], []
     groups, full_sample = result
-    return [digests for digests in groups if last or len(digests) >= full_sample]
+    new, joining = [], []
+    for digests in groups:
+        known = {anchors[digest][0] for digest in digests if digest in anchors}
+        if len(known) == 1:
+            joining.append((known.pop(), [digest for digest in digests if digest in waiting]))
+        elif not known and (last or len(digests) >= full_sample):
+            new.append(digests)
+    return new, joining
 
 
 def _learn(run: Run, samples: list[Sample], taken: set[str]) -> list[Learned | None]:

@@ -1,0 +1,125 @@
+"""The public face of a collection, and the two calls that a script starts with."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+from docglean import readers
+from docglean.document import Document
+from docglean.errors import ReadError
+from docglean.operations import export as exporting
+from docglean.operations import harvest as harvesting
+from docglean.operations import query as querying
+from docglean.operations.choice import Names, Place, choose, snapshot
+from docglean.operations.harvest import Progress, Summary
+from docglean.record import Record
+from docglean.store import Filter, Group, Store
+from docglean.store.originals import read_original
+from docglean.templates.model import Template
+
+
+class Collection(os.PathLike[str]):
+    """A folder of records, templates and settings. It holds nothing open, and every call sees the latest state."""
+
+    summary: Summary | None = None
+    """What the harvest did that returned this collection."""
+
+    def __init__(self, folder: Place) -> None:
+        with Store.open(folder, readonly=True) as store:
+            self.folder: Path = store.folder
+
+    def __fspath__(self) -> str:
+        return str(self.folder)
+
+    def __repr__(self) -> str:
+        return f"Collection({str(self.folder)!r})"
+
+    def __len__(self) -> int:
+        with snapshot(self) as store:
+            return store.count()
+
+    def __iter__(self) -> Iterator[Record]:
+        return self.records()
+
+    def records(self, *, groups: str | Sequence[str | None] = (), statuses: Names = ()) -> Iterator[Record]:
+        """The records by path, failed ones too, one at a time and with their corrections."""
+        with Store.open(self, readonly=True) as store:
+            choice = choose(store, groups, statuses)
+            yield from store.records(Filter(groups=choice.groups, statuses=choice.statuses))
+
+    def record(self, file: Place) -> Record:
+        """The record of a file, given its id, its path, or as much of the path's end as tells it from the others."""
+        with snapshot(self) as store:
+            return store.find(file)
+
+    def groups(self) -> list[Group]:
+        """The groups with their sizes and columns, largest first."""
+        with snapshot(self) as store:
+            return store.groups()
+
+    def templates(self) -> list[Template]:
+        """The learned templates and the user's."""
+        with snapshot(self) as store:
+            return store.templates.load()
+
+    def accept(self, file: Place, accepted: bool = True) -> None:
+        """Make a record `ok` for as long as its values stay as they are, or take that back."""
+        with Store.open(self) as store:
+            store.corrections.accept(store.find(file).id, accepted)
+
+    def refresh(self) -> None:
+        """Apply edits of the templates to the records, without looking for new files."""
+        with Store.open(self) as store:
+            harvesting.refresh(store)
+
+    # Each of these operations takes a collection's path first, so it serves as a method as it is.
+    export = exporting.export
+    search = querying.search
+    query = querying.query
+    views = querying.views
+    xpath = querying.xpath
+    field = querying.field
+    to_pandas = querying.to_pandas
+    to_polars = querying.to_polars
+
+
+def harvest(
+    sources: Place | Iterable[Place],
+    into: Place,
+    *,
+    templates: Place | None = None,
+    template: str | None = None,
+    workers: int | None = None,
+    cluster: str | None = None,
+    prune: bool = False,
+    progress: Progress | None = None,
+) -> Collection:
+    """Make a collection from folders, files, patterns, ZIP archives or URLs, or bring it up to date.
+
+    The options are those of `docglean harvest`. `progress` is called with a step's name, its count and its total.
+    """
+    summary = harvesting.harvest(
+        sources,
+        into,
+        templates=templates,
+        template=template,
+        workers=workers,
+        cluster=cluster,
+        prune=prune,
+        progress=progress,
+    )
+    collection = Collection(into)
+    collection.summary = summary
+    return collection
+
+
+def read(source: Place | bytes, *, hidden: bool = False) -> Document:
+    """The document in a file, at a URL or in bytes. With `hidden` it also holds hidden and deleted text, marked."""
+    if isinstance(source, bytes):
+        return readers.read(source, hidden=hidden)
+    try:
+        return readers.read(read_original(os.fspath(source)), hidden=hidden)
+    except ReadError as error:
+        raise ReadError(error.kind, f"{os.fspath(source)}: {error}") from None

@@ -41,7 +41,7 @@ def dc_problem(element: str) -> str | None:
 
 
 def _field_problems(field: Field) -> Iterator[Problem]:
-    if not any(getattr(field, key) for key in RULE_KEYS) and field.start is None:
+    if not any(getattr(field, key) for key in RULE_KEYS) and field.start is None and field.most != 0:
         yield (), f"nothing says how to find the value; give one of {', '.join(RULE_KEYS)}"
     if not all(label.strip() for label in field.label):
         yield ("label",), "a label is empty; remove it"

@@ -21,6 +21,8 @@ HEADER_WITHIN = 30
 DELIMITERS = "\t;,|"
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _SAMPLED_ROWS = 200
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+"""Left to choose among all code pages, the detector takes a short Western list for Czech or Urdu."""
 
 
 class Row(Struct):
@@ -59,8 +61,10 @@ def decode(data: bytes, path: Path) -> str:
     """The text of a file that a spreadsheet or an editor saved in an encoding of its own choice."""
     from charset_normalizer import from_bytes
 
-    if (best := from_bytes(data, preemptive_behaviour=False).best()) is None:
-        raise TemplateError(f"{path}: this is neither text nor a workbook; save it as CSV (UTF-8) or XLSX")
+    if (best := from_bytes(data, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()) is None:
+        raise TemplateError(
+            f"{path}: this is no workbook, nor text in a known encoding; save it as CSV (UTF-8) or XLSX"
+        )
     return str(best)
 
 

@@ -1,0 +1,119 @@
+"""Small changes to a template's text that leave the user's other lines and comments as they are."""
+
+from __future__ import annotations
+
+from msgspec.structs import replace
+
+from docglean.errors import TemplateError
+from docglean.templates.dumping import Plain, entry, flow, plain_keys
+from docglean.templates.files import parse_template
+from docglean.templates.model import Template
+from docglean.templates.syntax import Node, parse
+
+
+def edited(text: str, where: str, wanted: Template, renamed: tuple[str, str] | None = None) -> str:
+    """The text, changed to say what `wanted` does. `renamed` is a field's old and new name, so that it stays in place."""
+    wanted = replace(wanted, origin="user")
+    old, new = plain_keys(parse_template(text, where)), plain_keys(wanted)
+    editor = _Editor(text, where)
+    if renamed and isinstance(fields := old["fields"], dict):
+        key, _ = editor.pair(("fields", renamed[0]))
+        editor.splice(key.start, key.end, flow(renamed[1]))
+        fields[renamed[1]] = fields.pop(renamed[0])
+    try:
+        editor.update((), old, new)
+        if parse_template(editor.text, where) == wanted:
+            return editor.text
+    except TemplateError as error:
+        raise TemplateError(f"{where} was left as it is, because the change would break it: {error}") from None
+    raise TemplateError(
+        f"{where} was left as it is: the part to change is shared by a YAML alias; write it out in full"
+    )
+
+
+class _Editor:
+    """A text that is parsed afresh for each splice, so that positions are always true."""
+
+    def __init__(self, text: str, where: str) -> None:
+        self.text, self.where = text, where
+        self.newline = "\r\n" if "\r\n" in text else "\n"
+
+    def pair(self, keys: tuple[str, ...]) -> tuple[Node, Node]:
+        """The nodes of a key and of its value. Raises KeyError if it is not written."""
+        key = node = parse(self.text, self.where)
+        for depth, name in enumerate(keys):
+            pairs = node.value if isinstance(node.value, dict) else {}
+            is_field_name = depth == 1 and keys[0] == "fields"
+            key, node = (pairs if is_field_name else {k.strip().lower(): v for k, v in pairs.items()})[name]
+        return key, node
+
+    def update(self, keys: tuple[str, ...], old: dict[str, Plain], new: dict[str, Plain]) -> None:
+        for name, value in new.items():
+            if old.get(name) != value:
+                self._set((*keys, name), old.get(name), value)
+        for name in old.keys() - new.keys():
+            self._remove((*keys, name))
+
+    def splice(self, start: int, end: int, text: str) -> None:
+        self.text = self.text[:start] + text.replace("\n", self.newline) + self.text[end:]
+
+    def _set(self, keys: tuple[str, ...], old: Plain | None, new: Plain) -> None:
+        try:
+            key, node = self.pair(keys)
+        except KeyError:
+            self._add(keys, new)
+            return
+        if isinstance(node.value, dict) and node.value and isinstance(new, dict) and not self._is_alias(node):
+            self.update(keys, old if isinstance(old, dict) else {}, new)
+            return
+        if isinstance(node.value, list) and not node.flow and isinstance(new, list):
+            items = old if isinstance(old, list) else [old]
+            if new[: len(items)] == items:
+                last = node.value[-1]
+                dash = self.text[self._line_start(last.start) : last.start]
+                at = self._line_end(last)
+                self.splice(at, at, "".join(f"\n{dash}{flow(item)}" for item in new[len(items) :]))
+                return
+        in_brackets = self.pair(keys[:-1])[1].flow
+        written = f"{flow(keys[-1])}: {flow(new)}" if in_brackets else entry(keys[-1], new, key.column)
+        self.splice(key.start, self._end(node), written)
+
+    def _add(self, keys: tuple[str, ...], value: Plain) -> None:
+        _, parent = self.pair(keys[:-1])
+        assert isinstance(parent.value, dict)
+        key, last = list(parent.value.values())[-1]
+        if parent.flow:
+            self.splice(last.end, last.end, f", {flow(keys[-1])}: {flow(value)}")
+        else:
+            at = self._line_end(last)
+            self.splice(at, at, f"\n{' ' * key.column}{entry(keys[-1], value, key.column)}")
+
+    def _remove(self, keys: tuple[str, ...]) -> None:
+        key, node = self.pair(keys)
+        _, parent = self.pair(keys[:-1])
+        assert isinstance(parent.value, dict)
+        if not parent.flow:
+            self.splice(self._line_start(key.start), self._line_end(node) + len(self.newline), "")
+            return
+        pairs = list(parent.value.values())
+        place = next(place for place, (other, _) in enumerate(pairs) if other.start == key.start)
+        if place + 1 < len(pairs):
+            self.splice(key.start, pairs[place + 1][0].start, "")
+        elif place:
+            self.splice(pairs[place - 1][1].end, node.end, "")
+        else:
+            self.splice(parent.start, parent.end, "{}")
+
+    def _is_alias(self, node: Node) -> bool:
+        return self.text.startswith("*", node.start)
+
+    def _end(self, node: Node) -> int:
+        """A scalar written after | or > takes the following line breaks with it."""
+        return len(self.text[: node.end].rstrip())
+
+    def _line_start(self, at: int) -> int:
+        return self.text.rfind("\n", 0, at) + 1
+
+    def _line_end(self, node: Node) -> int:
+        at = self.text.find("\n", self._end(node))
+        return len(self.text) if at < 0 else at - (self.text[at - 1] == "\r")

@@ -16,8 +16,7 @@ ALWAYS = 0.85
 
 _PROMPT = re.compile(
     r"""^[\[<«{＜].{3,}[\]>»}＞]\W*$
-    | ^(?:([dmyjatx])\1{1,3}[\s/.-]*){2,3}$  # DD/MM/YYYY and its translations
-    | ^click\s(?:or\stap\s)?(?:here\s)?to\senter | ^choose\san\sitem\W*$  # Word's own, once typed over or printed""",
+    | ^(?:([dmyjatx])\1{1,3}[\s/.-]*){2,3}$  # DD/MM/YYYY and its translations""",
     re.IGNORECASE | re.VERBOSE | re.DOTALL,
 )
 

@@ -14,6 +14,23 @@ SENTENCE = 30
 REWORDED_LIKENESS = 92
 SHORTEST_OPENING = 10
 
+WORD_PROMPTS = frozenset(
+    {
+        "Click or tap here to enter text.",
+        "Click or tap to enter a date.",
+        "Click here to enter text.",
+        "Click here to enter a date.",
+        "Choose an item.",
+        "Klicken oder tippen Sie hier, um Text einzugeben.",
+        "Cliquez ou appuyez ici pour entrer du texte.",
+        "Haga clic o pulse aquí para escribir texto.",
+        "Clique ou toque aqui para inserir o texto.",
+        "Klik of tik om tekst in te voeren.",
+        "单击或点击此处输入文字。",
+    }
+)
+"""Word's own placeholders, which nothing marks as such once a form is printed or saved in another format."""
+
 _LINE = re.compile(r"[^\n]+")
 _BLANK = " \t\n\xa0\u3000\u2002\u200b"
 _LEADER = re.compile(r"^[_…]{2,}\s*|^\.{4,}\s*|\s*[_…]{3,}$|\s*\.{5,}$")
@@ -44,7 +61,7 @@ class Exclusions:
                 if stripped and (stripped[0] in "_…." or stripped[-1] in "_…."):
                     inner = _LEADER.sub("", stripped)
                     first, stripped = first + stripped.find(inner), inner
-                if stripped:
+                if stripped and stripped not in WORD_PROMPTS:
                     kept.append((at, first, first + len(stripped)))
         return kept
 

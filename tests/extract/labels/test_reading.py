@@ -1,0 +1,190 @@
+import pytest
+
+from docglean.document import Control, Paragraph
+from docglean.document.outline import Outline
+from docglean.extract.labels import Reading, loose_values
+from docglean.record import Rows
+from docglean.templates.files import parse_template
+from tests.builders.blocks import BOLD, bold, heading, item, outline, page, placed, table
+
+
+def reading(fields, rest=""):
+    return Reading(parse_template(f"name: test\n{rest}\nfields: {{{fields}}}", "test.yaml"))
+
+
+def read(fields, *content, rest="", path=""):
+    return {name: value.value for name, value in reading(fields, rest).values(outline(*content), path).items()}
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        ["Owner: Ann Lee", "Site: North"],
+        ["Owner: Ann Lee Site: North"],
+        ["Owner\tAnn Lee\tSite\tNorth"],
+        ["Owner: Ann Lee\nSite: North"],
+        ["Owner Ann Lee", "Site North"],
+        ["2.1 OWNER (full name): Ann Lee", "b) site : North"],
+        [heading("Owner"), "Ann Lee", heading("Site"), "North"],
+        [table(["Owner", "Ann Lee"], ["Site", "North"])],
+        [table(["Owner", "Ann Lee", "Site", "North"])],
+        [table(["Owner", "", "Ann Lee"], ["Site", "", "North"])],
+        [table(["Owner", "Site"], ["Ann Lee", "North"])],
+        [table([["Owner", "Ann Lee"], ["Site", "North"]])],
+    ],
+)
+def test_one_template_reads_a_value_wherever_it_stands(content):
+    assert read("owner: Owner, site: Site", *content) == {"owner": "Ann Lee", "site": "North"}
+
+
+def test_a_label_matches_despite_a_typo_but_is_trusted_less():
+    exact, slip = (reading("a: Department").values(outline(text))["a"] for text in ("Department: X", "Deparment: X"))
+    assert (slip.text, slip.label) == ("X", "Deparment")
+    assert slip.confidence < exact.confidence
+
+
+def test_neither_a_sentence_nor_another_number_is_the_label():
+    assert read("a: Owner, b: Milestone 1", "Owner of the shed is unknown.", "Milestone 2: May") == {}
+
+
+def test_labels_that_differ_only_in_their_hint_stay_apart():
+    found = read("low: Level (min), high: Level (max)", "Level (max): 9", "Level (min): 1")
+    assert found == {"low": "1", "high": "9"}
+
+
+def test_a_value_ends_at_the_next_label_or_at_its_own_end_label():
+    content = ["Scope:", "One", "Owner: Ann", "Two", "Assumptions:", "None"]
+    assert read("scope: Scope, owner: Owner", *content)["scope"] == "One"
+    assert read("scope: {label: Scope, until: Assumptions}, owner: Owner", *content)["scope"] == "One\nOwner: Ann\nTwo"
+
+
+def test_a_section_keeps_its_subsections_and_ends_at_an_unknown_peer():
+    content = [heading("Scope"), "One", heading("Detail", 2), "Two", heading("Other"), "Three"]
+    assert read("scope: Scope", *content) == {"scope": "One\nDetail\nTwo"}
+
+
+def test_a_blank_is_an_empty_value_and_an_absent_label_none():
+    assert read("a: Owner, b: Site, c: Cost", table(["Owner", ""], ["Site", "____"])) == {"a": None, "b": None}
+
+
+def test_a_label_is_tied_to_its_section():
+    fields = "buyer: {label: Name, section: Buyer}, seller: {label: Name, section: Seller}"
+    assert read(fields, heading("Buyer"), "Name: Ann", heading("Seller"), "Name: Bo") == {
+        "buyer": "Ann",
+        "seller": "Bo",
+    }
+    assert read(fields, heading("Buyer"), heading("Seller"), "Name: Bo") == {"seller": "Bo"}
+
+
+def test_an_outer_value_stays_whole():
+    found = read("all: Abstract, aim: {label: Aim, inside: Abstract}", heading("Abstract"), "Intro", "Aim: Dry paint")
+    assert found == {"all": "Intro\nAim: Dry paint", "aim": "Dry paint"}
+
+
+def test_first_last_and_all_matches():
+    fields = "a: Risk, b: {label: Risk, take: last}, c: {label: [Risk, Hazard], take: all}"
+    found = read(fields, "Risk: Rain", "Hazard: Ice", "Risk: Wind")
+    assert found == {"a": "Rain", "b": "Wind", "c": ["Rain", "Ice", "Wind"]}
+
+
+def test_a_list_is_kept_without_its_empty_items():
+    assert read("a: Steps", "Steps:", item("Mix"), item(""), item("Bake")) == {"a": ["Mix", "Bake"]}
+
+
+def test_a_table_keeps_empty_cells_and_takes_the_templates_order():
+    steps = table(["", "By whom", "Action"], ["1", "", "Mix"], ["", "", ""], ["2", "Bo", "Bake"])
+    found = read('steps: {label: Steps, columns: ["", Action, By whom]}', "Steps", steps)
+    assert found == {"steps": Rows(["", "Action", "By whom"], [["1", "Mix", ""], ["2", "Bake", "Bo"]])}
+
+
+def test_a_column_that_only_one_document_has_is_not_lost():
+    found = read("t: {columns: [Item, Cost]}", table(["Item", "Cost", "Note"], ["Pen", "2", "Blue"]))
+    assert found == {"t": Rows(["Item", "Cost", "Note"], [["Pen", "2", "Blue"]])}
+
+
+def test_a_repeated_block_becomes_rows():
+    found = read("t: {take: all, columns: [Name, Role]}", "Name: Ann", "Role: Cook", "Name: Bo")
+    assert found == {"t": Rows(["Name", "Role"], [["Ann", "Cook"], ["Bo", ""]])}
+
+
+@pytest.mark.parametrize(
+    ("content", "value"),
+    [
+        (["Size: ☐ Small ☒ Large"], "Large"),
+        (["Size: Small ☒ Large ☐"], "Small"),
+        (["Size:", "☒ Small", "☐ Medium", "☒ Large"], ["Small", "Large"]),
+        (["Size:", table(["☐", "Small"], ["☒", "Large"])], "Large"),
+        (["Size: ☐ Small ☐ Large"], None),
+        ([table(["Size", "☒"])], True),
+        ([table(["Size", "☐"])], False),
+    ],
+)
+def test_ticked_options(content, value):
+    assert read("a: Size", *content) == {"a": value}
+
+
+def test_pattern_default_exclude_and_path():
+    fields = (
+        r"a: {label: Ref, pattern: 'R-(\d+)'}, b: {label: Site, default: North},"
+        r"c: {label: Notes, exclude: Form 7 revised}, d: {path: '(\d{4})/'}"
+    )
+    found = read(fields, "Ref: see R-17", "Site:", "Notes: Dry", "FORM 7 (revised)", path="in\\2021\\a.docx")
+    assert found == {"a": "17", "b": "North", "c": "Dry", "d": "2021"}
+
+
+def test_words_printed_prompt_is_no_value():
+    assert read("a: Owner", table(["Owner", "Click or tap here to enter text."])) == {"a": None}
+
+
+def test_a_control_by_its_name():
+    assert read("a: {control: owner}", Paragraph("By Ann Lee", controls=(Control(3, 10, "Owner"),))) == {"a": "Ann Lee"}
+
+
+def test_a_value_that_does_not_fit_its_type_stays_text_with_a_doubt():
+    value = reading("a: {label: Due, type: date}").values(outline("Due: 31 February 2021"))["a"]
+    assert (value.value, value.doubt) == ("31 February 2021", "it does not read as a date")
+
+
+def test_evidence_is_the_values_own_characters():
+    (span,) = reading("a: Owner").values(outline("Intro", "Owner:  Ann Lee "))["a"].evidence.spans
+    assert (span.block, span.start, span.end) == (1, 8, 15)
+
+
+def test_on_a_page_neighbours_come_from_the_boxes():
+    form = page(
+        placed("Owner:", 50, 100),
+        placed("Site:", 50, 130),
+        placed("Cost:", 300, 100),
+        placed("Ann Lee of", 120, 100),
+        placed("Example Farm", 120, 111),
+        placed("12", 360, 100, confidence=0.5),
+    )
+    fields = "a: {label: Owner, where: right}, b: {label: Site, where: right}, c: Cost"
+    values = reading(fields).values(Outline(form.blocks()))
+    assert [value.text for value in values.values()] == ["Ann Lee of\nExample Farm", "", "12"]
+    assert (values["c"].evidence.boxes, values["c"].doubt) == ([(360, 100, 370, 110)], "OCR may have misread it")
+
+
+def test_fit_names_what_is_missing():
+    template = reading("a: Owner, b: Site", "match: {caption: Garden Plan}")
+    assert template.fit(outline("GARDEN PLAN", "Owner: Ann")).matched
+    fit = template.fit(outline("Owner: Ann"))
+    assert (fit.matched, fit.missing) == (False, ["Garden Plan", "Site"])
+
+
+def test_a_lone_document_gives_what_its_structure_shows():
+    values = loose_values(
+        outline(
+            Paragraph("Owner: Ann", BOLD),
+            table([bold("Site"), "North"]),
+            heading("Notes"),
+            "Dry soil.",
+            table([bold("Item"), bold("Cost")], ["Pen", "2"], ["Ink", "3"]),
+        )
+    )
+    assert {name: value.value for name, value in values.items()} == {
+        "owner": "Ann",
+        "site": "North",
+        "notes": "Dry soil.",
+        "item": Rows(["Item", "Cost"], [["Pen", "2"], ["Ink", "3"]]),
+    }

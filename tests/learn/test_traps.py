@@ -1,0 +1,155 @@
+"""Each way in which recurring text misleads a learner."""
+
+import random
+
+from docglean import learn
+from docglean.document.outline import Outline
+from docglean.extract.labels import Reading
+from docglean.record import Rows
+from docglean.templates.files import dump_template, parse_template
+from tests.builders.blocks import BOLD, bold, document, heading, italic, item, page, placed, table
+
+WORDS = ["amber", "birch", "cedar", "delta", "ember", "fjord", "grove", "heath", "islet", "jetty"]
+
+
+def learned(make, count=6):
+    """Each document's values, by the template as its file gives it."""
+    documents = [make(n, WORDS[n]) for n in range(count)]
+    template = parse_template(dump_template(learn.learn(documents, ())), "learned.yaml")
+    values = [Reading(template).values(Outline(d.blocks())) for d in documents]
+    return [{name: value.value for name, value in found.items()} for found in values]
+
+
+def test_a_recurring_value_is_no_label_even_without_styles():
+    rows = learned(lambda n, w: document(table(["Topic", w, "Chair", "Ann"], ["Room", f"{w} hall", "Class", "F"])))
+    assert rows[0] == {"topic": "amber", "chair": "Ann", "room": "amber hall", "class": "F"}
+
+
+def test_instructions_stay_out_of_values():
+    def make(n, w):
+        answer = [item(f"{w} grows"), item(f"{w} falls")] if n else []
+        return document("Owner: " + w, heading("Highlights"), italic("Please summarize in 2-3 bullets."), *answer)
+
+    assert [row["highlights"] for row in learned(make)[:2]] == [None, ["birch grows", "birch falls"]]
+
+
+def test_a_prompt_is_empty_and_the_column_settles_the_date_order():
+    dates = ["DD/MM/YYYY", "03/04/2021", "25/04/2021", "01/02/2020", "DD/MM/YYYY", "02/02/2022"]
+    rows = learned(lambda n, w: document(table([bold("Owner"), w], [bold("Due"), dates[n]])))
+    assert [row["due"] for row in rows[:3]] == [None, "2021-04-03", "2021-04-25"]
+
+
+def test_the_direction_is_decided_for_each_label():
+    def make(n, w):
+        grid = table(
+            [bold("Owner"), bold("Site")], [w, f"{w} field" * (n > 0)], [bold("Crop"), bold("Soil")], [w * 2, "clay"]
+        )
+        return document(grid, table([bold("Notes"), f"dry {w}"]))
+
+    assert learned(make)[0] == {
+        "owner": "amber",
+        "site": None,
+        "crop": "amberamber",
+        "soil": "clay",
+        "notes": "dry amber",
+    }
+
+
+def test_labels_inside_a_value_are_fields_and_the_outer_is_whole():
+    def make(n, w):
+        return document(table([bold("Title"), w], [bold("Abstract"), [f"Aim: find {w}", f"Result: no {w}"]]))
+
+    assert learned(make)[0] == {
+        "title": "amber",
+        "abstract": "Aim: find amber\nResult: no amber",
+        "aim": "find amber",
+        "result": "no amber",
+    }
+
+
+def test_two_labels_that_share_a_slot_are_one_field():
+    def make(n, w):
+        return document(
+            table([bold("Title"), w], [bold("Author" if n else "Prepared by"), w * 2], [bold("Site"), w * 3])
+        )
+
+    assert learned(make)[0]["author"] == "amberamber"
+
+
+def test_one_label_under_two_headings_is_two_fields():
+    rows = learned(lambda n, w: document(heading("Buyer"), f"Name: {w}", heading("Seller"), f"Name: {w} ltd"))
+    assert rows[1] == {"buyer_name": "birch", "seller_name": "birch ltd"}
+
+
+def test_a_table_has_rows_and_its_columns_may_move():
+    def make(n, w):
+        rows = [[bold("Item"), bold("Cost")], *([f"{w} {'x' * k}", str(10 * n + k)] for k in range(1, n % 3 + 2))]
+        return document(f"Owner: {w}", heading("Orders"), table(*(row[::-1] if n == 1 else row for row in rows)))
+
+    assert learned(make)[1]["orders"] == Rows(["Item", "Cost"], [["birch x", 11], ["birch xx", 12]], ["text", "number"])
+
+
+def test_a_repeated_block_is_rows():
+    def make(n, w):
+        return document(f"Team: {w}", *(text for k in range(n % 2 + 2) for text in (f"Name: {w}{k}", f"Role: {k}{w}")))
+
+    assert learned(make)[0]["name_table"] == Rows(["Name", "Role"], [["amber0", "0amber"], ["amber1", "1amber"]])
+
+
+def test_boilerplate_is_no_column_and_a_rare_field_waits_to_be_filled():
+    terms = "These terms bind every party to this plan, and may be changed only in writing by all of them."
+
+    def make(n, w, fax=""):
+        return document(f"Owner: {w}", f"Site: {w} hill", f"Fax: {fax}", heading("Terms"), terms)
+
+    assert learned(make)[0] == {"owner": "amber", "site": "amber hill"}
+    template = learn.learn([make(n, WORDS[n]) for n in range(3)], ())
+    assert Reading(template).values(Outline(make(0, "oak", "555").blocks()))["fax"].text == "555"
+
+
+def test_a_form_on_a_page_is_learned_from_three_documents():
+    def make(n, w):
+        return page(
+            placed("Owner:", 50, 100, BOLD),
+            placed(w, 120, 100),
+            placed("Site:", 300, 100, BOLD),
+            *[placed(f"{w} hill", 360, 100)] * n.bit_count(),
+            placed("Crop:", 50, 120, BOLD),
+            placed("rye", 120, 120),
+        )
+
+    assert learned(make, 3)[:2] == [
+        {"owner": "amber", "site": None, "crop": "rye"},
+        {"owner": "birch", "site": "birch hill", "crop": "rye"},
+    ]
+
+
+def form(labels, word, caption="Garden Plan"):
+    return document(bold(caption), table(*([bold(label), f"{word} {n}"] for n, label in enumerate(labels))))
+
+
+def test_a_group_is_named_by_its_caption():
+    documents = [form(["Owner", "Site"], word) for word in WORDS]
+    assert [learn.learn(documents, taken).name for taken in ((), ["garden-plan"])] == ["garden-plan", "garden-plan-2"]
+
+
+def test_look_alikes_part_versions_stay_and_strays_are_left_in_any_order():
+    front = ["Title", "Author", "Date"]
+    plan, bill = (
+        [*front, "Soil", "Crop", "Water", "Shade", "Yield"],
+        [*front, "Payer", "Amount", "Bank", "Terms", "Tax"],
+    )
+    documents = {f"plan{n}": form([*plan[:-1], "Harvest"] if n > 5 else plan, w) for n, w in enumerate(WORDS)}
+    documents |= {f"bill{n}": form(bill, w, "Bill") for n, w in enumerate(WORDS[:4])}
+    documents["stray"] = form([*front, "Verse", "Rhyme", "Metre"], "ode", "Poem")
+    sketches = [(key, learn.sketch(found)) for key, found in documents.items()]
+    for seed in range(3):
+        random.Random(seed).shuffle(sketches)
+        assert learn.group(dict(sketches)) == [[f"plan{n}" for n in range(10)], [f"bill{n}" for n in range(4)]]
+
+
+def test_a_later_label_is_added_and_no_field_is_renamed():
+    template = learn.learn([form(["Owner", "Site"], word) for word in WORDS], ())
+    template.fields = {"keeper": template.fields["owner"], "site": template.fields["site"]}
+    extended = learn.extend(template, [form(["Owner", "Crop", "Site"], word) for word in WORDS[:3]])
+    assert list(extended.fields) == ["keeper", "site", "crop"]

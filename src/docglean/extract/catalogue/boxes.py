@@ -8,7 +8,7 @@ from docglean.extract.catalogue.placing import MOST_LINES, Candidates, Placed, r
 from docglean.extract.catalogue.tokens import Sheet, Token, box_of
 from docglean.extract.labels.regions import Part
 
-COLUMN_GAP = 2.5
+COLUMN_GAP = 2.2
 """In line heights: a wider gap in a line may part two boxes."""
 OVERHANG = 2.0
 """In line heights: a typed value may start this far left of its label."""
@@ -76,7 +76,7 @@ def fill_boxes(sheet: Sheet, placed: list[Placed], scanned: bool) -> list[list[T
     if not placed:
         return []
     taken = {token for match in placed for token in match.tokens}
-    stretches = _stretches([token for token in sheet.tokens if token not in taken])
+    stretches = _stretches([token for token in sheet.tokens if token not in taken], placed)
     if scanned:
         largest = STAMP_SIZE * median(token.height for token in sheet.tokens)
         stretches = [s for s in stretches if any(t.key for t in s) and min(t.height for t in s) < max(largest, 16)]
@@ -90,28 +90,27 @@ def fill_boxes(sheet: Sheet, placed: list[Placed], scanned: bool) -> list[list[T
 
 
 def parts_of(stretches: list[list[Token]]) -> list[Part]:
-    """Stretches as ranges of paragraphs; those that follow each other in one paragraph become one range."""
+    """Stretches as ranges of paragraphs; words that follow each other in one paragraph become one range."""
     parts: list[Part] = []
-    for stretch in stretches:
-        first, last = stretch[0], stretch[-1]
-        joins = next((n for n, (at, _, end) in enumerate(parts) if at == first.at and -1 <= first.start - end <= 2), -1)
-        if joins < 0:
-            parts.append((first.at, first.start, last.end))
+    for token in (token for stretch in stretches for token in stretch):
+        if parts and parts[-1][0] == token.at and 0 <= token.start - parts[-1][2] <= 2:
+            parts[-1] = (token.at, parts[-1][1], token.end)
         else:
-            parts[joins] = (first.at, parts[joins][1], last.end)
+            parts.append((token.at, token.start, token.end))
     return parts
 
 
-def _stretches(tokens: list[Token]) -> list[list[Token]]:
+def _stretches(tokens: list[Token], placed: list[Placed]) -> list[list[Token]]:
     """The pieces of lines that labels and wide gaps leave, in reading order."""
     stretches: list[list[Token]] = []
-    for token in sorted(tokens, key=lambda t: (t.line, t.start)):
-        last = stretches[-1][-1] if stretches else None
-        is_next = last is not None and last.line == token.line and token.start - last.end <= 2
-        if last and is_next and token.box[0] - last.box[2] <= COLUMN_GAP * token.height:
-            stretches[-1].append(token)
-        else:
-            stretches.append([token])
+    awaiting: dict[Token, list[Token]] = {}
+    for token in sorted(tokens, key=lambda t: t.box[0]):
+        stretch = awaiting.get(token)
+        if stretch is None or (token.opens and any(_stands_under(token, match) for match in placed)):
+            stretches.append(stretch := [])
+        stretch.append(token)
+        if token.next and token.next.box[0] - token.box[2] <= COLUMN_GAP * token.height:
+            awaiting[token.next] = stretch
     rows: list[list[list[Token]]] = []
     for stretch in sorted(stretches, key=lambda s: s[0].middle):
         if rows and stretch[0].middle - rows[-1][0][0].middle < stretch[0].height / 2:
@@ -119,6 +118,11 @@ def _stretches(tokens: list[Token]) -> list[list[Token]]:
         else:
             rows.append([stretch])
     return [stretch for row in rows for stretch in sorted(row, key=lambda s: s[0].box[0])]
+
+
+def _stands_under(token: Token, match: Placed) -> bool:
+    left, _, _, bottom = match.box
+    return abs(token.box[0] - left) < OVERHANG * token.height and 0 < token.middle - bottom < 3 * token.height
 
 
 class _Boxes:

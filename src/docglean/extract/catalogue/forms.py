@@ -25,10 +25,12 @@ TELLING_KEY = 8
 """Letters. A shorter label occurs in any prose."""
 ENOUGH_KEYS = 4
 """A page is laid out as a form only if its plain text has this many labels."""
+MANY_BOXES = 8
 CAPTION_GAIN = 8
 MOST_ROWS = 60
 """A longer table in a Word file is data, and no form."""
 
+NUMBERED_LABEL = re.compile(r"(?<!\S)\d{1,2}[a-f]?\. ?[A-Z]")
 _CONTINUED = re.compile(r"\bcont(?:inued|inuation|['’]?d|\.)|\bconcl", re.IGNORECASE)
 
 
@@ -233,7 +235,8 @@ class Forms:
             if glance.needs_ocr:
                 is_likely = glance.looks_like_form and (bool(keys) or self._has_caption(printed))
             else:
-                is_likely = count >= 0 or (bool(keys) and self._has_caption(printed[:300]))
+                is_numbered = len(keys) > 1 and len(NUMBERED_LABEL.findall(glance.text)) >= MANY_BOXES
+                is_likely = count >= 0 or is_numbered or (bool(keys) and self._has_caption(printed[:300]))
             # The back of a form, with its instructions, has all the labels too.
             if is_likely and "instructionsforcompleting" not in printed[:200]:
                 likely.append((glance.needs_ocr, -count, number))

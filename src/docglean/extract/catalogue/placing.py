@@ -15,6 +15,7 @@ from docglean.text import letters
 
 SURE_LIKENESS = 85
 """Percent. A label this like its spelling needs no other support."""
+UNNUMBERED_LIKENESS = 76
 MISREAD_LIKENESS = 68
 DAMAGED_LIKENESS = 45
 """Percent. Enough for a label with the right box number that stands in the right part of the form."""
@@ -100,7 +101,10 @@ class Candidates:
         matches = [match for label in labels for match in self._matches(label, self.keys, least)]
         matches = [match for match in matches if _stands_as_label(match)]
         placed: list[Placed] = []
-        _take([m for m in matches if m.has_its_number and m.tokens[0].number and m.likeness >= 0.85], placed)
+        _take(
+            [m for m in matches if m.has_its_number and m.tokens[0].number and m.likeness * 100 >= SURE_LIKENESS],
+            placed,
+        )
         landmarks = placed.copy()
         _take([match for match in matches if _is_in_order(match, landmarks)], placed)
         if self.scanned and len(landmarks) > OUT_OF_ORDER:
@@ -151,22 +155,20 @@ class Candidates:
 
 
 def _stands_as_label(match: Placed) -> bool:
-    """Words without a box number are a label only if something sets them off from what follows."""
-    first, last = match.tokens[0], match.tokens[-1]
-    if first.number or match.label is None:
+    """Words without a box number are a label only if they are like enough, and set off from what follows."""
+    first, last, label = match.tokens[0], match.tokens[-1], match.label
+    if first.number or label is None:
         return True
-    if match.likeness * 100 < SURE_LIKENESS and len(match.label.key) < SHORTEST_MISREAD and first.text[0].islower():
+    # "S." or "l4" is a number misread.
+    is_marked = bool(label.number) and len(first.key) <= 3 and len(match.tokens) > 1
+    is_long = len(label.key) >= SHORTEST_MISREAD
+    is_sure = match.likeness * 100 >= SURE_LIKENESS and not (label.number.isalpha() and not is_marked)
+    if not (is_sure or is_marked or (is_long and match.likeness * 100 >= UNNUMBERED_LIKENESS)):
         return False
     following = last.next
     if following is None or following.opens or last.text.endswith(":") or following.text.startswith(("(", ":")):
-        return match.likeness * 100 >= SURE_LIKENESS or len(match.label.key) >= SHORTEST_MISREAD or _is_marked(match)
-    is_set_off = following.style.bold != last.style.bold or not match.label.fields
-    return is_set_off and match.likeness * 100 >= SURE_LIKENESS
-
-
-def _is_marked(match: Placed) -> bool:
-    """Whether the label starts with what may be a misread number: "S.", "l4"."""
-    return bool(match.label and match.label.number) and len(match.tokens[0].key) <= 3 and len(match.tokens) > 1
+        return True
+    return is_sure and (following.style.bold != last.style.bold or not label.fields)
 
 
 def rank_of(number: str) -> int:

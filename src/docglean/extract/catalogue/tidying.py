@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from itertools import pairwise
 
 from docglean.extract.catalogue.vocabulary import is_placeholder
 from docglean.extract.types import find_dates, looks_like_name, looks_like_organisation, parse_date, split_names
@@ -23,8 +24,9 @@ _ORDERS: tuple[DateOrder, ...] = ("dmy", "mdy", "ymd")
 _DASHES = str.maketrans("‐‑‒–—−", "------")
 _UNFILLED_NUMBER = re.compile(r"(?<![A-Za-z])[xX#?]{3,}(?![A-Za-z])|\bTB[AD]\b")
 _ADDRESS = re.compile(
-    r"^(?:\d+[A-Za-z]?(?:-\d+)? \w|ATTN|Attn|P\.? ?O\.? Box|PO Box|Box \d|Mail (?:Stop|Code)|Suite|Code \d|Bldg|Building \d)"
-    r"|(?<![\w-])\d{4,5}(?:-\d{4})?\b|^[A-Z]{2}$|^D\.? ?C\b|\b(?:Street|Avenue|Ave|Road|Blvd|Drive|Parkway)\.?(?: [NS][EW])?$"
+    r"^(?:\d+[A-Za-z]?(?:-\d+)? \w|ATTN|Attn|P\.? ?O\.? Box|PO Box|Box \d|Mail (?:Stop|Code)|Suite|Code \d"
+    r"|Bldg|Building \d)|(?<![\w-])\d{4,5}(?:-\d{4})?\b|^[A-Z]{2}$|^D\.? ?C\b"
+    r"|\b(?:Street|Avenue|Ave|Road|Blvd|Drive|Parkway)\.?(?: [NS][EW])?$"
 )
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\b"
 _PERIOD = re.compile(rf"(?:\bfrom:? )?(?:\b{_MONTH}|\bFY|(?<![\w.])\d[\d/ -]*(?:{_MONTH}|\d\d)).*", re.IGNORECASE)
@@ -89,7 +91,7 @@ def _creators(value: Value) -> None:
 
 
 def _identifiers(text: str) -> list[str]:
-    joined = re.sub(r"(?<=[-/])\n", "", text.translate(_DASHES))
+    joined = re.sub(r" ?-[-\s]*", "-", text.translate(_DASHES)).replace("/\n", "/")
     numbers: list[str] = []
     waiting = ""
     for piece in map(squeeze, re.split(r"[\n\t;]|, (?=[A-Z]{2,}\W)| and ", joined)):
@@ -107,7 +109,7 @@ def _subjects(text: str) -> list[str]:
     separator = ";" if ";" in text else ","
     lines = _BROKEN_WORD.sub("", text).replace("\t", separator).split("\n")
     joined = lines[0]
-    for before, line in zip(lines, lines[1:], strict=False):
+    for before, line in pairwise(lines):
         is_wrapped = separator in before and (line[:1].islower() or len(before) > len(line))
         joined += (" " if is_wrapped else separator) + line
     terms = (squeeze(term).strip("|_.,;• ") for term in joined.split(separator))
@@ -115,21 +117,20 @@ def _subjects(text: str) -> list[str]:
 
 
 def _organisation(text: str) -> str:
-    """The name without its address."""
+    """The name without its address. Another organisation may follow an address, after "and"."""
     kept: list[str] = []
+    in_address = False
     for line in text.split("\n"):
+        if in_address and not (line == "and" or line.startswith("and ")):
+            continue
         pieces = [piece.strip() for piece in line.split(",") if piece.strip()]
         address = next((at for at, piece in enumerate(pieces) if _ADDRESS.search(piece)), None)
-        if address is None:
-            kept += pieces
-            continue
         named = pieces[:address]
         # What stands just before a state or postcode is the town.
-        while named and not looks_like_organisation(named[-1]) and (kept or len(named) > 1):
+        while address is not None and named and not looks_like_organisation(named[-1]) and (kept or len(named) > 1):
             named.pop()
         kept += named
-        if kept:
-            break
+        in_address = address is not None and bool(kept)
     name = ""
     for piece in kept:
         runs_on = not name or name.split()[-1].lower() in ("and", "of", "for", "the", "&") or piece[0].islower()

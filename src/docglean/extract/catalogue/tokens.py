@@ -13,8 +13,12 @@ from docglean.text import letters
 BOX_NUMBER = re.compile(r"\W{0,2}(\d{1,2}[a-f]?|[a-f](?=\.))(?:[.,)](?!\d)|$)", re.IGNORECASE)
 WORD_GAP = 3.0
 """In line heights: the widest gap inside a label. A box number is often set off by a tab."""
+RULED_WORD_GAP = 4.5
+"""The same inside a ruled box, where some OCR makes words much narrower than they are."""
 START_GAP = 0.9
 """In line heights: after a wider gap than this, a label may start."""
+LEAST_HEIGHT = 7.0
+"""Points. Some OCR gives a word the height of its small letters, and not that of its line."""
 LINE_STEP = 1.9
 """In line heights: the next line of a label starts no further below."""
 
@@ -41,7 +45,7 @@ class Token:
 
     @property
     def height(self) -> float:
-        return max(self.box[3] - self.box[1], 1.0)
+        return max(self.box[3] - self.box[1], LEAST_HEIGHT)
 
     @property
     def middle(self) -> float:
@@ -70,10 +74,11 @@ class Sheet:
         for token in self.tokens:
             reach = token.height / 2
             right = token.box[2]
+            furthest = right + (RULED_WORD_GAP if token.cell else WORD_GAP) * token.height
             beside = [
                 other
                 for other in self._between(token.middle - reach, token.middle + reach)
-                if token.box[0] < other.box[0] <= right + WORD_GAP * token.height and other.cell is token.cell
+                if token.box[0] < other.box[0] <= furthest and other.cell is token.cell
             ]
             if beside:
                 token.next = following = min(beside, key=lambda other: other.box[0])

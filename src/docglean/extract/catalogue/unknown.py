@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import re
-
 from docglean.document import Document
-from docglean.extract.catalogue.forms import FormPage
+from docglean.extract.catalogue.forms import MANY_BOXES, NUMBERED_LABEL, FormPage
 from docglean.extract.catalogue.tidying import tidy
 from docglean.extract.catalogue.vocabulary import field_by_key, field_of, vocabulary
 from docglean.extract.findings import Findings
@@ -15,11 +13,9 @@ from docglean.text import field_name, letters
 
 LEAST_FIELDS = 5
 """A documentation form has a title and at least this many catalogue fields in all."""
-LEAST_BOXES = 8
 UNKNOWN_FORM = 0.93
 """The confidence in a box whose meaning rests on its label alone."""
 
-_NUMBERED_LINE = re.compile(r"(?<!\S)\d{1,2}[a-f]?\. ?[A-Z]")
 _TYPES = {"creator": "names", "date": "date"}
 
 
@@ -29,7 +25,7 @@ def unknown_form(document: Document) -> Findings | None:
         if _may_be_form(document, number):
             page = FormPage(document, number)
             boxes = [page.value_of(match) for match in page.fill([])[0]]
-            if len(boxes) < LEAST_BOXES:
+            if len(boxes) < MANY_BOXES:
                 boxes = list(loose_values(page.outline).values())
             names = {field_of(box.label, on_form=True) for box in boxes} - {None}
             if len(names) >= LEAST_FIELDS and "title" in names and names & {"abstract", "subjects"}:
@@ -48,7 +44,7 @@ def _may_be_form(document: Document, number: int) -> bool:
 def _names_in(text: str) -> set[str]:
     """The catalogue fields whose labels open a line or follow a box number."""
     starts = [line[:40] for line in text.split("\n")]
-    starts += [text[found.end() - 1 : found.end() + 40] for found in _NUMBERED_LINE.finditer(text)]
+    starts += [text[found.end() - 1 : found.end() + 40] for found in NUMBERED_LABEL.finditer(text)]
     known, names = field_by_key(), set()
     for start in starts:
         key = ""

@@ -31,6 +31,7 @@ _BETWEEN_PEOPLE = re.compile(r"[;\n\t/|•·、；，&]| {3,}| [-–—] |(?<!\S
 _INITIALS = re.compile(r"(?:[^\W\d_]\.-?)+[^\W\d_]?|[^\W\d_](?:-[^\W\d_]\.?)?")
 _NAME_WORD = re.compile(r"[^\W\d_]+(?:['’‐-][^\W\d_]+)*\.?")
 _GLUED_INITIAL = re.compile(r"(?<=\.)(?=[^\W\d_]{2})")
+_LOST_COMMA = re.compile(r"(?<!\. )\b([A-Z][a-z]+,? (?:[A-Z]\.){2,})(?= [A-Z][a-z]+,? (?:[A-Z]\.){2})")
 _CJK_NAME = re.compile(r"[\u4e00-\u9fff]{2,4}|[\uac00-\ud7a3]{2,4}")
 _CJK_BODY = re.compile(r"大学|大學|学院|公司|研究所|研究院|委员会|中心|会社|대학교|연구원")
 _WORDS = re.compile(r"[^\W\d_]+")
@@ -68,7 +69,7 @@ def byline_parts(text: str) -> tuple[tuple[str, float], ...]:
         return ()
     text = _NOTE_MARKS.sub(",", _ASIDES.sub(" ", _LEAD_IN.sub("", text)))
     found: list[tuple[str, float]] = []
-    for run in _BETWEEN_PEOPLE.split(text):
+    for run in _BETWEEN_PEOPLE.split(_LOST_COMMA.sub(r"\1;", text)):
         if run.strip() and all(_CJK_NAME.fullmatch(name) for name in run.split()) and not _CJK_BODY.search(run):
             found += [(name, LIKELY) for name in run.split()]
         else:

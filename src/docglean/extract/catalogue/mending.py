@@ -1,0 +1,106 @@
+"""Mending what OCR misread in a form's small print, from the pages that print the same words again."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+
+from rapidfuzz import fuzz, process
+from rapidfuzz.distance import Hamming, Levenshtein
+
+from docglean.extract.types.words import words as listed_words
+
+SAME_TEXT = 78
+"""Percent. Two readings of one printed title or name are at least this alike."""
+SAME_WORD = 50
+"""Percent. The same for a word whose neighbours agree."""
+SHORTEST_SLIP = 7
+"""Letters. Shorter words that differ in one letter are often both real."""
+LONGEST_SPECK = 2
+
+_WORD = re.compile(r"[^\W_]+")
+
+
+class Witness:
+    """The text of a report's front pages, as a second reading of what its form says."""
+
+    def __init__(self, front: str, boxes: str) -> None:
+        """`boxes` is the form's own text, whose words count as well."""
+        self._words = _WORD.findall(front)
+        self._line = " ".join(self._words).lower()
+        self._counts = Counter(word.lower() for word in [*self._words, *_WORD.findall(boxes)])
+
+    def mended(self, text: str) -> str:
+        """The text with the other reading of each word, unless its own is the commoner. Large print is read better."""
+        found = list(_WORD.finditer(text))
+        own = [word[0].lower() for word in found]
+        place = fuzz.partial_ratio_alignment(" ".join(own), self._line, score_cutoff=SAME_TEXT) if own else None
+        if place is None:
+            return text
+        first, last = (self._line.count(" ", 0, offset) for offset in (place.dest_start + 1, place.dest_end - 1))
+        other = self._words[first : last + 1]
+        for tag, start, end, other_start, other_end in reversed(self._differences(own, other)):
+            ours, theirs = own[start:end], other[other_start:other_end]
+            if ours and (self._is_misreading(ours, theirs) if tag == "replace" else self._is_speck(ours, start, own)):
+                begin, stop = found[start].start(), found[end - 1].end()
+                text = text[:begin] + _cased_as(" ".join(theirs), text[begin:stop], text) + text[stop:]
+        return " ".join(text.split())
+
+    def spelt(self, text: str) -> str:
+        """The text with each word that stands nowhere else replaced by one that does and differs in a letter."""
+
+        def better(found: re.Match[str]) -> str:
+            word = found[0].lower()
+            if len(word) < SHORTEST_SLIP or self._counts[word] > 1 or not word.isalpha():
+                return found[0]
+            others = [other for other, count in self._counts.items() if len(other) == len(word) and count > 1]
+            near = process.extractOne(word, others, scorer=Hamming.distance, score_cutoff=1)
+            # A last letter makes a different word: "analyses", "measured".
+            return _cased_as(near[0], found[0], text) if near and near[0][-2:] == word[-2:] else found[0]
+
+        return _WORD.sub(better, text)
+
+    @staticmethod
+    def _differences(own: list[str], other: list[str]) -> list[tuple[str, int, int, int, int]]:
+        """The runs of words that differ; where both have words, as one replacement."""
+        runs: list[tuple[str, int, int, int, int]] = []
+        for step in Levenshtein.opcodes(own, [word.lower() for word in other]):
+            tag, start, end, other_start, other_end = (
+                step.tag,
+                step.src_start,
+                step.src_end,
+                step.dest_start,
+                step.dest_end,
+            )
+            if tag != "equal" and runs and runs[-1][2] == start and runs[-1][4] == other_start:
+                runs[-1] = ("replace", runs[-1][1], end, runs[-1][3], other_end)
+            elif tag == "replace":
+                shift = other_start - start
+                runs += [(tag, at, at + 1, at + shift, at + shift + 1) for at in range(start, end)]
+            elif tag != "equal":
+                runs.append((tag, start, end, other_start, other_end))
+        return runs
+
+    def _is_misreading(self, ours: list[str], theirs: list[str]) -> bool:
+        theirs = [word.lower() for word in theirs]
+        a, b = "".join(ours), "".join(theirs)
+        if a.isdigit() or a + "s" == b or b + "s" == a or min(len(a), len(b)) < 2 or fuzz.ratio(a, b) < SAME_WORD:
+            return False
+        return self._standing(theirs) >= self._standing(ours)
+
+    def _standing(self, words: list[str]) -> tuple[int, bool, int]:
+        rarest = min(self._counts[word] for word in words)
+        return min(rarest, 2), all(word in listed_words("forenames") for word in words), rarest
+
+    def _is_speck(self, ours: list[str], start: int, own: list[str]) -> bool:
+        is_at_end = start + len(ours) == len(own)
+        is_numeral = any(word.isdigit() or set(word) <= set("ivx") for word in ours)
+        return is_at_end and not is_numeral and all(len(word) <= LONGEST_SPECK for word in ours)
+
+
+def _cased_as(word: str, replaced: str, text: str) -> str:
+    if text.isupper():
+        return word.upper()
+    if (word.isupper() and not replaced.isupper()) or word.islower():
+        return word.title() if replaced[:1].isupper() else word.lower()
+    return word

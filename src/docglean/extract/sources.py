@@ -1,0 +1,97 @@
+"""Which sources have a say in a document's record, and in what order."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from docglean.document import Document
+from docglean.extract.catalogue.checking import check_form
+from docglean.extract.catalogue.front import front_findings
+from docglean.extract.catalogue.unknown import catalogued, elements_by_label
+from docglean.extract.covers import COVER_DC, Cover, cover_values
+from docglean.extract.findings import Findings
+from docglean.extract.labels import loose_values
+from docglean.extract.matching import Outlines
+from docglean.extract.merge import CATALOGUE_CORE, merged, require, require_core
+from docglean.record import DOUBTFUL
+
+RANKS = {"user": 0, "builtin": 1, "learned": 2}
+FORM_VALUES = 4
+"""A page on which labels give this many values is a filled-in form, and no cover."""
+
+
+class Sources(NamedTuple):
+    """What a label template, a documentation form and a cover template say."""
+
+    labelled: Findings | None
+    form: Findings | None
+    described: Findings | None
+
+    def ranked(self) -> list[Findings]:
+        """A form that no template knows ranks with the built-in ones."""
+        present = [source for source in self if source]
+        return sorted(present, key=lambda source: RANKS[source.template.origin if source.template else "builtin"])
+
+
+def combined(sources: Sources, outlines: Outlines, cover: Cover) -> Findings:
+    """All values of a document, with what is missing marked."""
+    document, ranked = outlines.document, sources.ranked()
+    labelled = sources.labelled
+    if labelled and not sources.form and not _has_title_page(document, cover, labelled):
+        findings, is_report = merged([labelled]), False
+    else:
+        # A Word file of a label group may open with a title page and yet be a form, with no author to find.
+        is_report = labelled is None or sources.form is not None or document.paged
+        findings = _with_catalogue(document, cover, sources, is_report)
+    if labelled:
+        _add_elements_by_label(findings, labelled)
+    elif not ranked:
+        _add_loose(findings, outlines)
+    first = ranked[0].template if ranked else None
+    # The user's own template says by `required` what must be there.
+    if is_report and not (first and first.origin == "user"):
+        require_core(findings)
+    for source in ranked:
+        require(findings, source)
+    return findings
+
+
+def _with_catalogue(document: Document, cover: Cover, sources: Sources, is_report: bool) -> Findings:
+    """The templates' values, with what the cover model and the front pages add."""
+    values = cover_values(cover)
+    modelled = Findings(values, {name: COVER_DC[name] for name in values})
+    if sources.form:
+        check_form(document, sources.form, merged([*filter(None, [sources.described]), modelled]), cover.number)
+    # A doubtful guess at what a catalogue can do without is not worth a review.
+    needed = CATALOGUE_CORE.values() if is_report else ()
+    modelled.fields = {name: value for name, value in values.items() if name in needed or value.confidence >= DOUBTFUL}
+    findings = merged([*sources.ranked(), modelled])
+    if "title" not in findings.filled():
+        return findings
+    return merged([findings, front_findings(document, cover.number, findings.filled())])
+
+
+def _has_title_page(document: Document, cover: Cover, labelled: Findings) -> bool:
+    """Whether a document of a label group opens as a report does, and not as a form or minutes do."""
+    pages = [value.evidence.page for value in labelled.fields.values()]
+    if pages.count(1) >= FORM_VALUES or cover.number is None or pages.count(cover.number) >= FORM_VALUES:
+        return False
+    return document.paged or cover_values(cover)["title"].confidence >= DOUBTFUL
+
+
+def _add_loose(findings: Findings, outlines: Outlines) -> None:
+    """A report's headings are no fields, so a printed document with a cover gets them only if it is full of labels."""
+    values = catalogued(loose_values(outlines.opening()))
+    title = findings.first("title")
+    if title and title.confidence >= DOUBTFUL and outlines.document.paged and len(values) < 2 * FORM_VALUES:
+        return
+    loose = Findings({name: value for name, value in values.items() if name not in findings.fields})
+    findings.fields |= loose.fields
+    _add_elements_by_label(findings, loose)
+
+
+def _add_elements_by_label(findings: Findings, source: Findings) -> None:
+    filled = findings.filled()
+    for name, element in elements_by_label(source.fields).items():
+        if element not in filled and findings.fields.get(name) is source.fields[name]:
+            findings.elements.setdefault(name, element)

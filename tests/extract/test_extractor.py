@@ -1,0 +1,96 @@
+import pytest
+
+from docglean.document import Cell, Document, Paragraph, Style, Table
+from docglean.errors import TemplateError
+from docglean.extract import Extractor
+from docglean.templates.files import builtin_templates, parse_template
+from tests.builders.documentation_pages import TITLE, cover_page, form_page, report, row, sf298, text_page
+
+MINUTES = {"Meeting": "Kite club", "Chair": "Ann Lee", "Date": "3 May 2021", "Room": "Attic"}
+
+
+def template(name, labels, origin="learned", rest=""):
+    fields = ", ".join(f"{label.lower()}: {{label: {label}}}" for label in labels)
+    return parse_template(f"fields: {{{fields}{rest}}}", f"{name}.yaml", origin)
+
+
+def word_form(values):
+    rows = [[Cell([Paragraph(label)]), Cell([Paragraph(text)], 1)] for label, text in values.items()]
+    return Document.flowing([Paragraph("Minutes of the Kite Club", Style(20, bold=True)), Table(rows)])
+
+
+def extract(document, *templates, **options):
+    return Extractor([*builtin_templates(), *templates]).extract(document, "in/a", **options)
+
+
+def test_minutes_are_ok_and_have_only_their_own_columns():
+    minutes = template("minutes", ["Meeting", "Chair", "Room"], rest=", date: {label: Date, type: date}")
+    printed = report(form_page([row(box) for box in MINUTES.items()], caption="Minutes of the Kite Club"))
+    for document in (word_form(MINUTES), printed):
+        record = extract(document, minutes)
+        assert (record.group, record.status, record.dc) == ("minutes", "ok", {"date": ["2021-05-03"]})
+        assert list(record.fields) == ["meeting", "chair", "room", "date"]
+
+
+def test_coverage_is_the_share_of_text_in_values():
+    document = Document.flowing([Paragraph("Chair: Ann Lee"), Paragraph("Room: Lofty")])
+    assert extract(document, template("minutes", ["Chair", "Room"])).coverage == 12 / 25
+
+
+def test_the_best_match_wins_among_many_look_alikes():
+    others = [template(f"other-{n}", ["Meeting", f"Alpha{n}", f"Beta{n}", f"Gamma{n}"]) for n in range(40)]
+    look_alikes = [template("short", ["Chair", "Date"]), template("long", [*MINUTES, "Guests", "Votes"])]
+    assert extract(word_form(MINUTES), *others, *look_alikes, template("minutes", MINUTES)).group == "minutes"
+
+
+def test_a_users_template_outranks_a_better_learned_one():
+    record = extract(word_form(MINUTES), template("minutes", MINUTES), template("mine", ["Chair", "Votes"], "user"))
+    assert (record.group, list(record.fields)) == ("mine", ["chair"])
+
+
+def test_a_built_in_form_outranks_a_learned_template():
+    learned = template("learned", ["Abstract"], rest=", terms: {label: Subject terms}")
+    assert extract(report(form_page(sf298())), learned).group == "sf298"
+
+
+def test_a_users_labels_may_stand_on_a_last_page():
+    document = report(*[text_page()] * 8, form_page([row(box) for box in MINUTES.items()], caption=""))
+    assert extract(document, template("mine", MINUTES, "user")).fields["room"].value == "Attic"
+
+
+def test_a_missing_required_value_needs_review():
+    record = extract(word_form(MINUTES), template("mine", MINUTES, "user", ", votes: {label: Votes, required: true}"))
+    assert (record.status, record.fields["votes"].doubt) == ("review", "it is required, and was not found")
+
+
+def test_a_forced_template_need_not_fit():
+    other = template("other", ["Chair", "Alpha", "Beta", "Gamma", "Delta"])
+    assert extract(word_form(MINUTES), other, final=False) is None
+    assert extract(word_form(MINUTES), other, force="other").fields["chair"].value == "Ann Lee"
+    with pytest.raises(TemplateError, match='no template named "lost"'):
+        extract(word_form(MINUTES), force="lost")
+
+
+def test_a_lone_form_gives_what_its_structure_shows():
+    record = extract(word_form({"Title": TITLE, "Author": "Ann Lee", "Date": "3 May 2021", "Room": "Attic"}))
+    assert (record.group, record.fields["room"].value) == (None, "Attic")
+    assert record.dc == {"title": [TITLE], "creator": ["Lee, Ann"], "date": ["2021-05-03"]}
+
+
+def test_a_report_with_no_metadata_page_needs_review():
+    record = extract(report(text_page(), text_page()))
+    assert record.status == "review"
+    assert not {"title", "creator", "date"} & set(record.dc)
+
+
+def test_a_word_report_gets_the_metadata_of_its_pdf():
+    lines = [(TITLE, Style(20, bold=True)), ("Ann B. Lee and Ida Okafor", Style(13)), ("May 2021", Style(12))]
+    blocks = [Paragraph(text, style, align="center") for text, style in lines]
+    word = extract(Document.flowing([*blocks, Paragraph("Kites fly in the wind. " * 80, Style(10), new_page=True)]))
+    printed = extract(report(cover_page(authors=lines[1][0]), text_page()))
+    for record in (word, printed):
+        assert [record.dc[e] for e in ("title", "creator", "date")] == [
+            [TITLE],
+            ["Lee, Ann B.", "Okafor, Ida"],
+            ["2021-05"],
+        ]

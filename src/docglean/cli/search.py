@@ -37,7 +37,7 @@ def command(collection: str, words: tuple[str, ...], format: str, **options: Any
             snippets = [{"field": snippet.field, "text": snippet.text} for snippet in hit.snippets]
             click.echo(json.dumps(about | {"score": hit.score, "snippets": snippets}))
             continue
-        remarks = ", ".join(filter(None, [record.group, record.status != "ok" and record.status]))
+        remarks = ", ".join(filter(None, [record.group, "" if record.status == "ok" else record.status]))
         click.echo(click.style(printable(record.path), bold=True) + click.style(remarks and f"  ({remarks})", dim=True))
         for snippet in hit.snippets:
             label = f"{printable(heading(snippet.field, snippet.label))}: " if snippet.field else ""

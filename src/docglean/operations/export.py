@@ -17,8 +17,8 @@ from docglean.errors import DocgleanError
 from docglean.operations.choice import Choice, Names, Place, choose, snapshot
 from docglean.publish import Format, Publication, choose_format, target
 from docglean.record import Record
-from docglean.store import Filter, Store
-from docglean.store.originals import is_local, outermost, path_of
+from docglean.store import Filter, Store, database, settings
+from docglean.store.originals import is_local, location_of, outermost, path_of
 from docglean.store.search_text import kind_of
 
 Progress = Callable[[int, int], None]
@@ -90,6 +90,8 @@ def export(
     chosen = check_target(format, path, stylesheet, template)
     _check_options(chosen, stylesheet, template, crosswalk)
     with snapshot(collection) as store:
+        if path is not None:
+            _check_unread(store, path, [stylesheet, template, crosswalk])
         choice = choose(store, groups, statuses, fields, kinds)
         if words:
             from docglean.store.search import matching_ids
@@ -137,6 +139,21 @@ def _check_options(format: Format, stylesheet: Place | None, template: Place | N
         raise DocgleanError(f"a Word template is filled in the docx format, not {format.name}; leave the format out")
     if crosswalk and not format.catalogue:
         raise DocgleanError(f"a crosswalk is for the catalogue formats, such as marcxml, and not for {format.name}")
+
+
+def _check_unread(store: Store, output: Path, inputs: list[Place | None]) -> None:
+    """Refuse to write over what the export is made from."""
+    path = output.resolve()
+    own = [store.folder / database.FILE_NAME, store.folder / settings.FILE_NAME, *filter(None, inputs)]
+    harvested = Filter(sql="id IN (SELECT id FROM files WHERE location IN (?, ?))", parameters=_locations(store, path))
+    if path in [Path(given).resolve() for given in own] or store.count(harvested):
+        raise DocgleanError(f"{output}: is read by this export or was harvested, and would be lost; name another file")
+
+
+def _locations(store: Store, path: Path) -> list[str]:
+    """How the store would know a file: by its absolute path, or as one of its own copies."""
+    folder = store.folder.resolve()
+    return [location_of(str(path)), path.relative_to(folder).as_posix() if path.is_relative_to(folder) else ""]
 
 
 def _write_to_path(publication: Publication, format: Format, path: Path, each: bool) -> None:

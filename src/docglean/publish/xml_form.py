@@ -88,7 +88,7 @@ def write_elements(out: BinaryIO, root: Element, children: Iterable[Element]) ->
     """Stream an XML document of an empty root and its children."""
     with etree.xmlfile(out, encoding="UTF-8") as file:
         file.write_declaration()
-        with file.element(root.tag, dict(root.attrib), nsmap=root.nsmap):
+        with file.element(root.tag, root.attrib, nsmap=root.nsmap):
             file.write("\n")
             for child in children:
                 file.write(child, pretty_print=True)

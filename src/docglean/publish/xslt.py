@@ -36,7 +36,8 @@ class Stylesheet:
         try:
             source = etree.fromstring(path.read_bytes(), parser, base_url=path.resolve().as_uri())
             # The EXSLT regular expressions are Python's, which can be made to run for ever.
-            self._transform = etree.XSLT(source, access_control=etree.XSLTAccessControl.DENY_ALL, regexp=False)
+            nothing = etree.XSLTAccessControl.DENY_ALL  # type: ignore[attr-defined]
+            self._transform = etree.XSLT(source, access_control=nothing, regexp=False)
         except OSError as error:
             raise TemplateError(f"{path}: cannot be read ({error.strerror})") from error
         except etree.XMLSyntaxError as error:

@@ -17,7 +17,7 @@ from docglean.store.search_text import KINDS, Query, kind_of
 from docglean.store.store import Store
 
 RANKED = 2000
-"""BM25 costs microseconds a match. Of more matches than this, only these are scored: those in a title first."""
+"""BM25 costs microseconds a match. Of more matches than this, the rest follow unscored."""
 _WEIGHTS = "8.0, 2.0, 1.0"
 """Of a match in the title, in a value, and in the rest of the text."""
 _SNIPPETS = 3
@@ -125,7 +125,7 @@ class _Matches:
         if kinds:
             self._source += f" AND rowid & 3 IN ({', '.join(str(KINDS.index(kind)) for kind in kinds)})"
 
-        found, facets = self._find(query.expression), facets_of(db)
+        found, facets = self._find(self._source), facets_of(db)
         counts = Counter(map(facets.__getitem__, found))
         self.groups: Counter[str | None] = Counter()
         self.statuses: Counter[str] = Counter()
@@ -140,31 +140,39 @@ class _Matches:
                 chosen.add(facet)
         self.entries = found if counts.keys() <= chosen else [entry for entry in found if facets[entry] in chosen]
 
-    def _find(self, expression: str) -> list[int]:
-        if not expression:
+    def _find(self, source: str) -> list[int]:
+        if not self._expression:
             return []
         # One JSON array crosses into Python ten times faster than a row to each match.
-        query = f"SELECT json_group_array({self._entry}) FROM {self._source}"
-        found = msgspec.json.decode(self._db.execute(query, (expression,)).fetchone()[0], type=list[int])
+        query = f"SELECT json_group_array({self._entry}) FROM {source}"
+        found = msgspec.json.decode(self._db.execute(query, (self._expression,)).fetchone()[0], type=list[int])
         return list(dict.fromkeys(found)) if self._by_value else found
 
     def scores(self) -> dict[int, float]:
-        """The BM25 scores of the entries, or of the likeliest if there are many."""
-        pool = self.entries[:RANKED]
-        if not pool:
+        """The entries' BM25 scores. Of very many, only the first are scored, and above them those with a fit title."""
+        if self._by_value:
+            return self._bm25("by_value", self._source, self.entries[:RANKED])
+        scores = self._bm25(f"by_record, {_WEIGHTS}", self._source, self.entries[:RANKED])
+        if len(self.entries) > RANKED:
+            source = "by_title WHERE by_title MATCH ?"
+            titled = filter(set(self.entries).__contains__, self._find(source))
+            best = max(scores.values())
+            scores |= {
+                e: best + score for e, score in self._bm25("by_title", source, [*islice(titled, RANKED)]).items()
+            }
+        return scores
+
+    def _bm25(self, arguments: str, source: str, entries: list[int]) -> dict[int, float]:
+        if not entries:
             return {}
-        if len(self.entries) > RANKED and not self._by_value:
-            titled = filter(set(self.entries).__contains__, self._find(f"title : ({self._expression})"))
-            pool = list(dict.fromkeys(chain(islice(titled, RANKED), pool)))[:RANKED]
-        score = "bm25(by_value)" if self._by_value else f"bm25(by_record, {_WEIGHTS})"
-        end = (max(pool) + 1) << (FIELD_BITS if self._by_value else 0)
+        end = (entries[-1] + 1) << (FIELD_BITS if self._by_value else 0)
         # The plus makes SQLite filter one pass over the matches; it would else run the query again for each entry.
         query = (
-            f"SELECT {self._entry}, -{score} FROM {self._source}"
+            f"SELECT {self._entry}, -bm25({arguments}) FROM {source}"
             f" AND rowid < {end} AND +{self._entry} IN (SELECT value FROM json_each(?))"
         )
-        rows = self._db.execute(query, (self._expression, _json(pool)))
-        return dict(sorted(rows, key=lambda row: row[1]))
+        # An entry with several matching values keeps its best score.
+        return dict(sorted(self._db.execute(query, (self._expression, _json(entries))), key=lambda row: row[1]))
 
 
 def _snippets(store: Store, query: Query, record: Record, fields: Sequence[str], kinds: Sequence[str]) -> list[Snippet]:
@@ -182,7 +190,8 @@ def _snippets(store: Store, query: Query, record: Record, fields: Sequence[str],
     snippets: list[Snippet] = []
     shown: set[int] = set()
     for terms, name, label, text in held:
-        if terms - shown and len(snippets) < _SNIPPETS and (parts := query.snippet(text, terms - shown)):
+        joint = "; " if name and record.fields[name].type != "text" else " "
+        if terms - shown and len(snippets) < _SNIPPETS and (parts := query.snippet(text, terms - shown, joint)):
             snippets.append(Snippet(name, label, parts))
             shown |= terms
     return snippets

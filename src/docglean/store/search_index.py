@@ -17,7 +17,7 @@ from docglean.store.search_text import KINDS, indexed, kind_of
 from docglean.store.store import Store
 from docglean.store.writing import decode_record
 
-FILE_NAME = "search-1.db"
+FILE_NAME = "search-2.db"
 """Numbered, so that a change to the tables or to folding starts a new file."""
 FIELD_BITS = 26
 """A row of `by_value` is numbered by its entry, then in these low bits by its field's name and its kind."""
@@ -33,6 +33,7 @@ _TABLES = {
     "facets": "TABLE facets (facet INTEGER PRIMARY KEY, group_name TEXT, status TEXT, UNIQUE (group_name, status))",
     "names": "TABLE names (number INTEGER PRIMARY KEY, name TEXT UNIQUE)",
     "by_record": f"VIRTUAL TABLE by_record USING fts5(title, fields, rest, {_OPTIONS})",
+    "by_title": f"VIRTUAL TABLE by_title USING fts5(text, {_OPTIONS})",
     "by_value": f"VIRTUAL TABLE by_value USING fts5(text, {_OPTIONS})",
 }
 
@@ -147,6 +148,7 @@ def _add(db: sqlite3.Connection, changes: list[tuple[Any, ...]]) -> None:
         records.append((entry, indexed(_title(record)), "\n".join(texts.values()), indexed(f"{record.path}\n{text}")))
     db.executemany("INSERT INTO entries VALUES (?, ?)", entries)
     db.executemany("INSERT INTO by_record (rowid, title, fields, rest) VALUES (?, ?, ?, ?)", records)
+    db.executemany("INSERT INTO by_title (rowid, text) VALUES (?, ?)", (row[:2] for row in records if row[1]))
     db.executemany("INSERT INTO by_value (rowid, text) VALUES (?, ?)", values)
     db.execute("UPDATE state SET change = ?, facets = ?", (changes[-1][0], facets.tobytes()))
 

@@ -10,7 +10,7 @@ from functools import lru_cache
 from itertools import accumulate, groupby
 
 from docglean.record import Rows, Value
-from docglean.text import fold
+from docglean.text import fold, squeeze
 
 KINDS = ("text", "list", "table")
 MOST_WORDS = 64
@@ -107,15 +107,18 @@ class Query:
     def is_all(self, terms: set[int]) -> bool:
         return len(terms) == len(self._terms)
 
-    def snippet(self, text: str, terms: set[int]) -> list[tuple[str, bool]]:
-        """The text around the first of these terms, in parts that say whether they match. Empty without a match."""
+    def snippet(self, text: str, terms: set[int], joint: str) -> list[tuple[str, bool]]:
+        """The text around the first of these terms, in parts that say whether they match. Empty without a match.
+
+        `joint` stands in for a line break.
+        """
         folded = _folded(text)
         first = re.search(self._terms[min(terms)].pattern, folded)
         if first is None:
             return []
         # Folding changes lengths, so only the line of the match and the next are mapped back, character by character.
         line = folded.count("\n", 0, first.start())
-        text = unicodedata.normalize("NFC", " ".join(" ".join(text.split("\n", line + 2)[line : line + 2]).split()))
+        text = unicodedata.normalize("NFC", squeeze(joint.join(text.split("\n", line + 2)[line : line + 2])))
         pieces = list(map(_folded_character, text))
         ends = list(accumulate(map(len, pieces)))
         parts: list[tuple[str, bool]] = []

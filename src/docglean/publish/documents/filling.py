@@ -20,7 +20,8 @@ from docx.opc.exceptions import OpcError
 from docx.opc.part import XmlPart
 from docx.oxml.ns import qn
 from docxtpl import DocxTemplate
-from jinja2.sandbox import ImmutableSandboxedEnvironment, SecurityError
+from jinja2.exceptions import SecurityError
+from jinja2.sandbox import ImmutableSandboxedEnvironment
 from lxml import etree
 
 from docglean.errors import TemplateError
@@ -35,6 +36,7 @@ from docglean.text import slug
 _MARKER = re.compile("\ufdd0(\\d+)\ufdd1")
 """Between two noncharacters, which Unicode reserves for a program's own use."""
 _TEXT_WIDTH = 9000
+_FIRST_PICTURE = 100_000
 _PAGE_BREAK = '<w:p><w:r><w:br w:type="page"/></w:r></w:p>'
 
 
@@ -106,7 +108,8 @@ class _Filler:
                     body.append(block) if end is None else end.addprevious(block)
             if any(_MARKER.search("".join(root.itertext())) for root in _stories(first.docx)[1:]):
                 self.publication.note("Headers and footers show the first record; --each gives each its own file.")
-        first.fix_docpr_ids(body)
+        for number, picture in enumerate(body.iter(qn("wp:docPr")), _FIRST_PICTURE):
+            picture.set("id", str(number))  # Word wants them distinct
         self._expand(first.docx)
         first.docx.save(out)
         if missing := sorted(asked - self.known):
@@ -212,7 +215,7 @@ def _stories(document: Any) -> list[Any]:
 
 
 def _is_margin(part: XmlPart) -> bool:
-    return part.content_type.endswith(("header+xml", "footer+xml"))
+    return str(part.content_type).endswith(("header+xml", "footer+xml"))
 
 
 def _for_template(value: Value) -> _Printed | _Listed:

@@ -73,7 +73,7 @@ def sections(publication: Publication) -> Iterator[list[Part]]:
 
 def _parts_of(record: Record, new_page: bool) -> Iterator[Part]:
     yield Heading(_title(record), 1, new_page)
-    state = {"review": "needs review", "failed": record.error and record.error.message}.get(record.status)
+    state = {"review": "needs review", "failed": record.error.message if record.error else ""}.get(record.status)
     yield Remark(_line("  ·  ".join(filter(None, [record.path, record.group, state]))))
     filled = [(_label(name, value), value) for name, value in record.fields.items() if not is_empty(value)]
     for short, run in groupby(filled, lambda pair: _is_short(pair[1])):

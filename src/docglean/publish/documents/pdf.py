@@ -6,6 +6,7 @@ import tempfile
 from functools import cache
 from importlib.resources import files
 from itertools import islice
+from pathlib import Path
 from typing import Any, BinaryIO
 
 import msgspec
@@ -45,7 +46,8 @@ def _set(publication: Publication, batch: list[list[Part]], pages_before: int) -
     parts = [part for section in batch for part in section]
     data = {"title": clean(publication.title), "parts": parts, "before": pages_before, "mark": TO_CHECK}
     layout = files(__package__).joinpath("layout.typ").read_bytes()
-    with tempfile.TemporaryDirectory() as root:  # an empty root, so that there is no file to read
+    with tempfile.TemporaryDirectory() as root:  # a root in which there is nothing else to read
+        Path(root, "layout.typ").write_bytes(layout)
         inputs = {"data": msgspec.json.encode(data).decode()}
-        pdf: bytes = typst.compile(layout, root=root, font_paths=_fonts(), sys_inputs=inputs)
+        pdf: bytes = typst.compile(str(Path(root, "layout.typ")), root=root, font_paths=_fonts(), sys_inputs=inputs)
     return pdf

@@ -48,7 +48,11 @@ class _Reader:
 
     def rows(self, sheet: str) -> list[dict[str, Any]]:
         """A sheet's rows by header; none if the sheet is gone."""
-        rows = self.workbook.get_sheet_by_name(sheet).to_python() if sheet in self.workbook.sheet_names else []
+        rows = (
+            self.workbook.get_sheet_by_name(sheet, load_merged_cells=False).to_python()
+            if sheet in self.workbook.sheet_names
+            else []
+        )
         return [dict(zip(map(text_of_cell, rows[0]), row, strict=True)) for row in rows[1:]]
 
     def edits(self) -> Iterator[Edit]:

@@ -99,7 +99,7 @@ class _Writer:
                 for number, column in enumerate(group.columns, 1):
                     kind = column.types.most_common(1)[0][0] if column.filled else None
                     table = group.tables.get(column.name)
-                    link = table and Link("\n".join(table.names), place(table.names[0]))
+                    link = Link("\n".join(table.names), place(table.names[0])) if table else None
                     sheet.add(
                         [name, number, group.sheet.headers[number + 1], clean(column.name), kind, column.filled, link]
                     )
@@ -130,7 +130,8 @@ class _Writer:
             found = group.survey
             shown = [column.label[:40] for column in group.columns if column.filled][:_FIELDS_SHOWN]
             link = Link(found.name or "Ungrouped", place(group.sheet.names[0]))
-            for column, content in enumerate([link, found.count, found.review, len(found.columns)]):
+            book.put(sheet, row, 0, link)
+            for column, content in enumerate([found.count, found.review, len(found.columns)], 1):
                 book.put(sheet, row, column, content, tinted=column == 2 and found.review > 0)
             book.put(sheet, row, 4, clean(" · ".join(shown)))
         row += 1

@@ -1,0 +1,126 @@
+"""Filters, targets and messages of an export, through the command and the API."""
+
+import io
+import json
+import zipfile
+
+import pytest
+from click.testing import CliRunner
+
+from docglean.cli import command
+from docglean.errors import DocgleanError
+from docglean.operations.export import export
+from docglean.publish import FORMATS, target
+from docglean.record import Failure, Record
+from docglean.store import Store
+from tests.builders.records import collection, process, record
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    failed = Record(path="in/x.pdf", status="failed", error=Failure("damaged", "cut short"))
+    escaping = record("../../CON.docx", "minutes", status="review", note="Parcels \x1b[2J lost")
+    return collection(tmp_path_factory.mktemp("export"), [process(), escaping, failed])
+
+
+def run(*arguments):
+    return CliRunner().invoke(command, list(map(str, arguments)))
+
+
+def exported(folder, **options):
+    out = io.BytesIO()
+    export(folder, "jsonl", out, **options)
+    return [json.loads(line) for line in out.getvalue().splitlines()]
+
+
+@pytest.mark.parametrize("name", FORMATS)
+def test_every_format_takes_the_filters(folder, tmp_path, name):
+    output = tmp_path / f"out{FORMATS[name].suffix}"
+    assert export(folder, name, output).count == (3 if name == "jsonl" else 2)
+    assert export(folder, name, output, words="lost").count == 1
+    assert export(folder, name, output, words="absent").count == 0
+    assert list(tmp_path.iterdir()) == [output]
+
+
+def test_fields_and_kinds_choose_the_values(folder):
+    assert [list(r["fields"]) for r in exported(folder, fields=["code", "Process name"])] == [["code", "name"]]
+    assert [list(r["fields"]) for r in exported(folder, kinds="table")] == [["steps"]]
+    assert [r["path"] for r in exported(folder, words="parcels", fields="inputs")] == ["in/a.docx"]
+
+
+def test_a_catalogue_export_counts_what_needs_review(folder, tmp_path):
+    result = run("export", folder, "-o", tmp_path / "out.mrc")
+    assert "1 of them still needs review" in result.stderr
+    assert "0 of them" in run("export", folder, "-f", "ris", "--status", "ok").stderr
+
+
+def test_a_failed_export_leaves_the_old_file(tmp_path):
+    def fail(out):
+        out.write(b"half")
+        raise OSError(28, "No space left on device")
+
+    (tmp_path / "out.csv").write_bytes(b"old")
+    with pytest.raises(DocgleanError, match="No space left"):
+        target.write_file(tmp_path / "out.csv", fail)
+    assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"old"]
+
+
+def test_a_file_for_each_record_stays_in_its_folder(folder, tmp_path):
+    export(folder, "html", tmp_path / "site", each=True)
+    assert sorted(path.name.split("-")[0] for path in tmp_path.rglob("*.html")) == ["a", "con"]
+    export(folder, "markdown", tmp_path / "site", groups="process")
+    assert [path.suffix for path in (tmp_path / "site").iterdir()] == [".md"]
+    export(folder, "oai_dc", tmp_path / "all.zip")
+    assert len(zipfile.ZipFile(tmp_path / "all.zip").namelist()) == 2
+
+
+def test_a_users_folder_is_never_replaced(folder, tmp_path):
+    (tmp_path / "thesis.docx").write_bytes(b"mine")
+    with pytest.raises(DocgleanError, match="which no export wrote"):
+        export(folder, "dspace", tmp_path)
+    assert (tmp_path / "thesis.docx").read_bytes() == b"mine"
+
+
+def test_an_export_overwrites_neither_a_source_nor_the_collection(tmp_path):
+    folder = collection(tmp_path, [made := process()])
+    with Store.open(folder) as store:
+        store.add_copy(made, b"original")
+        source = store.location(made.id)
+    for output in (source, folder / "docglean.db"):
+        with pytest.raises(DocgleanError, match="is read by"):
+            export(folder, "docx", output)
+    export(folder, "dspace", tmp_path / "batch")
+    assert [path.read_bytes() for path in tmp_path.glob("batch/*/a.docx")] == [b"original"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["-f", "xslx"], 'did you mean "xlsx"'),
+        (["-o", "out.xls"], "its suffix shows no format"),
+        ([], "name a format"),
+        (["-f", "csv", "--status", "okay"], 'did you mean "ok"'),
+        (["-f", "csv", "--field", "budjet"], 'did you mean "budget"'),
+    ],
+)
+def test_a_wrong_call_is_explained(folder, arguments, message):
+    result = run("export", folder, *arguments)
+    assert (result.exit_code, result.stdout) == (2, "")
+    assert message in result.stderr
+
+
+def test_the_search_command(folder):
+    result = run("search", folder, "parcels", "-letters")
+    assert result.stdout == "../../CON.docx  (minutes, review)\n    Note: Parcels [2J lost\n"
+    assert result.stderr == "1 record found.\n"
+    assert json.loads(run("search", folder, "muller", "--format", "json").stdout)["path"] == "in/a.docx"
+    assert run("search", folder, "x", "--grup", "y").exit_code == 2
+
+
+def test_the_query_command(folder):
+    assert run("query", folder, "SELECT code, budget FROM process").stdout == "code,budget\n007,1200.5\n"
+    assert run("query", folder, "SELECT code FROM process", "--format", "json").stdout == '{"code": "007"}\n'
+    assert "007" in run("query", folder, "SELECT code FROM process", "--format", "table").stdout
+    assert run("query", folder, "--xpath", "count(//item)").stdout == "4\n"
+    assert "- Letters\n- Parcels\n" in run("query", folder, "--field", "inputs").stdout
+    assert "process_inputs (id, path, row, item)\n" in run("query", folder).stdout

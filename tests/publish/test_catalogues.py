@@ -1,0 +1,174 @@
+"""The catalogue formats, read back by pymarc and checked against the official schemas."""
+
+import io
+import zipfile
+from pathlib import Path
+
+import pymarc
+import pytest
+from lxml import etree
+
+from docglean.errors import TemplateError
+from docglean.publish import Publication
+from docglean.publish.catalogues import dspace
+from tests.builders.records import process, published, record, value
+
+SCHEMAS = Path(__file__).resolve().parents[3] / "shared" / "schemas" / "all.xsd"
+
+
+def report(path="in/r.pdf", **changes):
+    dc = {
+        "title": ["The Tides & <Their> Uses", "Les marées"],
+        "creator": ["Mesarović, Ana", "Roy, Bo, Jr.", "Harbour Research Institute"],
+        "date": ["2019-07"],
+        "publisher": ["Example Press"],
+        "identifier": ["TR_12"],
+        "subject": ["tides", "harbours"],
+    }
+    made = record(path, "reports", dc=dc | changes)
+    made.datestamp = "2024-02-03T04:05:06Z"
+    return made
+
+
+def marc(*records, **options):
+    return list(pymarc.MARCReader(published("marc", *records, **options)))
+
+
+@pytest.mark.skipif(not SCHEMAS.exists(), reason="the official schemas are not at hand")
+def test_the_xml_is_valid():
+    schema = etree.XMLSchema(etree.parse(SCHEMAS))
+    records = [report(), process(), report(title=["a\x00\x1f]]>"], description=["x" * 20_000])]
+    schema.assertValid(etree.fromstring(published("marcxml", *records)))
+    schema.assertValid(etree.fromstring(published("oai_dc", report(), single=True)))
+    first, second, third = etree.fromstring(published("oai_dc", *records))
+    for element in (first, second, third):
+        schema.assertValid(element)
+
+
+def test_oai_dc_holds_each_value_once():
+    made = report(contributor=["Lee, Kim"])
+    made.fields["advisor"] = value(["Lee, Kim"], "names")
+    root = etree.fromstring(published("oai_dc", made, process()))
+    assert root.xpath("//*[local-name()='title']/text()") == ["The Tides & <Their> Uses", "Les marées", "a.docx"]
+    assert root.xpath("//*[local-name()='contributor']/text()") == ["Lee, Kim"]
+
+
+def test_marc_fields_and_byte_lengths():
+    data = published("marc", report())
+    (found,) = pymarc.MARCReader(data)
+    assert (int(data[:5]), found.leader[9]) == (len(data), "a")
+    assert found["008"].data == "240203s2019    xx |||||s|||||||| ||und d"
+    assert len(found["008"].data) == 40
+    assert [str(field) for field in found.fields[3:]] == [
+        r"=042  \\$adc",
+        r"=088  \\$aTR_12",
+        r"=100  1\$aMesarović, Ana$eauthor",
+        r"=245  14$aThe Tides & <Their> Uses",
+        r"=246  3\$aLes marées",
+        r"=264  \1$bExample Press$c2019-07",
+        r"=653  \\$atides",
+        r"=653  \\$aharbours",
+        r"=700  1\$aRoy, Bo$cJr.$eauthor",
+        r"=710  2\$aHarbour Research Institute$eauthor",
+    ]
+    (from_xml,) = pymarc.parse_xml_to_array(io.BytesIO(published("marcxml", report())))
+    assert from_xml.as_dict()["fields"] == found.as_dict()["fields"]
+
+
+def test_a_bare_record_is_entered_under_its_title():
+    (found,) = marc(record("in/x.pdf", date="last week"))
+    assert (str(found["245"]), found["008"].data[6:15], found.get("264")) == ("=245  00$ax.pdf", "nuuuuuuuu", None)
+
+
+def test_a_long_abstract_goes_on_in_repeated_fields():
+    abstract, notes = " ".join(["Größe"] * 4000), []
+    (found,) = marc(report(description=[abstract]), notes=notes)
+    assert (" ".join(field["a"] for field in found.get_fields("520")), notes) == (abstract, [])
+
+
+def test_an_oversized_record_is_shortened_aloud_and_spoils_no_other():
+    notes = []
+    first, second = marc(report(title=["語" * 5000], description=["a\x1e\x1d b " * 50_000]), report(), notes=notes)
+    assert int(first.leader[:5]) <= 99_999
+    assert (first["245"]["a"][:2], first["700"]["a"], second["088"]["a"]) == ("語語", "Roy, Bo", "TR_12")
+    assert notes == ["Shortened to fit binary MARC: in/r.pdf. The marcxml format has no such limit."]
+
+
+@pytest.mark.parametrize(
+    ("path", "name"),
+    [
+        ("in/Étude 1.pdf", "etude_1.pdf"),
+        ("..\\..\\contents", "file_contents"),
+        ("in/报告.pdf", "file_.pdf"),
+        ("..", "file_"),
+    ],
+)
+def test_a_dspace_item(path, name):
+    archive = zipfile.ZipFile(io.BytesIO(published("dspace", report(path), load=lambda record: b"%PDF")))
+    folders, names = zip(*(entry.split("/") for entry in archive.namelist()), strict=True)
+    (folder,) = set(folders)
+    assert names == ("dublin_core.xml", name, "contents")
+    assert archive.read(f"{folder}/contents") == f"{name}\tbundle:ORIGINAL\n".encode()
+    assert archive.read(f"{folder}/{name}") == b"%PDF"
+    root = etree.fromstring(archive.read(f"{folder}/dublin_core.xml"))
+    assert (root.tag, root.get("schema")) == ("dublin_core", "dc")
+    assert [(v.get("element"), v.get("qualifier"), v.text) for v in root][:3] == [
+        ("title", "none", "The Tides & <Their> Uses"),
+        ("title", "alternative", "Les marées"),
+        ("contributor", "author", "Mesarović, Ana"),
+    ]
+
+
+def test_a_large_dspace_upload_is_split(tmp_path, monkeypatch):
+    monkeypatch.setattr(dspace, "BATCH_BYTES", 25_000)
+    records = [report(f"{n}.pdf") for n in range(3)]
+    dspace.write_batches(Publication(lambda: records, load=lambda record: bytes(10_000)), tmp_path / "up.zip")
+    assert {path.name: len(zipfile.ZipFile(path).namelist()) for path in tmp_path.iterdir()} == {
+        "up.zip": 6,
+        "up-2.zip": 3,
+    }
+
+
+def test_bibtex():
+    lines = published("bibtex", report(title=["50% of \\input{x"])).decode().splitlines()
+    assert lines[0].startswith("@techreport{mesarovic2019-")
+    assert [line.strip() for line in lines[1:7]] == [
+        r"title = {{50\% of \textbackslash{}input\textbraceleft{}x}},",
+        "author = {Mesarović, Ana and Roy, Jr., Bo and {Harbour Research Institute}},",
+        "institution = {Example Press},",
+        "year = {2019},",
+        "month = jul,",
+        r"number = {TR\_12},",
+    ]
+
+
+def test_ris():
+    made = report(title=["One\nER  - \nTY  - BOOK"])
+    made.fields["degree"] = value("Doctor of Philosophy")
+    lines = published("ris", made).decode().split("\r\n")
+    assert (lines[0], lines[2], lines[-3]) == ("TY  - THES", "TI  - One ER - TY - BOOK", "ER  - ")
+    assert {"AU  - Mesarović, Ana", "PY  - 2019", "DA  - 2019/07//"} <= set(lines)
+
+
+def test_a_user_changes_the_crosswalk(tmp_path):
+    path = tmp_path / "crosswalk.yaml"
+    path.write_text(
+        'title: {from: name}\nauthor: {from: [owner]}\nnote: {from: code, marc: "500 ## $a"}\nlanguage: {value: eng}\n'
+    )
+    (found,) = marc(process(), crosswalk=path)
+    assert (found["245"]["a"], found["100"]["a"], found["500"]["a"]) == ("Post room", "Müller, Ann", "007")
+    assert found["008"].data[35:38] == "eng"
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("title: {marc: '245a'}", "500 ## "),
+        ("title: {form: x}", '"from"'),
+        ("titel: {dc: title}", "built in are title"),
+    ],
+)
+def test_a_wrong_crosswalk_is_explained(tmp_path, text, message):
+    (tmp_path / "crosswalk.yaml").write_text(text)
+    with pytest.raises(TemplateError, match=message):
+        marc(report(), crosswalk=tmp_path / "crosswalk.yaml")

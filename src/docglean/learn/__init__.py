@@ -4,11 +4,15 @@ from collections.abc import Collection, Mapping
 
 from docglean.document import Document
 from docglean.learn.grouping import group_marks
+from docglean.learn.labels import extend, learn_labels
 from docglean.learn.sketches import Sketch, markers, sketch
-from docglean.learn.templates import SAMPLE, extend, learn_labels
 from docglean.templates.model import Template
 
 __all__ = ["SAMPLE", "Sketch", "extend", "group", "learn", "markers", "sketch"]
+
+
+SAMPLE = 40
+"""A template is learned from at most this many documents."""
 
 
 def group(sketches: Mapping[str, Sketch]) -> list[list[str]]:

@@ -31,13 +31,10 @@ def found_in(outline: Outline, parts: list[Part]) -> Found:
     text = text_in(outline, parts)
     if has_ticks(text):
         return _ticked(outline, parts)
-    paragraphs = outline.paragraphs
     if len(parts) > 3 and (grid := _only_table(outline, parts)):
         header, *rows = [row for row in grid.rows if not all(slot.empty for slot in row)]
         return Found(text, table_rows(outline, header, rows), parts)
-    if parts and all((paragraphs[at].kind == "item" or paragraphs[at].number) and not start for at, start, _ in parts):
-        return Found(text, [paragraphs[at].text[start:end] for at, start, end in parts], parts)
-    return Found(text, text, parts)
+    return Found(text, _items(outline, parts) or text, parts)
 
 
 def text_in(outline: Outline, parts: list[Part]) -> str:
@@ -50,6 +47,8 @@ def text_in(outline: Outline, parts: list[Part]) -> str:
         boxes = paragraph.boxes(start, end) if paragraph.lines else []
         if slot and previous and slot is not previous and slot.grid is previous.grid and slot.row == previous.row:
             pieces.append("\t")
+        elif previous_boxes and _runs_on(outline, at):
+            pieces.append(" ")
         elif boxes and previous_boxes and on_one_line(a := previous_boxes[-1], b := boxes[0]) and b[0] >= a[2] - 1:
             pieces.append("\t" if b[0] - a[2] > TAB_GAP * (a[3] - a[1]) else " ")
         else:
@@ -59,6 +58,26 @@ def text_in(outline: Outline, parts: list[Part]) -> str:
         pieces.append(paragraph.text[start:end])
         previous, previous_boxes = slot, boxes
     return "".join(pieces[1:])
+
+
+def _runs_on(outline: Outline, at: int) -> bool:
+    """Whether a paragraph at the top of a page is the rest of the one before."""
+    before, paragraph = outline.paragraphs[at - 1], outline.paragraphs[at]
+    return paragraph.page > before.page and paragraph.kind == "paragraph" and paragraph.text[0].islower()
+
+
+def _items(outline: Outline, parts: list[Part]) -> list[str]:
+    """The parts as the items of a list; none if any is not an item."""
+    items: list[str] = []
+    for at, start, end in parts:
+        paragraph = outline.paragraphs[at]
+        if items and _runs_on(outline, at):
+            items[-1] += " " + paragraph.text[start:end]
+        elif start or not (paragraph.kind == "item" or paragraph.number):
+            return []
+        else:
+            items.append(paragraph.text[start:end])
+    return items
 
 
 def cell_text(outline: Outline, slot: Slot) -> str:

@@ -8,7 +8,7 @@ from rapidfuzz import fuzz
 
 from docglean.extract.labels import Reading
 from docglean.extract.labels.values import WRITTEN_RULE
-from docglean.learn.sample import Sample
+from docglean.learn.labels.sample import Sample
 from docglean.learn.types import column_type
 from docglean.record import Rows, Value
 from docglean.templates.model import Field, Template

@@ -10,16 +10,14 @@ from msgspec.structs import replace
 from docglean.document import Document
 from docglean.document.outline import Outline
 from docglean.extract.labels import Reading
-from docglean.learn.fields import Draft, named
-from docglean.learn.naming import group_name
-from docglean.learn.sample import Sample
+from docglean.learn.labels.fields import draft
+from docglean.learn.labels.naming import group_name, named
+from docglean.learn.labels.sample import Sample
+from docglean.learn.labels.trial import tried
 from docglean.learn.sketches import opening
-from docglean.learn.trial import tried
-from docglean.templates.model import Field, Match, Template
+from docglean.templates.model import Match, Template
 from docglean.text import label_key
 
-SAMPLE = 40
-"""A template is learned from at most this many documents."""
 MOST_PAGES = 30
 """Of longer documents, only so many first pages are searched for labels."""
 FEWEST_FIELDS = 2
@@ -29,12 +27,10 @@ MOST_MATCH_LABELS = 24
 def learn_labels(documents: list[Document], taken: Collection[str]) -> Template | None:
     """The template of documents that share labels; None if they show too few."""
     sample = Sample([Outline(document.blocks(document.numbers[:MOST_PAGES])) for document in documents])
-    draft = Draft(sample)
-    template = Template(
-        name="draft", origin="learned", fields=named([*_heading(draft), *draft.fields], {}), ends=draft.ends
-    )
+    fields, ends = draft(sample)
+    template = Template(name="draft", origin="learned", fields=named(fields, ()), ends=ends)
     template = tried(sample, template)
-    template.fields = named(list(template.fields.values()), {})
+    template.fields = named(list(template.fields.values()), ())
     if sum(bool(field.label or field.columns) and not field.rare for field in template.fields.values()) < FEWEST_FIELDS:
         return None
     openings = [opening(d) if d.paged else outline for d, outline in zip(documents, sample.outlines, strict=True)]
@@ -43,17 +39,6 @@ def learn_labels(documents: list[Document], taken: Collection[str]) -> Template 
     if any(len(document.numbers) > MOST_PAGES for document in documents):
         template.pages = list(range(1, MOST_PAGES + 1))
     return template if template.match.labels else None
-
-
-def _heading(draft: Draft) -> list[Field]:
-    """A field for the first paragraph, where that is each document's own title."""
-    own = [
-        0 not in cut.opening and not draft.sample.static_at(n, 0)
-        for n, cut in enumerate(draft.regions)
-        if cut.outline.paragraphs
-    ]
-    short = all(len(cut.outline.paragraphs[0].text) < 300 for cut in draft.regions if cut.outline.paragraphs)
-    return [Field(pattern=".+")] if short and sum(own) > 0.7 * len(own) else []
 
 
 def _match(template: Template, openings: list[Outline]) -> Match:

@@ -12,6 +12,7 @@ from docglean.text import label_key, letters
 
 STATIC = 0.5
 """Text in this share of the documents is the template's, unless it stands where values do."""
+NEARLY_ALL = 0.85
 OWN_TEXT = 0.2
 """A look is the template's when no more than this share of its paragraphs are a document's own."""
 

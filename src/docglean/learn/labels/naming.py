@@ -1,4 +1,4 @@
-"""Naming a group as a person would: by its caption, else by what its titles share, else by its first labels."""
+"""Naming groups and fields as a person would."""
 
 from __future__ import annotations
 
@@ -6,25 +6,26 @@ from collections import Counter
 from collections.abc import Collection
 from difflib import SequenceMatcher
 
-from docglean.learn.sample import Sample
+from docglean.learn.labels.sample import Sample
 from docglean.templates.model import Field
-from docglean.text import label_key, slug
+from docglean.text import field_name, label_key, slug
 
 OPENING = 8
 """A caption is among this many first paragraphs."""
 MOST_WORDS = 6
+SECTION_WORDS = 3
 
 
 def group_name(sample: Sample, fields: dict[str, Field], taken: Collection[str]) -> str:
+    """A group's caption, else what its titles share, else its first labels."""
     labels = {label_key(label) for field in fields.values() if not field.rare for label in field.label}
     name = _caption(sample, labels) or _shared_title(sample, labels) or " ".join(list(fields)[:2])
     return unused_name(name, taken)
 
 
 def unused_name(words: str, taken: Collection[str]) -> str:
-    name = "-".join(slug(words).split("-")[:MOST_WORDS])[:60] or "group"
-    numbered = (f"{name}-{number}" for number in range(2, len(taken) + 3))
-    return next(candidate for candidate in (name, *numbered) if candidate not in taken)
+    """A group's name from some words."""
+    return _unused("-".join(slug(words).split("-")[:MOST_WORDS])[:60] or "group", "-", taken)
 
 
 def _caption(sample: Sample, labels: set[str]) -> str:
@@ -59,3 +60,30 @@ def _shared_title(sample: Sample, labels: set[str]) -> str:
             shared[common] += 1
     best = [text for text in shared if sum(text in title for title in titles) >= sample.least]
     return max(best, key=lambda text: (sum(text in title for title in titles), len(text)), default="")
+
+
+def named(fields: list[Field], taken: Collection[str]) -> dict[str, Field]:
+    """The fields under the names that a person would give them, none of which is taken."""
+    counts = Counter(map(_plain_name, fields))
+    found: dict[str, Field] = {}
+    for field in fields:
+        name = _plain_name(field)
+        if counts[name] > 1 or name in taken:
+            if outer := field.section or field.inside:
+                name = "_".join([*field_name(outer[0]).split("_")[:SECTION_WORDS], name])
+            elif field.label and (hint := field.label[0].partition("(")[2]):
+                name = f"{name}_{field_name(hint)}"
+        found[_unused(name, "_", {*found, *taken})] = field
+    return found
+
+
+def _plain_name(field: Field) -> str:
+    if field.label:
+        return field_name(field.label[0])
+    first = next((column.label[0] for column in field.columns if column.label[0]), "")
+    return f"{field_name(first)}_table" if first else "heading"
+
+
+def _unused(name: str, separator: str, taken: Collection[str]) -> str:
+    numbered = (f"{name}{separator}{number}" for number in range(2, len(taken) + 3))
+    return next(candidate for candidate in (name, *numbered) if candidate not in taken)

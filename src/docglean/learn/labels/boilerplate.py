@@ -8,7 +8,7 @@ from collections import Counter, defaultdict
 from docglean.document.phrases import has_ticks
 from docglean.extract.labels.exclusions import SENTENCE
 from docglean.extract.labels.regions import Part
-from docglean.learn.sample import Look, Sample, in_control, look
+from docglean.learn.labels.sample import Look, Sample, in_control, look
 from docglean.text import letters, squeeze
 
 ALWAYS = 0.85

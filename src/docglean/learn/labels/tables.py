@@ -9,7 +9,7 @@ from rapidfuzz import fuzz
 
 from docglean.document.outline import Grid, Outline, Slot
 from docglean.extract.labels.content import cell_text
-from docglean.learn.sample import Sample, look
+from docglean.learn.labels.sample import Sample, look
 from docglean.templates.model import Column
 from docglean.text import label_key, squeeze
 

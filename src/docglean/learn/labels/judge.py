@@ -7,14 +7,13 @@ from collections import Counter, defaultdict
 
 from docglean.document.outline import Outline, Slot, on_one_line
 from docglean.document.phrases import Phrase
-from docglean.learn.sample import Look, Sample, in_control, look
-from docglean.learn.tables import Sighting
+from docglean.learn.labels.sample import NEARLY_ALL, Look, Sample, in_control, look
+from docglean.learn.labels.tables import Sighting
 from docglean.text import bare_label
 
 MOST_PLAIN_WORDS = 14
 """Text that nothing sets off is a sentence, not a label, beyond this many words."""
 MOST_COLON_WORDS = 24
-NEARLY_ALL = 0.85
 VERSION = 0.2
 """The least share of a group that counts as a version of its template."""
 REFERENCE_LETTERS = 400

@@ -1,0 +1,38 @@
+"""Finding the label that announces each table."""
+
+from __future__ import annotations
+
+from collections import Counter
+
+from docglean.learn.labels.marked import Marked, Sight
+from docglean.learn.labels.places import Place
+from docglean.learn.labels.tables import Sighting
+
+
+def captions_of(marked: Marked, places: list[Place], table: list[Sighting]) -> list[Place]:
+    """The places that announce a table in most of its documents. One header under several is several fields."""
+    place_of = {sight: place for place in places for sight in place.sights}
+    votes: Counter[Place] = Counter()
+    for sighting in table:
+        before = [sight for sight in reversed(marked.sights[sighting.document]) if sight.at < sighting.span.start]
+        over = [sight for sight in before[:3] if sighting.span.start in sight.regions.under(sight.anchor)[:2]]
+        sight = next(iter(over or before), None)
+        if sight in place_of and sight and _announces(marked, sight, sighting):
+            votes[place_of[sight]] += 1
+    documents = len({sighting.document for sighting in table})
+    return [place for place, count in votes.items() if count > documents / 2]
+
+
+def _announces(marked: Marked, sight: Sight, sighting: Sighting) -> bool:
+    sample, slot, grid = marked.sample, sight.slot, sighting.header[0].grid
+    if slot and slot is not grid.parent and grid.parent not in slot.rightwards():
+        in_other_form = slot.grid is not grid and len(slot.grid.rows) > 1
+        if in_other_form or any(not other.empty for other in slot.rightwards()):
+            return False
+    elif slot is None and sight.has_colon:
+        # The last of a run of "Label:" lines is merely blank.
+        if any(other.at == sight.at - 1 and other.look == sight.look for other in marked.sights[sight.document]):
+            return False
+    between = [at for at in range(sight.phrase.last + 1, sighting.span.start) if at not in sight.regions.opening]
+    hint = sample.text_counts[sample.texts[sight.document][sight.phrase.last]] >= sample.key_counts[sight.phrase.key]
+    return all(sample.static_at(sight.document, at) for at in between) and (hint or not sight.inline())

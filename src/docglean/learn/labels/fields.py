@@ -1,0 +1,130 @@
+"""Drafting a template's fields from the labels and tables of a sample."""
+
+from __future__ import annotations
+
+from itertools import groupby
+
+from docglean.document.phrases import has_ticks
+from docglean.extract.labels.exclusions import Exclusions
+from docglean.extract.labels.regions import Part
+from docglean.learn.labels.boilerplate import boilerplate
+from docglean.learn.labels.captions import captions_of
+from docglean.learn.labels.direction import direction
+from docglean.learn.labels.marked import Marked, Sight
+from docglean.learn.labels.places import Place, authors_own, find_places
+from docglean.learn.labels.pruning import incidental, instructions
+from docglean.learn.labels.sample import Sample, look
+from docglean.learn.labels.tables import Sighting, columns_of
+from docglean.templates.model import Column, Direction, Field
+from docglean.text import letters
+
+SHORT_VALUE = 80
+LONGEST_TITLE = 300
+"""Characters, both."""
+
+
+def draft(sample: Sample) -> tuple[list[Field], list[str]]:
+    """The fields in the documents' order, and the labels that only end values."""
+    marked = Marked(sample)
+    while leads := instructions(marked):
+        marked.forget(leads)
+    marked.forget(authors_own(marked, find_places(marked)) | incidental(marked))
+    places = find_places(marked)
+    ordered: list[tuple[float, Field]] = [(-1, Field(pattern=".+"))] if _opens_with_title(marked) else []
+    captions: list[Place] = []
+    for table in marked.tables:
+        own = [place for place in captions_of(marked, places, table) if place not in captions]
+        captions += own
+        for place in own:
+            field = Field(label=marked.label(place.key), section=marked.label(place.section), columns=columns_of(table))
+            ordered.append((places.index(place), field))
+        if not own:
+            several = len(table) >= 1.3 * len({sighting.document for sighting in table})
+            ordered.append(
+                (_order(places, table[0]), Field(columns=columns_of(table), take="all" if several else "first"))
+            )
+    ends = []
+    for order, place in enumerate(places):
+        if place not in captions:
+            inner = {other.key for other in places if other.nested and other.section == place.key}
+            where = direction(sample, place.sights, inner)
+            if not inner and all(_is_title(sight, where) for sight in place.sights):
+                ends += marked.label(place.key)
+            else:
+                ordered.append((order, _field(marked, place, where, inner)))
+    for repeats, run in groupby(places, key=lambda place: place.repeats and place not in captions):
+        block = list(run)
+        if repeats and (rows := _repeated(marked, block)):
+            ordered.append((places.index(block[-1]) + 0.5, rows))
+    return [field for _, field in sorted(ordered, key=lambda pair: pair[0])], ends
+
+
+def _opens_with_title(marked: Marked) -> bool:
+    """Whether the first paragraph is each document's own, and so a field that has no label."""
+    sample = marked.sample
+    firsts = [(number, o.paragraphs[0]) for number, o in enumerate(sample.outlines) if o.paragraphs]
+    own = sum(not sample.static_at(n, 0) and all(sight.at for sight in marked.sights[n][:1]) for n, _ in firsts)
+    return own > 0.7 * len(firsts) and all(len(first.text) < LONGEST_TITLE for _, first in firsts)
+
+
+def _order(places: list[Place], sighting: Sighting) -> float:
+    """Just after the last place that comes before a table."""
+    sights = ((sight, order) for order, place in enumerate(places) for sight in place.sights)
+    before = [(s.at, order) for s, order in sights if s.document == sighting.document and s.at < sighting.span.start]
+    return max(before, default=(0, -1))[1] + 0.4
+
+
+def _is_title(sight: Sight, where: Direction) -> bool:
+    """Whether a label has no room for a value: it is the form's caption, or a lesser label follows it at once."""
+    if sight.has_colon or sight.inline():
+        return False
+    if sight.at == 0 and sight.is_heading and sight.floats:
+        return True
+    if where != "after" and not (where == "right" and sight.slot is None and sight.towards("right") is None):
+        return False
+    paragraphs, after = sight.outline.paragraphs, sight.towards("after") or []
+    if following := sight.regions.next_end(sight.anchor, lambda _: True):
+        at = following.phrase.at
+        if look(sight.outline, at) == sight.look and paragraphs[at].level == sight.paragraph.level:
+            return False
+    texts = [paragraphs[at].text for at, _, _ in after]
+    constant = len(texts) == 1 and len(texts[0]) < SHORT_VALUE and sight.at > (0 if sight.is_heading else 2)
+    return not (sight.varies(after) or constant or any(map(has_ticks, texts)))
+
+
+def _field(marked: Marked, place: Place, where: Direction, inner: set[str]) -> Field:
+    values = []
+    for sight in place.sights:
+        parts = (sight.inline() if where != "after" else []) + (sight.towards(where, inner) or [])
+        values.append((sight.document, Exclusions([]).clean(sight.outline, parts)))
+    inside = {letters(sight.phrase.text) for sight in marked if sight.key in inner}
+    exclude = [text for text in boilerplate(marked.sample, values) if letters(text) not in inside]
+    exclusions = Exclusions(exclude)
+    cleaned = [exclusions.clean(sight.outline, parts) for sight, (_, parts) in zip(place.sights, values, strict=True)]
+    return Field(
+        label=marked.label(place.key),
+        section=[] if place.nested else marked.label(place.section),
+        inside=marked.label(place.section) if place.nested else [],
+        where=where,
+        exclude=exclude,
+        lines=1 if where == "after" and _is_one_line(place.sights, cleaned) else None,
+    )
+
+
+def _is_one_line(sights: list[Sight], values: list[list[Part]]) -> bool:
+    """Whether a short value on its label's line is followed by running text that has no label."""
+    short = followed = by_prose = 0
+    for sight, parts in zip(sights, values, strict=True):
+        if parts and parts[0][0] == sight.phrase.last and parts[0][2] - parts[0][1] <= SHORT_VALUE:
+            short += 1
+            followed += len(parts) > 1
+            by_prose += sight.slot is None and sum(end - start for _, start, end in parts[1:]) > SHORT_VALUE
+    return short >= 0.8 * len(values) and by_prose > followed / 2 and followed >= short / 2
+
+
+def _repeated(marked: Marked, block: list[Place]) -> Field | None:
+    """A run of labels as a table's columns, if they come about equally often."""
+    lead = max(block, key=lambda place: marked.times[place.key])
+    block = [p for p in block if p.section == lead.section and marked.times[p.key] >= marked.times[lead.key] / 3]
+    columns = [Column(label=marked.label(place.key)) for place in block]
+    return Field(section=marked.label(lead.section), take="all", columns=columns) if len(block) > 1 else None

@@ -1,0 +1,140 @@
+"""A sample with its labels marked: which of the candidates are kept, and under which name."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Container, Iterator
+
+from docglean.document import Paragraph
+from docglean.document.outline import Outline, Slot
+from docglean.document.phrases import Phrase
+from docglean.extract.labels.anchors import Anchor
+from docglean.extract.labels.regions import Part, Regions
+from docglean.learn.labels.aliases import find_aliases
+from docglean.learn.labels.judge import find_labels
+from docglean.learn.labels.sample import Look, Sample, look
+from docglean.learn.labels.tables import find_tables
+from docglean.templates.model import Direction
+from docglean.text import bare_label, label_key, letters, squeeze
+
+BODY_SUPPORT = 0.25
+"""A heading or "Label:" that only looks like the template's must stand in this share of the documents."""
+FORM_LABELS = 4
+"""A table with this many sure labels is a form, and a row that one author adds to it is a field."""
+LONGEST_WITH_HINT = 40
+"""Characters. A longer label is written without its hint, which would only clutter the template."""
+
+
+class Sight:
+    """A label in one document of the sample."""
+
+    def __init__(self, sample: Sample, document: int, regions: Regions, anchor: Anchor) -> None:
+        self._sample, self.document, self.regions, self.anchor = sample, document, regions, anchor
+        self.key, self.phrase, self.at = anchor.name, anchor.phrase, anchor.phrase.at
+        self.outline: Outline = regions.outline
+        self.paragraph: Paragraph = self.outline.paragraphs[self.at]
+        self.slot: Slot | None = self.outline.slots[self.at]
+        self.is_heading = self.paragraph.kind == "heading" and self.slot is None
+        self.has_colon = self.phrase.form == "colon"
+
+    @property
+    def look(self) -> Look:
+        return look(self.outline, self.at)
+
+    @property
+    def words(self) -> int:
+        return len(self.phrase.text.split())
+
+    @property
+    def floats(self) -> bool:
+        """Whether it stands on a page with no cell of its own."""
+        return bool(self.paragraph.lines) and (self.slot is None or self.regions.shares_cell(self.anchor, self.slot))
+
+    def inline(self) -> list[Part]:
+        return self.regions.inline(self.anchor, lambda _: True)
+
+    def towards(self, where: Direction, inner: Container[str] = ()) -> list[Part] | None:
+        """The text on one side, which the labels that stand inside the value do not end."""
+        side = {"right": self.regions.right, "below": self.regions.below}.get(where, self.regions.after)
+        return side(self.anchor, lambda other: other.name not in inner)
+
+    def varies(self, parts: list[Part] | None) -> bool:
+        """Whether some of the text is this document's own."""
+        return any(not self._sample.static_at(self.document, at) for at, _, _ in parts or ())
+
+
+class Marked:
+    """The labels and tables of a sample."""
+
+    def __init__(self, sample: Sample) -> None:
+        self.sample = sample
+        self.tables = find_tables(sample)
+        self._spellings: dict[str, Counter[str]] = defaultdict(Counter)
+        self._mark(self._anchors())
+
+    def __iter__(self) -> Iterator[Sight]:
+        return (sight for sights in self.sights for sight in sights)
+
+    def label(self, key: str) -> list[str]:
+        """A label's spellings, the commonest first, one for each way of wording it."""
+        spellings: dict[str, str] = {}
+        for text, _ in self._spellings[key].most_common():
+            spellings.setdefault(label_key(text), text)
+        return list(spellings.values())
+
+    def forget(self, keys: Container[str]) -> None:
+        """Treats some labels as ordinary text after all."""
+        self._mark([[sight.anchor for sight in sights if sight.key not in keys] for sights in self.sights])
+
+    def _mark(self, anchors: list[list[Anchor]]) -> None:
+        self.sights: list[list[Sight]] = []
+        for number, outline in enumerate(self.sample.outlines):
+            starts = sorted(s.span.start for table in self.tables for s in table if s.document == number)
+            regions = Regions(outline, anchors[number], starts)
+            self.sights.append([Sight(self.sample, number, regions, anchor) for anchor in anchors[number]])
+        self.times = Counter(sight.key for sight in self)
+        self.holders = Counter(key for sights in self.sights for key in {sight.key for sight in sights})
+        """How many documents have each label."""
+
+    def _anchors(self) -> list[list[Anchor]]:
+        sure, alike = find_labels(self.sample, self.tables)
+        labels = [sorted(a + b, key=lambda p: (p.at, p.start)) for a, b in zip(sure, alike, strict=True)]
+        main = find_aliases(labels, {phrase.key for phrases in sure for phrase in phrases})
+        support = Counter(key for phrases in labels for key in {main[phrase.key] for phrase in phrases})
+        kept = set()
+        for outline, known, others in zip(self.sample.outlines, sure, alike, strict=True):
+            # Two documents on one subject share headings that are not the template's.
+            least = 3 if self.sample.size > 3 else 2
+            kept |= {main[p.key] for p in known if outline.slots[p.at] or support[main[p.key]] >= least}
+            forms = Counter(id(slot.grid) for phrase in known if (slot := outline.slots[phrase.at]))
+            kept |= {main[p.key] for p in others if support[main[p.key]] >= self._support_needed(outline, p, forms)}
+        apart = _told_apart_by_hint(labels)
+        found = [
+            [Anchor(p, letters(p.text) if p.key in apart else main[p.key]) for p in phrases if main[p.key] in kept]
+            for phrases in labels
+        ]
+        for anchor in (anchor for anchors in found for anchor in anchors):
+            text = squeeze(anchor.phrase.text).rstrip(" :：")
+            wordy = len(text) > LONGEST_WITH_HINT and label_key(bare_label(text)) == anchor.phrase.key
+            self._spellings[anchor.name][bare_label(text) if wordy and anchor.phrase.key not in apart else text] += 1
+        return found
+
+    def _support_needed(self, outline: Outline, phrase: Phrase, forms: Counter[int]) -> float:
+        if slot := outline.slots[phrase.at]:
+            opens_row = slot.first == phrase.at and not slot.place and (slot.rightwards() or phrase.form == "colon")
+            if opens_row and forms[id(slot.grid)] >= FORM_LABELS:
+                return 1
+            if slot.first == phrase.at or outline.paragraphs[phrase.at].style.bold:
+                return 2
+        return max(3, BODY_SUPPORT * self.sample.size)
+
+
+def _told_apart_by_hint(labels: list[list[Phrase]]) -> set[str]:
+    """The keys of labels that differ only in their brackets, such as "Height (min)" and "Height (max)"."""
+    votes: Counter[str] = Counter()
+    for phrases in labels:
+        hints = defaultdict(list)
+        for phrase in phrases:
+            hints[phrase.key].append(letters(phrase.text.partition("(")[2]))
+        votes.update(key for key, found in hints.items() if len(set(found)) == len(found) > 1)
+    return {key for key, count in votes.items() if count > max(1, len(labels) / 2)}

@@ -1,0 +1,74 @@
+"""Finding the labels that stand inside another label's value."""
+
+from __future__ import annotations
+
+from collections import Counter
+
+from docglean.document.outline import Slot
+from docglean.document.phrases import has_ticks
+from docglean.learn.labels.marked import Marked, Sight
+
+CAPTION_LINES = 2
+"""A heading among the first lines, in a style of its own, is the whole form's and no field's."""
+PROSE = 160
+"""Characters."""
+LONGEST_OPTION_BLANK = 40
+"""Letters."""
+OPTIONAL = 0.8
+
+
+def outer_labels(marked: Marked, sights: list[Sight]) -> dict[Sight, str]:
+    """For the labels of one document that stand inside a value, the label of that value."""
+    outer = _under_headings(marked, sights)
+    opening = {sight.at: sight for sight in reversed(sights)}
+    for sight in sights:
+        for cell in _value_cells(sight):
+            if cell.empty or cell.first not in opening or not _is_peer(marked, sight, opening[cell.first]):
+                outer |= {s: sight.key for s in sights if cell.first <= s.at < cell.end}
+    return {sight: key for sight, key in outer.items() if key != sight.key}
+
+
+def follows_option(sight: Sight) -> bool:
+    """Whether a label belongs to an option: it follows a tick box, and has none of its own on its line."""
+    paragraph, phrase = sight.paragraph, sight.phrase
+    before = paragraph.text[: phrase.start] or (sight.outline.paragraphs[sight.at - 1].text if sight.at else "")
+    plain = sight.has_colon and not paragraph.style.bold and len(phrase.key) < LONGEST_OPTION_BLANK
+    return plain and not sight.is_heading and has_ticks(before) and not has_ticks(paragraph.text[phrase.end :])
+
+
+def _value_cells(sight: Sight) -> list[Slot]:
+    """The cell beside or under a label that has a cell to itself."""
+    slot = sight.slot
+    if slot is None or slot.first != sight.at or sight.inline() or sight.regions.shares_cell(sight.anchor, slot):
+        return []
+    row = slot.row + slot.cell.row_span
+    below = slot.under(row) if row < len(slot.grid.rows) else []
+    return slot.rightwards()[:1] or (below if len(below) == 1 else [])
+
+
+def _is_peer(marked: Marked, label: Sight, opener: Sight) -> bool:
+    """Whether the label that opens the next cell is as weighty as the one before, so that the cell is no value."""
+    if opener.slot and opener.phrase.last + 1 == opener.slot.end and not opener.inline():
+        return True
+    mine, theirs, counts = label.paragraph.style, opener.paragraph.style, marked.sample.key_counts
+    shaded = [sight.slot is not None and sight.slot.cell.shaded for sight in (label, opener)]
+    styled = theirs.bold >= mine.bold and theirs.italic == mine.italic and shaded[0] == shaded[1]
+    return styled and opener.has_colon == label.has_colon and counts[opener.phrase.key] >= counts[label.phrase.key]
+
+
+def _under_headings(marked: Marked, sights: list[Sight]) -> dict[Sight, str]:
+    """In a heading's running text: the labels of prose, those amid the heading's own answer, and those in its box."""
+    looks = Counter(sight.look for sight in sights if sight.at >= CAPTION_LINES)
+    found, heading = {}, None
+    for sight in sights:
+        if sight.is_heading:
+            heading = sight if sight.at >= CAPTION_LINES or sight.look in looks else None
+        elif heading and sight.at < sight.outline.section_end(heading.at):
+            if sight.slot and any(len(row) > 1 for row in sight.slot.grid.rows):
+                continue
+            prose = sight.has_colon and sum(end - start for _, start, end in sight.towards("after") or ()) > PROSE
+            optional = marked.holders[sight.key] < OPTIONAL * marked.holders[heading.key]
+            amid = heading.varies(heading.towards("after")) and (optional or sight.inline())
+            if prose or amid or sight.slot or follows_option(sight):
+                found[sight] = heading.key
+    return found

@@ -1,0 +1,58 @@
+"""Text that passed for labels one by one, and is seen to be something else once all are marked."""
+
+from __future__ import annotations
+
+from collections import Counter
+from itertools import takewhile
+
+from docglean.document.phrases import has_ticks
+from docglean.learn.labels.marked import Marked, Sight
+from docglean.learn.labels.sample import NEARLY_ALL
+
+SHORT_LABEL = 5
+"""Words."""
+LONG_LEAD = 10
+"""Words. A longer sentence before short labels leads into them and is none of them."""
+REPEATED = 1.5
+"""Times a document."""
+
+
+def instructions(marked: Marked) -> set[str]:
+    """What only leads from a heading to its one answer: "Please describe the site:"."""
+    votes: Counter[str] = Counter()
+    for sights in marked.sights:
+        for place, heading in enumerate(sights):
+            if heading.is_heading and not heading.inline():
+                under = list(takewhile(lambda s: not s.is_heading and s.slot is None, sights[place + 1 :]))
+                votes.update(sight.key for sight in _leads(marked, heading, under))
+    return {key for key, count in votes.items() if count > 0.7 * marked.times[key]}
+
+
+def _leads(marked: Marked, heading: Sight, under: list[Sight]) -> list[Sight]:
+    static = marked.sample.static_at
+    lead = [s for s in under if all(static(s.document, at) for at in range(heading.at + 1, s.at))]
+    if not lead or (first := lead[0]).words <= 2 or first.regions.label_beside(first.anchor):
+        return []
+    if any(has_ticks(p.text) for p in first.outline.paragraphs[first.at - 1 : first.phrase.last + 2]):
+        return []
+    peers = [s for s in under[1:] if (s.look, s.phrase.form) == (first.look, first.phrase.form)]
+    answered = [s.words for s in peers if s not in lead or s.words < SHORT_LABEL]
+    if answered and not first.words > LONG_LEAD > max(answered):
+        return []
+    return [s for s in lead if first.words > SHORT_LABEL or not s.inline()]
+
+
+def incidental(marked: Marked) -> set[str]:
+    """Labels in running text that come and go, and repeat or are counted: "Note 2", or a line item's words."""
+    stems = Counter(key.rstrip("0123456789") for key in marked.holders)
+    found = set()
+    for key, sight in {sight.key: sight for sight in reversed(list(marked))}.items():
+        if sight.slot and not sight.floats:
+            continue
+        optional = marked.holders[key] < NEARLY_ALL * marked.sample.size
+        repeats = marked.times[key] > REPEATED * marked.holders[key]
+        counted = key[-1].isdigit() and stems[key.rstrip("0123456789")] > 1 and not sight.floats
+        plain = sight.floats and not (sight.has_colon or sight.paragraph.style.bold or sight.is_heading)
+        if (optional and (repeats or counted)) or (plain and (optional or repeats)):
+            found.add(key)
+    return found

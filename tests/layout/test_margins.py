@@ -35,6 +35,16 @@ def test_a_title_that_the_next_page_repeats_stays_on_the_cover():
     assert shown(pdf.page().blocks)[0] == "Harbour Survey"
 
 
+def test_labelled_values_that_head_every_page_stay_in_the_body_of_the_first():
+    document = Pdf().text(72, 50, "Invoice: 4071").next_page().text(72, 50, "Invoice: 4071").read()
+    assert [shown(document.page(number).blocks) for number in (1, 2)] == [["Invoice: 4071"], []]
+
+
+def test_letters_stacked_down_the_side_are_set_aside():
+    page = Pdf().text(72, 300, "Body").text(580, 60, "Dr\naf\nt").page()
+    assert shown(page.blocks) == ["Body"]
+
+
 def test_a_value_that_differs_on_each_page_stays_in_the_body():
     pdf = Pdf().text(72, 50, "Invoice 4071").next_page().text(72, 50, "Invoice 5230")
     assert shown(pdf.page().blocks) == ["Invoice 4071"]

@@ -64,6 +64,12 @@ def test_a_table_inside_a_cell():
     assert shown(outer.rows[0][0].blocks) == ["Cargo", [["Lamps", "12"]]]
 
 
+def test_a_word_that_its_narrow_cell_breaks_is_whole_but_two_words_stay_two():
+    rules = [*frame(72, 100, 135, 160), across(130, 72, 135)]
+    page = laid_out(placed(77, 112, "Correspond\ning"), placed(77, 142, "Harbourage\ndues"), rules=rules)
+    assert shown(page.blocks) == [[["Corresponding"], ["Harbourage dues"]]]
+
+
 def test_a_page_border_is_no_table():
     assert shown(laid_out(placed(72, 100, "Report"), rules=frame(30, 30, 580, 760)).blocks) == ["Report"]
 
@@ -116,6 +122,30 @@ def test_aligned_labels_and_values_are_no_table():
 def test_clipped_text_stays_whole_in_its_cell():
     pdf = Pdf().table([72, 140, 300], 100, [["Harbourmaster of the North", ""], ["Port", "Westry"]])
     assert shown(pdf.page().blocks) == [[["Harbourmaster of the North", ""], ["Port", "Westry"]]]
+
+
+def test_a_word_that_starts_just_inside_its_cell_stays_with_its_text():
+    pdf = Pdf().table([72, 121, 300], 100, [["Ann Lee Harbour", ""]])
+    assert shown(pdf.page().blocks) == [[["Ann Lee Harbour", ""]]]
+
+
+def test_close_columns_under_a_boxed_header():
+    rules = [*frame(72, 100, 200, 120), down(120, 100, 120)]
+    page = laid_out(in_columns([["From", "To"], ["09/10/12", "09/16/12"]], xs=(77, 122), pitch=17), rules=rules)
+    assert shown(page.blocks) == [[["From", "To"], ["09/10/12", "09/16/12"]]]
+
+
+def test_shades_divide_the_rows_of_a_table_that_has_no_upright_rules():
+    pdf = Pdf().table([72, 200, 300, 400], 100, FIGURES, grey=0.9)
+    for row in range(4):
+        pdf.box(72, 100 + 20 * row, 400, 120 + 20 * row)
+    assert shown(pdf.page().blocks) == [FIGURES]
+
+
+def test_an_unruled_table_in_one_column_of_a_page():
+    prose = "\n".join(["the ferry left the northern quay at dawn with lamps"] * 8)
+    page = laid_out(placed(60, 100, prose, pitch=1.4), in_columns(FIGURES, xs=(330, 420, 500), top=114, pitch=14))
+    assert shown(page.blocks) == [prose.replace("\n", " "), FIGURES]
 
 
 def test_drawn_tick_boxes():

@@ -7,6 +7,8 @@ from docglean.document import Block, Box, Page, Paragraph, paragraphs_of, text_o
 from docglean.layout.order import box_of
 
 _TOP, _BOTTOM = 0.125, 0.14  # the shares of a page's height in which they stand
+_SIDE = 0.09  # and of its width
+_STAMP_WIDTH = 1.8  # ems
 _TITLE = 1.25  # times the body's size; type this large on the first page is its title, though later pages repeat it
 _DRIFT = 2.0  # points between a header's places on two pages
 _SCAN_DRIFT = 12.0
@@ -30,11 +32,13 @@ def set_margins_aside(page: Page, number: int, text_in: TextIn) -> None:
     bottom = [block for block in page.blocks if box_of(block)[1] >= (1 - _BOTTOM) * page.height]
     top.sort(key=lambda block: box_of(block)[1])
     bottom.sort(key=lambda block: -box_of(block)[3])
-    found: list[Block] = []
+    found = [block for block in page.blocks if _is_side_stamp(block, page.width)]
     for candidates in (top, bottom):
         for index, row in enumerate(_rows(candidates)):
             running = [block for block in row if _is_running(block, page, number, text_in)]
             numbers = [block for block in row if _is_page_number(block, len(row))] if index == 0 or running else []
+            if number == 1 and candidates is top and _holds_values(row):
+                running = []
             if not running and not numbers:
                 break
             # Beside a running header or a page number stands the name of the chapter, which changes.
@@ -43,6 +47,14 @@ def set_margins_aside(page: Page, number: int, text_in: TextIn) -> None:
     aside = {id(block) for block in found}
     page.margins = [block for block in page.blocks if id(block) in aside] + page.margins
     page.blocks = [block for block in page.blocks if id(block) not in aside]
+
+
+def _is_side_stamp(block: Block, width: float) -> bool:
+    """Whether a text is set a letter or two to the line down the page's side."""
+    left, _, right, _ = box_of(block)
+    if not isinstance(block, Paragraph) or len(block.lines) < 2 or right - left > _STAMP_WIDTH * block.style.size:
+        return False
+    return right < _SIDE * width or left > (1 - _SIDE) * width
 
 
 def _rows(blocks: list[Block]) -> list[list[Block]]:
@@ -60,6 +72,14 @@ def _is_page_number(block: Block, row_length: int) -> bool:
     if not isinstance(block, Paragraph) or not _PAGE_NUMBER.fullmatch(block.text):
         return False
     return row_length <= 3 or not block.text.isdigit()
+
+
+def _holds_values(row: list[Block]) -> bool:
+    """Whether a row is part of a form. Its first page keeps it, as a form of only one page does."""
+    texts = [text_of([block]) for block in row if not _is_page_number(block, len(row))]
+    if any(not isinstance(block, Paragraph) for block in row) or any(":" in text or "：" in text for text in texts):
+        return True
+    return len(texts) > 1 and any(map(str.isdigit, "".join(texts)))
 
 
 def _is_set_off(row: list[Block], page: Page) -> bool:

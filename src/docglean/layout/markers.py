@@ -23,7 +23,11 @@ def has_bullet(words: list[PlacedWord]) -> bool:
     if first in BULLETS or "\ue000" <= first <= "\uf8ff":
         return True
     if first in DASHES:
-        return not words[1].joined and words[-1].text != first and any(map(str.isalpha, words[1].text + words[-1].text))
+        return (
+            not words[1].joined
+            and first not in (words[1].text, words[-1].text)
+            and any(map(str.isalpha, words[1].text + words[-1].text))
+        )
     return first in "o§" and _is_tabbed(words)
 
 

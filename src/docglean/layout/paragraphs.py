@@ -18,6 +18,7 @@ from docglean.layout.stacks import Region
 _COMPOUND_HEAD = re.compile("self|non|well|high|low|long|short|full|half|cross|real|two|three|four|five")
 _CONJUNCTIONS = ("and", "und", "oder")
 _ENDINGS = re.compile(r"(?:ly|er|est|ing|ed|ness|way|lights?|ever)\b")
+_FRAGMENT = re.compile(r"[b-df-ln-rtvx-z]|ed|er|es|ly|ng|nt|i?ons?|ing|[ts]ions?|ments?|i?ty|[ae]?nce|ure|ive")
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*-?")
 _ADDRESS = re.compile(r"https?://|www\.")
 
@@ -31,6 +32,13 @@ class Vocabulary:
     @cached_property
     def _known(self) -> set[str]:
         return set(_WORD.findall(" ".join([word.text for word in self._words]).lower()))
+
+    def is_one_word(self, before: str, after: str) -> bool:
+        """Whether a cell too narrow for a word broke it here. A cell fitted to its longest word looks the same."""
+        if not (before.isalpha() and after[0].islower()):
+            return False
+        tail = after.rstrip(".,:;)")
+        return (before + tail).lower() in self._known or bool(_FRAGMENT.fullmatch(tail))
 
     def keeps_hyphen(self, before: str, after: str) -> bool:
         """`before` ends with the hyphen."""
@@ -76,7 +84,9 @@ def paragraph_of(spans: list[Span], region: Region, vocabulary: Vocabulary) -> P
                     pieces[-1], end = before[:-1], end - 1
                     placed[-1].end = placed[-1].words[-1].end = end
             else:
-                glued = _needs_no_space(before, after)
+                above = spans[len(placed) - 1]
+                fills = len(above.words) == 1 and region.right - region.left - (above.right - above.left) < span.size
+                glued = _needs_no_space(before, after) or (fills and vocabulary.is_one_word(before, after))
         boxes: list[Word] = []
         for word in words:
             text = word.text

@@ -10,6 +10,7 @@ from docglean.layout.marks import PlacedWord
 from docglean.layout.spans import Row, Span, rows_of
 
 _ROW_GAP = 1.1  # ems of white between the rows under a boxed header
+_COLUMN_GAP = 0.45
 _FEWEST_LINES = 4
 _MOST = 0.75
 
@@ -40,18 +41,31 @@ def _cut(boxes: list[Box], ys: list[float]) -> list[Box]:
 
 def _rows_below(header: Grid, words: list[PlacedWord], scanned: bool) -> list[float]:
     """Where only a table's header is boxed: its foot, and that of each line below that keeps to its columns."""
-    left, top, right, bottom = header.box
+    left, _, right, bottom = header.box
     below = [
         word for word in words if word.box[1] + word.box[3] > 2 * bottom and word.box[2] > left and word.box[0] < right
     ]
     ys = [bottom]
     for row in rows_of(below, scanned):
-        size = row[0].size
-        columns = {(header.find(span.left + size / 2, top), header.find(span.right - size / 2, top)) for span in row}
-        if row[0].top - ys[-1] > _ROW_GAP * size or len(columns) < 2 or any(a != b or a < 0 for a, b in columns):
+        if row[0].top - ys[-1] > _ROW_GAP * row[0].size or not _keeps_to_columns(row, header):
             break
         ys.append(max(ys[-1] + 1, *(span.bottom for span in row)))
     return ys
+
+
+def _keeps_to_columns(row: Row, header: Grid) -> bool:
+    """Whether a line fills several columns, and no border would cut a word or part two that a mere space divides."""
+    y, size = header.ys[0], row[0].size
+    words = [word for span in row for word in span.words]
+    columns = [header.find(min(word.box[0] + size / 2, word.box[2]), y) for word in words]
+    if -1 in columns or len(set(columns)) < 2:
+        return False
+    if any(word.box[2] > header.boxes[column][2] + size / 2 for word, column in zip(words, columns, strict=True)):
+        return False
+    steps = zip(pairwise(words), pairwise(columns), strict=True)
+    return all(
+        one == other or after.box[0] - before.box[2] > _COLUMN_GAP * size for (before, after), (one, other) in steps
+    )
 
 
 def _cuts(columns: list[list[PlacedWord]], fewest: int, scanned: bool) -> list[float]:

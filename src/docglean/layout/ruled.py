@@ -9,6 +9,7 @@ from docglean.layout.marks import PlacedWord
 from docglean.layout.rules import area
 
 _SPACE = 0.45  # ems; a word this near the one before it continues that word's text
+_OVERFLOW = 0.3  # ems by which such a text must cross a border, for the border not to part it
 _SHADED_SHARE = 0.6
 
 Fill = Callable[[list[PlacedWord], list[Block], Box], list[Block]]
@@ -20,17 +21,18 @@ def take_words(grid: Grid, words: list[PlacedWord], scanned: bool) -> tuple[list
     inside: list[list[PlacedWord]] = [[] for _ in grid.boxes]
     outside = []
     _, grid_top, _, grid_bottom = grid.box
-    index, last_right, last_bottom, overflows = -1, 0.0, 0.0, False
+    index, last_right, last_bottom = -1, 0.0, 0.0
     for word in words:
         left, top, right, bottom = word.box
         if bottom < grid_top or top > grid_bottom:
             outside.append(word)
             continue
         size = word.style.size
-        if not (overflows and bottom == last_bottom and -0.1 * size < left - last_right < _SPACE * size):
+        follows = index >= 0 and bottom == last_bottom and -0.1 * size < left - last_right < _SPACE * size
+        border = grid.boxes[index][2]
+        if scanned or not follows or (last_right < border + _OVERFLOW * size and left > border - _OVERFLOW * size):
             index = grid.find(left + min((right - left) / 2, size), (top + bottom) / 2)
         (outside if index < 0 else inside[index]).append(word)
-        overflows = index >= 0 and right > grid.boxes[index][2] + 0.3 * size and not scanned
         last_right, last_bottom = right, bottom
     return inside, outside
 

@@ -202,6 +202,8 @@ def _is_space(before: Span, after: Span, rows: list[Row], index: int, slack: flo
     gap = (after.left - before.right) / size
     if not 0 < gap <= _STRETCHED_SPACE or after.words[0].apart:
         return False
+    if after.words[0].text == ":":  # French spacing, or colons set under one another
+        return True
     tolerance = 0.6 if slack == 1 else 0.3 * size
     covered = aligned = 0
     for at in range(max(index - _NEARBY_ROWS, 0), min(index + _NEARBY_ROWS + 1, len(rows))):

@@ -24,6 +24,38 @@ Columns = list[tuple[float, float]]
 
 def take_tables(rows: list[Row], region: Region, fill: Fill) -> tuple[list[Table], list[Row]]:
     """The tables among the rows, and the rows that are left."""
+    sides = _page_columns(rows)
+    if sides is None:
+        return _take_tables(rows, region, fill)
+    found = [_take_tables(side, region, fill) for side in sides]
+    tables = [table for side_tables, _ in found for table in side_tables]
+    if not tables:
+        return _take_tables(rows, region, fill)
+    left_over = {id(span) for _, rest in found for row in rest for span in row}
+    return tables, [kept for row in rows if (kept := [span for span in row if id(span) in left_over])]
+
+
+def _page_columns(rows: list[Row]) -> tuple[list[Row], list[Row]] | None:
+    """The rows on each side of a column of running text that has other text beside it, if there is one."""
+    shared = [row for row in rows if len(row) > 2]
+    if len(shared) < _FEWEST_ROWS:
+        return None
+    for end in (0, -1):
+        prose = [
+            row[end]
+            for row in rows
+            if row[end].ems > _PROSE and row[end].words[0].text[0].islower() and len(row[end].words) > 4
+        ]
+        # A table's own column of descriptions has no running text above or below it.
+        beside = len({id(span) for span in prose} & {id(row[end]) for row in shared})
+        if beside >= _FEWEST_ROWS - 1 and len(prose) - beside >= _FEWEST_ROWS and beside > len(shared) / 2:
+            edge = median(span.right for span in prose) if end == 0 else median(span.left for span in prose) - 1
+            left = [side for row in rows if (side := [span for span in row if span.left < edge])]
+            return left, [side for row in rows if (side := [span for span in row if span.left >= edge])]
+    return None
+
+
+def _take_tables(rows: list[Row], region: Region, fill: Fill) -> tuple[list[Table], list[Row]]:
     tables: list[Table] = []
     rest: list[Row] = []
     start = 0

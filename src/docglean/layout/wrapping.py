@@ -85,6 +85,8 @@ def _continues(above: Node, node: Node, region: Region) -> bool:
 def _runs_on(upper: Span, lower: Span) -> bool:
     """Whether a line starts in lower case, as the rest of a sentence does and an address or a "by" does not."""
     first = lower.words[0].text
+    if first == ":":
+        return True
     if not first[0].islower() or "@" in first or first.startswith(("http", "www.")):
         return False
     return not (len(lower.words) == 1 and _CONNECTOR.fullmatch(first) and lower.left > upper.left + lower.size)
@@ -203,6 +205,8 @@ def _is_new_form_row(above: Node, node: Node, seam: _Seam) -> bool:
         return False
     if label.span.words[-1].text[-1] in ":：":
         return True
+    if seam.in_prose and label.span.size < 0.9 * node.span.size:  # a side note
+        return False
     return not seam.mid_sentence and above.before.span.ems <= 1.25 * PROSE
 
 

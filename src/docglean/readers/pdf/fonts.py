@@ -22,7 +22,7 @@ OBLIQUE = -1
 """The direction of text that runs along no edge of the page."""
 
 _BOLD = re.compile(r"bold|black|heavy|demi(?!light)|[-,]bd|-medi(?:ital)?$|\bcm(?:ss)?bx?\d|\bcmbx|\bsfbx|-b$", re.I)
-_NOT_BOLD = re.compile(r"regular|roman|light|book|medium|ital|mt$|arial|calibri|times|courier|helvetica|sun|hei", re.I)
+_TELLING = re.compile(r"(?!Font|Cairo)[A-Z][a-z]{2}|^(?:CM|SF)[A-Z]+\d")  # unlike "F1" or "TT93t00"
 _ITALIC = re.compile(r"ital|oblique|-(?:bold)?it$|\bcm(?:bx)?ti\d|\bsfti", re.I)
 _SYMBOLIC = re.compile(r"(w(?:ing|eb)dings|^symbol)[- ]?([23]?)", re.I)
 _ITALIC_FLAG, _FORCE_BOLD_FLAG = 1 << 6, 1 << 18  # ISO 32000-1, table 123
@@ -138,7 +138,7 @@ def _font(address: int) -> Font:
     flags = max(raw.FPDFFont_GetFlags(font), 0)
     # PDFium guesses the weight from the stem width, which many producers make up: a telling name outranks it.
     heavy = flags & _FORCE_BOLD_FLAG or raw.FPDFFont_GetWeight(font) >= _BOLD_WEIGHT
-    bold = bool(_BOLD.search(name) or (heavy and not _NOT_BOLD.search(name)))
+    bold = bool(_BOLD.search(name) or (heavy and not _TELLING.search(name)))
     return Font(name, bold, bool(flags & _ITALIC_FLAG or _ITALIC.search(name)), _symbols(name))
 
 

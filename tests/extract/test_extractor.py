@@ -48,6 +48,11 @@ def test_a_users_template_outranks_a_better_learned_one():
     assert (record.group, list(record.fields)) == ("mine", ["chair"])
 
 
+def test_a_corrected_learned_template_keeps_its_rank():
+    text = "fields: {chair: {label: Chair, confidence: 0.9}, votes: {label: Votes, confidence: 0.9}}"
+    assert extract(word_form(MINUTES), template("minutes", MINUTES), parse_template(text, "a.yaml")).group == "minutes"
+
+
 def test_a_built_in_form_outranks_a_learned_template():
     learned = template("learned", ["Abstract"], rest=", terms: {label: Subject terms}")
     assert extract(report(form_page(sf298())), learned).group == "sf298"

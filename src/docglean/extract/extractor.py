@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from msgspec import structs
+
 from docglean.document import Document, Paragraph
 from docglean.errors import TemplateError
 from docglean.extract.catalogue.forms import FormFit, Forms
@@ -35,7 +37,7 @@ class Extractor:
         by_rank = sorted(templates, key=lambda template: (-RANKS[template.origin], template.name))
         self._templates = {template.name: template for template in by_rank}
         ranked = sorted(self._templates.values(), key=lambda template: (RANKS[template.origin], template.name))
-        labels = [template for template in ranked if template.match.page is None]
+        labels = [_as_learned(template) for template in ranked if template.match.page is None]
         self._written = LabelTemplates([template for template in labels if template.origin != "learned"])
         self._learned = LabelTemplates([template for template in labels if template.origin == "learned"])
         self._forms = Forms([template for template in ranked if template.match.page == "form"])
@@ -83,6 +85,12 @@ class Extractor:
             return Matches(self._readings[name], form, self._cover(cover, learned=True))
         reading = self._covers[name]
         return Matches(None, form, (reading, reading.fit(cover).page or cover.number))
+
+
+def _as_learned(template: Template) -> Template:
+    """A correction makes a learned template the user's, but gives it no claim to the documents of its look-alikes."""
+    estimated = sum(field.confidence is not None for field in template.fields.values())
+    return structs.replace(template, origin="learned") if 2 * estimated > len(template.fields) else template
 
 
 def _sources(matches: Matches, outlines: Outlines, cover: Cover, path: str) -> Sources:

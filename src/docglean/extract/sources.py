@@ -73,10 +73,18 @@ def _with_catalogue(document: Document, cover: Cover, sources: Sources, is_repor
 
 def _has_title_page(document: Document, cover: Cover, labelled: Findings) -> bool:
     """Whether a document of a label group opens as a report does, and not as a form or minutes do."""
-    pages = [value.evidence.page for value in labelled.fields.values()]
-    if pages.count(1) >= FORM_VALUES or cover.number is None or pages.count(cover.number) >= FORM_VALUES:
+    if document.paged:
+        pages = [value.evidence.page for value in labelled.fields.values()]
+        return pages.count(1) < FORM_VALUES and cover.number is not None and pages.count(cover.number) < FORM_VALUES
+    if not cover.front_numbers:
         return False
-    return document.paged or cover_values(cover)["title"].confidence >= DOUBTFUL
+    # The model is asked last, as it costs more than all the rest of a Word file's record.
+    last = max((line.paragraph.index for line in cover.page(1).lines), default=0)
+    starts = [value.evidence.spans[0].block for value in labelled.fields.values() if value.evidence.spans]
+    if sum(start <= last for start in starts) >= min(FORM_VALUES, len(starts)):
+        return False
+    values = cover_values(cover)
+    return "title" in values and values["title"].confidence >= DOUBTFUL
 
 
 def _add_loose(findings: Findings, outlines: Outlines) -> None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 from docglean.extract.types import name_likeness, parse_boolean
 from docglean.extract.types.dates import date_readings
@@ -55,7 +55,7 @@ def _dates(texts: list[str]) -> ColumnType | None:
     if all(_could_be_version(texts[at]) for at in dates):
         return None
     open_dates = [found for found in dates.values() if None not in found]
-    orders = [order for order in ("dmy", "mdy", "ymd") if all(order in found for found in open_dates)]
+    orders: list[DateOrder] = [order for order in get_args(DateOrder) if all(order in found for found in open_dates)]
     if "ymd" in orders and len(orders) > 1 and open_dates:
         # Of two-digit parts, the year is the one that varies least.
         years = {order: len({found[order][:4] for found in open_dates}) for order in orders}

@@ -18,6 +18,7 @@ def tidied(text, element, label=""):
         ("creator", "Example Kite\nLaboratory", ["Example Kite Laboratory"]),
         ("creator", "Not applicable", None),
         ("date", "3 May 2021 (revised)", "2021-05-03"),
+        ("date", "lO/3O/96", "1996-10-30"),
         ("identifier", "EKL–TR– 21\nKite Note\n5597; KN-XXX", ["EKL-TR-21", "Kite Note 5597"]),
         ("subject", "kites, strong cross\nwinds, drag.", ["kites", "strong cross winds", "drag"]),
         ("subject", "Kites\tDrag\nGusts", ["Kites", "Drag", "Gusts"]),

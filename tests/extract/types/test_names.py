@@ -17,6 +17,8 @@ from docglean.extract.types import looks_like_name, looks_like_organisation, spl
         ("Ann Lee\nExample Research Center, Pickett Field, Ohio\nTom Roy", ["Lee, Ann", "Roy, Tom"]),
         ("ANN O'NEIL AND TOM MCRAE", ["O'Neil, Ann", "McRae, Tom"]),
         ("A.B.Lee et al.", ["Lee, A.B."]),
+        ("A. Lee, Ph.D. W. Rook T. Roy", ["Lee, A.", "Rook, W.", "Roy, T."]),
+        ("Lee A.B. Ode W.C. and Roy T.", ["Lee, A.B.", "Ode, W.C.", "Roy, T."]),
         ("Lee AB, Roy T", ["Lee, AB", "Roy, T"]),
         ("WANG Xiaoming, Yves DUPRÉ", ["Wang, Xiaoming", "Dupré, Yves"]),
         ("Ortega Ruiz, Gabriel", ["Ortega Ruiz, Gabriel"]),

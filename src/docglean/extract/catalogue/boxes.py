@@ -16,6 +16,7 @@ SIDE_COLUMN = 0.55
 """Boxes that start beyond this share of a form's width make a column, whose rows are not those of the left."""
 STAMP_SIZE = 1.9
 """On a scan, print this many times as high as the page's usual print is a stamp."""
+RULING_REACH = 2.0
 MOST_LABEL_WORDS = 8
 
 
@@ -24,7 +25,7 @@ def unknown_labels(candidates: Candidates, placed: list[Placed]) -> list[Placed]
     sheet = candidates.sheet
     taken = {token for match in placed for token in match.tokens}
     numbers = {match.tokens[0].number for match in placed}
-    landmarks = [match for match in placed if match.has_its_number]
+    landmarks = [match for match in placed if match.is_landmark]
     labelled = {match.tokens[0].cell for match in placed}
     found: list[Placed] = []
     for token in sheet.tokens:
@@ -42,7 +43,7 @@ def unknown_labels(candidates: Candidates, placed: list[Placed]) -> list[Placed]
             taken.update(tokens)
             numbers.add(number)
             labelled.add(token.cell)
-    return found
+    return sorted(found, key=lambda match: (rank_of(match.tokens[0].number), match.tokens[0].number))
 
 
 def _label_words(run: list[Token], taken: set[Token]) -> list[Token]:
@@ -76,7 +77,8 @@ def fill_boxes(sheet: Sheet, placed: list[Placed], scanned: bool) -> list[list[T
     if not placed:
         return []
     taken = {token for match in placed for token in match.tokens}
-    stretches = _stretches([token for token in sheet.tokens if token not in taken], placed)
+    free = [token for token in sheet.tokens if token not in taken and not (scanned and _is_ruling(token))]
+    stretches = _stretches(free, placed)
     if scanned:
         largest = STAMP_SIZE * median(token.height for token in sheet.tokens)
         stretches = [s for s in stretches if any(t.key for t in s) and min(t.height for t in s) < max(largest, 16)]
@@ -87,6 +89,13 @@ def fill_boxes(sheet: Sheet, placed: list[Placed], scanned: bool) -> list[list[T
         boxes.pass_over(stretch)
     top = min(match.box[1] for match in placed)
     return [stretch for stretch in stretches if stretch[0].middle < top]
+
+
+def _is_ruling(token: Token) -> bool:
+    """Whether OCR has read the side of a box as a letter."""
+    box = token.cell.cell.box if token.cell else None
+    is_stroke = len(token.text) == 1 and token.text in "|!Iil1Jj[]"
+    return is_stroke and box is not None and min(token.box[0] - box[0], box[2] - token.box[2]) < RULING_REACH
 
 
 def parts_of(stretches: list[list[Token]]) -> list[Part]:
@@ -146,7 +155,9 @@ class _Boxes:
         above = [match for match in inside or self._placed if match.box[1] <= first.middle + first.height / 4]
         x = box[0] + min((box[2] - box[0]) / 2, OVERHANG * self._height)
         open_boxes = [match for match in above if not any(self._closes(other, match) for other in above)]
-        owner = next((match for match in open_boxes if match.box[0] <= x), open_boxes[-1] if open_boxes else None)
+        # Text left of every label belongs to the leftmost, if it reaches that far or shares its ruled box.
+        leftmost = [match for match in open_boxes[-1:] if inside or match.box[0] < box[2] + self._height]
+        owner = next((match for match in open_boxes if match.box[0] <= x), next(iter(leftmost), None))
         cell = owner and owner.tokens[0].cell
         if owner and cell and cell is not first.cell:
             # A label may have a ruled box to itself, and its value the next one.

@@ -72,7 +72,8 @@ class _Check:
             value.value = self.witness.mended(str(value.value))
         key, longer = letters(str(value.value)), letters(str(other.value)) if other and other.confidence >= SURE else ""
         has_lost_a_line = self.scanned and key in longer and key != longer
-        return key in self._letters and not has_lost_a_line
+        is_printed = key in self._letters or (self.scanned and self.witness.vouches_for(str(value.value)))
+        return is_printed and not has_lost_a_line
 
     def names(self, value: Value, other: Value | None) -> bool:
         names = value.value if isinstance(value.value, list) else []

@@ -27,6 +27,8 @@ ENOUGH_KEYS = 4
 """A page is laid out as a form only if its plain text has this many labels."""
 MANY_BOXES = 8
 CAPTION_GAIN = 8
+SCANNED = 0.92
+"""The chance that OCR made no unnoticed slip in a box."""
 MOST_ROWS = 60
 """A longer table in a Word file is data, and no form."""
 
@@ -177,7 +179,7 @@ class Form:
         for label, match in boxes:
             for name in sorted(label.fields):
                 # A misread label says that the scan is poor; which label it is, is all but certain.
-                likeness = 1 - (1 - match.likeness) / 3
+                likeness = (1 - (1 - match.likeness) / 3) * (SCANNED if page.page.scanned else 1)
                 printed = match.printed if match.likeness == 1 else label.text
                 value = self.reading.value_of(name, page.outline, parts_of(match.value), printed, likeness)
                 if not value.text:

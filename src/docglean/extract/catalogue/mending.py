@@ -12,6 +12,7 @@ from docglean.extract.types.words import words as listed_words
 
 SAME_TEXT = 78
 """Percent. Two readings of one printed title or name are at least this alike."""
+NEARLY_EQUAL = 93
 SAME_WORD = 50
 """Percent. The same for a word whose neighbours agree."""
 SHORTEST_SLIP = 7
@@ -45,6 +46,12 @@ class Witness:
                 begin, stop = found[start].start(), found[end - 1].end()
                 text = text[:begin] + _cased_as(" ".join(theirs), text[begin:stop], text) + text[stop:]
         return " ".join(text.split())
+
+    def vouches_for(self, text: str) -> bool:
+        """Whether the front pages have the text but for their own slips, each of its words being read twice."""
+        words = _WORD.findall(text.lower())
+        is_there = fuzz.partial_ratio(" ".join(words), self._line, score_cutoff=NEARLY_EQUAL) > 0
+        return is_there and all(self._counts[word] > 1 for word in words)
 
     def spelt(self, text: str) -> str:
         """The text with each word that stands nowhere else replaced by one that does and differs in a letter."""

@@ -39,7 +39,6 @@ class Label:
         self.number = numbered[1].lower() if numbered else ""
         words = text[numbered.end() :] if numbered else text
         self.key = letters(_HINT.sub("", words)) or letters(words)
-        self.hinted = self.key != letters(words)
         forms = {self.key, letters(words)}
         self.forms = sorted(key for key in {*forms, *(self.number + key for key in forms)} if len(key) <= LONGEST_KEY)
 
@@ -66,7 +65,12 @@ class Placed:
 
     @property
     def has_its_number(self) -> bool:
-        return self.label is not None and self.label.number == self.tokens[0].number
+        return self.label is not None and self.label.number in ("", self.tokens[0].number)
+
+    @property
+    def is_landmark(self) -> bool:
+        """Whether it tells where the boxes of a number stand."""
+        return self.has_its_number and bool(self.label and self.label.number)
 
 
 class Candidates:
@@ -81,7 +85,7 @@ class Candidates:
                 self._add(start.run())
 
     def _add(self, run: list[Token]) -> None:
-        key, tokens = "", []
+        key, number, tokens = "", run[0].number, []
         for _ in range(MOST_LINES):
             for token in run:
                 key += token.key
@@ -92,6 +96,9 @@ class Candidates:
                 if token.key and not (len(token.key) == 1 and token is run[0]):
                     self.keys.append(key)
                     self.stretches.append(tokens.copy())
+                    if number and key != number:
+                        self.keys.append(key.removeprefix(number))
+                        self.stretches.append(self.stretches[-1])
             if not (run := self.sheet.below(run)) or BOX_NUMBER.fullmatch(run[0].text):
                 return
 
@@ -100,12 +107,10 @@ class Candidates:
         least = MISREAD_LIKENESS if self.scanned else SURE_LIKENESS
         matches = [match for label in labels for match in self._matches(label, self.keys, least)]
         matches = [match for match in matches if _stands_as_label(match)]
+        landmarks: list[Placed] = []
+        numbered = [match for match in matches if match.is_landmark]
+        _take([match for match in numbered if match.likeness * 100 >= SURE_LIKENESS], landmarks)
         placed: list[Placed] = []
-        _take(
-            [m for m in matches if m.has_its_number and m.tokens[0].number and m.likeness * 100 >= SURE_LIKENESS],
-            placed,
-        )
-        landmarks = placed.copy()
         _take([match for match in matches if _is_in_order(match, landmarks)], placed)
         if self.scanned and len(landmarks) > OUT_OF_ORDER:
             _take([match for match in self._damaged(labels, placed) if _is_in_order(match, landmarks)], placed)

@@ -5,12 +5,14 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from itertools import pairwise
+from typing import get_args
 
 from docglean.extract.catalogue.vocabulary import is_placeholder
+from docglean.extract.labels.values import MISFIT
 from docglean.extract.types import find_dates, looks_like_name, looks_like_organisation, parse_date, split_names
 from docglean.record import Value
 from docglean.templates.model import DateOrder
-from docglean.text import letters, squeeze
+from docglean.text import squeeze
 
 UNREAD = 0.55
 """The confidence in a box that does not read as what it should hold."""
@@ -20,7 +22,8 @@ _BROKEN_WORD = re.compile(r"(?<=[a-z]{2})-\n(?=[a-z]{2})")
 _ORDER_HINT = re.compile(
     r"(?P<dmy>DD\W*MM\W*YY)|(?P<mdy>MM\W*DD\W*YY)|(?P<ymd>YY\W*MM\W*DD|Year\W*Month)", re.IGNORECASE
 )
-_ORDERS: tuple[DateOrder, ...] = ("dmy", "mdy", "ymd")
+_MISREAD_DIGITS = re.compile(r"\b(?=[IlO]*\d|[IlO]{1,2}[-/]\d)[\dIlO]+\b")
+_DIGITS = str.maketrans("IlO", "110")
 _DASHES = str.maketrans("‐‑‒–—−", "------")
 _UNFILLED_NUMBER = re.compile(r"(?<![A-Za-z])[xX#?]{3,}(?![A-Za-z])|\bTB[AD]\b")
 _ADDRESS = re.compile(
@@ -28,6 +31,7 @@ _ADDRESS = re.compile(
     r"|Bldg|Building \d)|(?<![\w-])\d{4,5}(?:-\d{4})?\b|^[A-Z]{2}$|^D\.? ?C\b"
     r"|\b(?:Street|Avenue|Ave|Road|Blvd|Drive|Parkway)\.?(?: [NS][EW])?$"
 )
+_NO_SUBJECT = re.compile(r"\W*(?:[a-z]|\d\d?)\W*|https?://.*", re.IGNORECASE)
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\b"
 _PERIOD = re.compile(rf"(?:\bfrom:? )?(?:\b{_MONTH}|\bFY|(?<![\w.])\d[\d/ -]*(?:{_MONTH}|\d\d)).*", re.IGNORECASE)
 
@@ -62,14 +66,17 @@ def _prose(text: str) -> str:
 
 def _date(value: Value) -> None:
     hint = _ORDER_HINT.search(value.label)
-    order = next((order for order in _ORDERS if hint and hint[order]), None)
+    order: DateOrder | None = next((order for order in get_args(DateOrder) if hint and hint[order]), None)
     text = squeeze(value.text).strip("|_.,;: ")
     date = value.value if value.type == "date" else parse_date(text, order)
+    if not date:
+        text = _MISREAD_DIGITS.sub(lambda found: found[0].translate(_DIGITS), text)
+        date = parse_date(text, order)
     if not date and (inside := find_dates(text)):
         date = parse_date(text[inside[0].start : inside[0].end], order)
     if isinstance(date, str):
         if value.doubt and value.type != "date":
-            value.confidence, value.doubt = min(value.confidence / 0.6, 0.9), ""
+            value.confidence, value.doubt = round(value.confidence / MISFIT, 3), ""
         value.value, value.type = date[:10], "date"
     else:
         value.confidence, value.doubt = min(value.confidence, UNREAD), "it does not read as one date"
@@ -107,13 +114,13 @@ def _identifiers(text: str) -> list[str]:
 
 def _subjects(text: str) -> list[str]:
     separator = ";" if ";" in text else ","
-    lines = _BROKEN_WORD.sub("", text).replace("\t", separator).split("\n")
+    lines = _BROKEN_WORD.sub("", text).split("\n")
     joined = lines[0]
     for before, line in pairwise(lines):
         is_wrapped = separator in before and (line[:1].islower() or len(before) > len(line))
         joined += (" " if is_wrapped else separator) + line
-    terms = (squeeze(term).strip("|_.,;• ") for term in joined.split(separator))
-    return [term for term in terms if len(letters(term)) > 1 and not is_placeholder(term)]
+    terms = (squeeze(term).strip("|_.,;• ") for term in re.split(f"[{separator}\t；，、·]", joined))
+    return [term for term in terms if not (_NO_SUBJECT.fullmatch(term) or is_placeholder(term))]
 
 
 def _organisation(text: str) -> str:
@@ -133,7 +140,7 @@ def _organisation(text: str) -> str:
         in_address = address is not None and bool(kept)
     name = ""
     for piece in kept:
-        runs_on = not name or name.split()[-1].lower() in ("and", "of", "for", "the", "&") or piece[0].islower()
+        runs_on = not name or name.split()[-1].lower() in ("and", "of", "for", "the", "by", "&") or piece[0].islower()
         name += f" {piece}" if runs_on else f", {piece}"
     return name.strip() or _flowed(text)
 

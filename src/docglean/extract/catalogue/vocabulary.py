@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import tomllib
-from functools import cache, lru_cache
+from functools import cache
 from pathlib import Path
 
 import msgspec
@@ -47,7 +47,11 @@ def field_of(label: str, *, on_form: bool = False) -> str | None:
     return next((name for name, term in terms if key.endswith(tuple(map(letters, term.endings)))), None)
 
 
-@lru_cache(maxsize=1024)
 def is_placeholder(text: str) -> bool:
     """Whether a box holds no more than "N/A" or a dash."""
-    return letters(text) in ("", *map(letters, vocabulary().placeholders))
+    return letters(text) in _placeholders()
+
+
+@cache
+def _placeholders() -> frozenset[str]:
+    return frozenset(["", *map(letters, vocabulary().placeholders)])

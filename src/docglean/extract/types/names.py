@@ -31,7 +31,11 @@ _BETWEEN_PEOPLE = re.compile(r"[;\n\t/|•·、；，&]| {3,}| [-–—] |(?<!\S
 _INITIALS = re.compile(r"(?:[^\W\d_]\.-?)+[^\W\d_]?|[^\W\d_](?:-[^\W\d_]\.?)?")
 _NAME_WORD = re.compile(r"[^\W\d_]+(?:['’‐-][^\W\d_]+)*\.?")
 _GLUED_INITIAL = re.compile(r"(?<=\.)(?=[^\W\d_]{2})")
-_LOST_COMMA = re.compile(r"(?<!\. )\b([A-Z][a-z]+,? (?:[A-Z]\.){2,})(?= [A-Z][a-z]+,? (?:[A-Z]\.){2})")
+_LOST_COMMA = re.compile(
+    r"(?<!\. )\b[A-Z][a-z]+,? (?:[A-Z]\.){2,}(?= [A-Z][a-z]+,? (?:[A-Z]\.){2})"  # Lee A.B. Roy T.C.
+    r"|\b[A-Z]\. ?([A-Z][a-z]+)(?= (?:[A-Z]\. ?)+[A-Z][a-z])"  # A. Lee T. Roy
+    r"|(?<=, )(?:Ph\.? ?D\.?|Jr\.)(?= [A-Z])"
+)
 _CJK_NAME = re.compile(r"[\u4e00-\u9fff]{2,4}|[\uac00-\ud7a3]{2,4}")
 _CJK_BODY = re.compile(r"大学|大學|学院|公司|研究所|研究院|委员会|中心|会社|대학교|연구원")
 _WORDS = re.compile(r"[^\W\d_]+")
@@ -69,7 +73,7 @@ def byline_parts(text: str) -> tuple[tuple[str, float], ...]:
         return ()
     text = _NOTE_MARKS.sub(",", _ASIDES.sub(" ", _LEAD_IN.sub("", text)))
     found: list[tuple[str, float]] = []
-    for run in _BETWEEN_PEOPLE.split(_LOST_COMMA.sub(r"\1;", text)):
+    for run in _BETWEEN_PEOPLE.split(_LOST_COMMA.sub(_with_comma, text)):
         if run.strip() and all(_CJK_NAME.fullmatch(name) for name in run.split()) and not _CJK_BODY.search(run):
             found += [(name, LIKELY) for name in run.split()]
         else:
@@ -77,6 +81,11 @@ def byline_parts(text: str) -> tuple[tuple[str, float], ...]:
     if any(likeness > LIKELY for _, likeness in found):
         found = _without_addresses(found)
     return tuple(found)
+
+
+def _with_comma(found: re.Match[str]) -> str:
+    """Names that stood a line each, or whose commas OCR lost, run into each other."""
+    return found[0] if found[1] and _is_forename(found[1]) else f"{found[0]};"
 
 
 def _without_addresses(parts: list[tuple[str, float]]) -> list[tuple[str, float]]:

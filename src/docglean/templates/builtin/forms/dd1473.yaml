@@ -115,6 +115,7 @@ fields:
   responsible_person: {label: 22a. Name of responsible individual}
   telephone: {label: [22b. Telephone (Include Area Code), 22b. Telephone number (Include Area Code)]}
   responsible_office_symbol: {label: 22c. Office symbol}
+exclude: [(Continues), (Continued), (Over)]
 ends:
   - DD Form 1473
   - DD Form 1473, 84 MAR

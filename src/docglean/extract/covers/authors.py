@@ -1,0 +1,124 @@
+"""The authors among a cover's lines, or in a block at the document's end."""
+
+from __future__ import annotations
+
+import re
+
+from docglean.extract.covers.guesses import SURE_ODDS, Guess, Scored, signs_of
+from docglean.extract.covers.lines import CoverLine, CoverPage
+from docglean.extract.covers.vocabulary import cues_of, words_of
+from docglean.extract.types import split_names
+
+LEAST_ODDS = -1.5
+"""A page's likeliest byline counts from here; its other lines must be likelier than not."""
+LIKE_ITS_NEIGHBOUR = -2.5
+"""A name that is set just like an author beside it counts from here."""
+BLOCK_LINES = 12
+"""A closing block of authors is no longer than this."""
+_LISTED = re.compile(r",| and | & |;")
+_PLAIN_NAME = re.compile(r"(?:[^\W\d_][\w'’.-]* ){1,3}[^\W\d_][\w'’-]+")
+_MOST_CUE_WORDS = 4
+
+
+def best_authors(pages: list[Scored]) -> Guess | None:
+    """The bylines of the page that is surest of them. A later page wins if it names the same people and more."""
+    guesses = [(weight, guess) for scored in pages for weight, guess in _page_authors(scored)]
+    if not guesses:
+        return None
+    best = max(guesses, key=lambda pair: pair[0])[1]
+    for _, other in guesses:
+        if other is not best:
+            best.signs[1] = 1.0 if other.value == best.value else -1.0
+    return best
+
+
+def has_closing_heading(text: str) -> bool:
+    """Whether a page's text has a line such as "About the authors"."""
+    return any(len(row) < 30 and "closing" in cues_of(words_of(row)).whole for row in text.splitlines())
+
+
+def closing_authors(page: CoverPage) -> list[CoverLine]:
+    """The lines that name people under such a heading: each opens an entry, so it stands where the first one does."""
+    heading = next((line for line in page.lines if "closing" in line.cues.whole), None)
+    found: list[CoverLine] = []
+    for line in page.lines[heading.at + 1 :][:BLOCK_LINES] if heading else ():
+        if line.cues.whole & {"section", "rights"} or (
+            heading and found and line.style == heading.style != found[0].style
+        ):
+            break
+        opens_entry = not found or line.above is heading or line.beside in found or line.gap > 0.5
+        if opens_entry and _first_name(line) and not (line.above in found and line.name_likeness < 0.85):
+            found.append(line)
+        elif not found:
+            break
+    return found
+
+
+def closing_names(lines: list[CoverLine]) -> list[str]:
+    return list(dict.fromkeys(name for line in lines for name in _first_name(line)))
+
+
+def _first_name(line: CoverLine) -> list[str]:
+    """The people that open a line, before a post or a sentence about them."""
+    return split_names(re.split(r" (?:is|was|has|works|holds) ", line.text)[0])
+
+
+def names_of(lines: list[CoverLine]) -> list[str]:
+    """The people in bylines. Lines that are known to be bylines count even if their words are everyday ones."""
+    rows: list[str] = []
+    for line in lines:
+        text = _without_cue(line.text)
+        if rows and _breaks_a_name(rows[-1], text):
+            rows[-1] = rows[-1].removesuffix("-") + ("" if rows[-1].endswith("-") else " ") + text
+        else:
+            rows.append(text)
+    return list(dict.fromkeys(name for row in rows for name in split_names(row) or _plain_name(row)))
+
+
+def _without_cue(text: str) -> str:
+    tokens = text.split()
+    for count in range(min(_MOST_CUE_WORDS, len(tokens) - 1), 0, -1):
+        if cues_of(words_of(" ".join(tokens[:count]))).whole & {"by", "advisor"}:
+            return " ".join(tokens[count:])
+    return text
+
+
+def _breaks_a_name(row: str, following: str) -> bool:
+    if not _LISTED.search(row) or row.endswith((",", ";", " and", "&")):
+        return len(row.split()) == 1 == len(following.split())
+    tail, head = _LISTED.split(row)[-1].split(), _LISTED.split(following)[0].split()
+    return len(tail) == 1 or len(head) == 1 or (bool(tail) and len(tail[-1]) == 2 and tail[-1][1] == ".")
+
+
+def _plain_name(text: str) -> list[str]:
+    text = text.partition(",")[0].strip(" *")
+    if not _PLAIN_NAME.fullmatch(text) or cues_of(words_of(text)).inside - {"link", "address", "earlier-degree"}:
+        return []
+    forenames, _, surname = (text.title() if text.isupper() else text).rpartition(" ")
+    return [f"{surname}, {forenames}"]
+
+
+def _page_authors(scored: Scored) -> list[tuple[float, Guess]]:
+    page = scored.page
+    named = [(odds, line) for odds, line in scored.ranked("author") if odds > -SURE_ODDS and _may_name(odds, line)]
+    if not named or (best := max(odds for odds, _ in named)) < LEAST_ODDS:
+        return []
+    lines = [line for odds, line in named if odds > min(0.0, best - 0.5)]
+    for odds, line in named:
+        if odds > LIKE_ITS_NEIGHBOUR and line not in lines and line.name_likeness:
+            near = [other for other in lines if other.style == line.style and abs(other.at - line.at) == 1]
+            if any(other.shares_row(line) or max(other, line, key=lambda one: one.at).gap < 1 for other in near):
+                lines.append(line)
+    lines.sort(key=lambda line: line.at)
+    if not (names := names_of(lines)):
+        return []
+    margin = min(odds if line in lines else -odds for odds, line in named)
+    text = "\n".join(line.text for line in lines)
+    guess = Guess(page, lines, [line.range for line in lines], text, names, signs_of(margin, 0.0, page, lines))
+    return [(best + 0.5 * min(len(names), 6), guess)]
+
+
+def _may_name(odds: float, line: CoverLine) -> bool:
+    return bool(line.name_likeness or (odds > LEAST_ODDS and (names_of([line]) or len(line.words) == 1))) and (
+        not line.cues.whole & {"by", "link"}
+    )

@@ -1,0 +1,214 @@
+"""One document's cover: its pages, found and read as they are needed, and what the general model makes of them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from docglean.document import Document, Paragraph
+from docglean.document.pages import END_PAGES
+from docglean.extract.covers import locate
+from docglean.extract.covers.authors import best_authors, closing_authors, closing_names, has_closing_heading
+from docglean.extract.covers.guesses import Guess, Scored
+from docglean.extract.covers.imprint import best_date, best_numbers, best_publisher
+from docglean.extract.covers.lines import CoverPage, flowing_page, printed_page
+from docglean.extract.covers.titles import best_title
+from docglean.extract.covers.vocabulary import in_other_languages
+from docglean.record import Evidence, Value, ValueType
+from docglean.text import letters
+
+if TYPE_CHECKING:
+    from docglean.extract.covers.features import Setting
+    from docglean.extract.covers.network import Network
+
+COVER_DC = {
+    "title": "title",
+    "alternative_title": "title",
+    "authors": "creator",
+    "date": "date",
+    "report_number": "identifier",
+    "publisher": "publisher",
+}
+MOST_SCANS = 2
+"""So many pages are read by OCR in search of a cover, besides the sheets before it."""
+SETTLED = 2.5
+"""With such margins for title, authors and date, no further page is read."""
+CLOSING_CONFIDENCE = 0.9
+ALTERNATIVE_CONFIDENCE = 0.8
+
+_TYPES: dict[str, ValueType] = {"authors": "names", "date": "date", "report_number": "list"}
+
+
+class Cover:
+    """Cheap to make. Each page is laid out, and each line scored, at most once."""
+
+    def __init__(self, document: Document, network: Network | None = None) -> None:
+        """`network` stands in for the shipped weights, to measure others."""
+        self.document = document
+        self._network = network
+        self._pages: dict[int, CoverPage] = {}
+        self._scored: dict[int, Scored] = {}
+        self._letters: dict[int, str] = {}
+
+    @property
+    def number(self) -> int | None:
+        """The page that bears the title; in a flowing document, its place among the title pages."""
+        return self.guesses["title"].page.number if self.guesses else None
+
+    @property
+    def network(self) -> Network:
+        from docglean.extract.covers.network import shipped  # numpy is loaded only for documents that have a cover
+
+        return self._network or shipped()
+
+    def page(self, number: int) -> CoverPage:
+        if number not in self._pages:
+            if self.document.paged:
+                self._pages[number] = printed_page(self.document.page(number), number)
+            else:
+                self._pages[number] = flowing_page(self._flowing_fronts[number - 1], number)
+        return self._pages[number]
+
+    @property
+    def front_numbers(self) -> range:
+        """The pages among which a cover is sought."""
+        if self.document.paged:
+            return self.document.numbers[:END_PAGES]
+        return range(1, len(self._flowing_fronts) + 1)
+
+    def is_front(self, number: int) -> bool:
+        """Whether the search for the cover read this page."""
+        return any(scored.page.number == number for scored in self.fronts)
+
+    def known_letters(self, number: int, *, named: bool = False) -> str:
+        """A page's letters. Unless it is `named`, a page is not read by OCR just for this."""
+        if number not in self._letters:
+            glance = self.document.glance(number) if self.document.paged else None
+            if glance and not glance.needs_ocr:
+                self._letters[number] = letters(glance.text)
+            elif not glance or named or self.is_front(number):
+                self._letters[number] = "".join(line.key for line in self.page(number).lines)
+        return self._letters.get(number, "")
+
+    def scored(self, number: int, before: list[int] | None = None) -> Scored:
+        """The model's view of a page that has lines, after the pages `before` have been read."""
+        from docglean.extract.covers.features import page_features
+
+        if number not in self._scored:
+            page = self.page(number)
+            features = page_features(page, self.setting(number, before or []))[1]
+            self._scored[number] = Scored(page, self.network.log_odds(features))
+        return self._scored[number]
+
+    def setting(self, number: int, before: list[int]) -> Setting:
+        from docglean.extract.covers.features import Setting
+
+        document = self.document
+        if document.paged and not document.glance(number).needs_ocr:
+            others = [
+                self.known_letters(n) for n in self.front_numbers if n != number and not document.glance(n).needs_ocr
+            ]
+        else:
+            others = [line.key for other in before for line in self.page(other).lines]
+        title, author = (letters(document.content.properties.get(name, "")) for name in ("title", "author"))
+        return Setting(len(before), "".join(others), title, author)
+
+    def candidates(self) -> Iterator[int]:
+        """The pages that could be the cover or a title page: the first that is no sheet, then the sparse ones."""
+        if not self.document.paged:
+            yield from (number for number in self.front_numbers if self.page(number).lines)
+            return
+        sheets: list[int] = []
+        found = scans = 0
+        for number in self.front_numbers:
+            glance = self.document.glance(number)
+            if locate.is_blank(glance) or (found and not locate.is_sparse(glance)):
+                continue
+            if glance.needs_ocr and (scans >= MOST_SCANS or (glance.looks_like_form and (found or glance.text))):
+                continue
+            read = "\n".join(line.text for line in self.page(number).lines) if glance.needs_ocr else glance.text
+            kind = locate.page_kind(read)
+            if kind == "sheet" and not found:
+                sheets.append(number)
+            elif not kind and self.page(number).lines:
+                found, scans = found + 1, scans + glance.needs_ocr
+                yield number
+        # A repository's sheet repeats the title, and a stamp can make a cover look like a sheet.
+        yield from (number for number in sheets if self.page(number).lines)
+
+    @cached_property
+    def fronts(self) -> list[Scored]:
+        """The candidates, up to the one that settles the main fields."""
+        read: list[Scored] = []
+        for number in self.candidates():
+            is_sheet = bool(read) and number < read[-1].page.number
+            if is_sheet and (title := best_title(read)) and title.signs[0] > 0:
+                break
+            read.append(self.scored(number, [] if is_sheet else [scored.page.number for scored in read]))
+            guesses = best_title(read), best_authors(read), best_date(read)
+            if all(guess and guess.signs[0] > SETTLED for guess in guesses) and not self._may_be_translated(number):
+                break
+        return read
+
+    @cached_property
+    def guesses(self) -> dict[str, Guess]:
+        """By field, what the model finds; nothing if it finds no title."""
+        pages, translation = self._one_language()
+        if not (title := best_title(pages)):
+            return {}
+        found = {
+            "title": title,
+            "alternative_title": translation,
+            "authors": best_authors(pages),
+            "date": best_date(pages),
+            "report_number": best_numbers(pages),
+            "publisher": best_publisher(pages),
+        }
+        return {name: guess for name, guess in found.items() if guess}
+
+    @cached_property
+    def values(self) -> dict[str, Value]:
+        values = {}
+        for name, guess in self.guesses.items():
+            is_alternative = name == "alternative_title"
+            confidence = ALTERNATIVE_CONFIDENCE if is_alternative else self.network.confidence(name, guess.signs)
+            evidence = Evidence.of("cover model", guess.ranges)
+            values[name] = Value("", guess.text, guess.value, confidence, evidence, _TYPES.get(name, "text"))
+        if values and ("authors" not in values or values["authors"].confidence < 0.5):
+            values |= self._closing_authors()
+        return values
+
+    @cached_property
+    def _flowing_fronts(self) -> list[list[Paragraph]]:
+        return locate.flowing_fronts(self.document)
+
+    def _may_be_translated(self, number: int) -> bool:
+        """Whether the next page could be this one in another language."""
+        document = self.document
+        if number + 1 not in self.front_numbers or not document.paged:
+            return number + 1 in self.front_numbers
+        this = document.glance(number).text
+        return bool(this) and in_other_languages(this, document.glance(number + 1).text)
+
+    def _one_language(self) -> tuple[list[Scored], Guess | None]:
+        """The pages without one that repeats the first title in another language, and that version."""
+        titled = [(scored, title) for scored in self.fronts if (title := best_title([scored])) and title.signs[0] > 0]
+        for scored, title in titled[1:]:
+            if in_other_languages(titled[0][1].text, title.text):
+                return [other for other in self.fronts if other is not scored], title
+        return self.fronts, None
+
+    def _closing_authors(self) -> dict[str, Value]:
+        document = self.document
+        for number in reversed(document.numbers[-END_PAGES:] if document.paged else range(0)):
+            if has_closing_heading(document.glance(number).text) and (lines := closing_authors(self.page(number))):
+                evidence = Evidence.of("block of authors at the end", [line.range for line in lines])
+                text = "\n".join(line.text for line in lines)
+                return {"authors": Value("", text, closing_names(lines), CLOSING_CONFIDENCE, evidence, "names")}
+        return {}
+
+
+def cover_values(cover: Cover) -> dict[str, Value]:
+    """What the general model reads from the cover, under the keys of `COVER_DC`; nothing without a cover."""
+    return dict(cover.values)

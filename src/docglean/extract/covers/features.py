@@ -1,0 +1,273 @@
+"""What the general cover model sees of each line: its wording, style and place, and those of its neighbours."""
+
+from __future__ import annotations
+
+import math
+import re
+from statistics import median
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from docglean.extract.covers.lines import CoverLine, CoverPage
+from docglean.extract.covers.numbers import find_numbers
+from docglean.extract.covers.vocabulary import common_words
+from docglean.extract.types.words import words as listed_words
+
+Matrix = NDArray[np.float32]
+Features = dict[str, float]
+
+_ANYWHERE = (
+    *("by", "advisor", "official", "client", "thesis", "degree", "earlier-degree", "kind", "number", "other-number"),
+    *("version", "address", "rights", "section", "event", "issued", "revised", "other-date", "period", "publisher"),
+)
+_OPENING = ("by", "client", "thesis", "kind", "section", "title-label", "link", "version")
+_CLOSING = ("by", "advisor", "official", "kind", "link")
+_WHOLE = ("by", "kind", "section", "title-label")
+_HEADINGS = ("by", "advisor", "official", "client", "thesis", "section")
+"""The cues that govern the lines below them."""
+_HEADING_WORDS = 7
+_INITIAL = re.compile(r"\b[A-Z]\.")
+_POSTCODE = re.compile(r"[A-Za-z],? +\d{5}(?:-\d{4})?$")
+_RANGE = re.compile(r"\d{4} ?(?:[-–—/]|to|through) ?(?:\d{1,2} )?(?:\w+\.? )?(?:\d\d?,? )?\d{4}|\d{4}[-–]\d\d\b")
+_SHORTEST_ECHO = 6
+
+
+class Setting(NamedTuple):
+    """What surrounds a page. The texts are reduced to their letters."""
+
+    rank: int
+    """How many pages were read before it."""
+    other_pages: str
+    title_property: str
+    author_property: str
+
+
+def page_features(page: CoverPage, setting: Setting) -> tuple[list[str], Matrix]:
+    """The features' names, and a row of them for each line."""
+    lines = page.lines
+    sizes = [line.style.size for line in lines if len(line.key) > 3] or [line.style.size for line in lines]
+    scale = _Scale(max(max(sizes), 1.0), max(median(sizes), 1.0), sorted(sizes))
+    wording = [_wording(line) | _look(line, scale, setting) for line in lines]
+    context = _context(page, setting, scale)
+    own = np.array([list(row.values()) for row in wording] + [[0.0] * len(wording[0])], np.float32)
+    above = [neighbour.at if (neighbour := _before(line, lines)) else -1 for line in lines]
+    below = [neighbour.at if (neighbour := _after(line, lines)) else -1 for line in lines]
+    names = [f"{side}{name}" for side in ("", "above ", "below ") for name in wording[0]] + list(context[0])
+    rest = np.array([list(row.values()) for row in context], np.float32)
+    return names, np.hstack([own[:-1], own[above], own[below], rest])
+
+
+class _Scale(NamedTuple):
+    largest: float
+    usual: float
+    sizes: list[float]
+
+
+def _before(line: CoverLine, lines: list[CoverLine]) -> CoverLine | None:
+    """The line that a reader meets just before: a label on its left, else the line above."""
+    if line.beside and (line.beside.text.endswith(":") or line.beside.cues.whole):
+        return line.beside
+    return line.above or (lines[line.at - 1] if line.at else None)
+
+
+def _after(line: CoverLine, lines: list[CoverLine]) -> CoverLine | None:
+    return line.below or (lines[line.at + 1] if line.at + 1 < len(lines) else None)
+
+
+def _wording(line: CoverLine) -> Features:
+    text, cues, dates = line.text, line.cues, line.dates
+    spelt = [word for word in line.words if len(word) > 2 and word.isalpha()]
+    count = len(spelt) or 1
+    common, forenames = common_words(), listed_words("forenames")
+    unusual = [word for word in spelt if word not in common]
+    digits = sum(map(str.isdigit, text))
+    numbers = find_numbers(line) if digits else []
+    precision = max([len(date.iso) or 10 for date in dates], default=0)
+    return {
+        "words": math.log1p(len(line.words)) / 2,
+        "one word": len(line.words) == 1,
+        "few words": 2 <= len(line.words) <= 4,
+        "many words": len(line.words) > 11,
+        "tiny": len(line.key) < 4,
+        "common words": (len(spelt) - len(unusual)) / count,
+        "several common words": len(spelt) - len(unusual) > 2,
+        "unusual words": len(unusual) / count,
+        "forename": not forenames.isdisjoint(unusual),
+        "opens with forename": bool(spelt) and spelt[0] in forenames,
+        "initial": bool(_INITIAL.search(text)),
+        "personal title": bool(line.words) and line.words[0] in ("dr", "prof", "professor", "mr", "mrs", "ms"),
+        "name": line.name_likeness,
+        "name shape": line.name_likeness > 0,
+        "organisation": line.is_organisation,
+        "upper": line.case == "upper",
+        "sentence": line.case == "sentence",
+        "opens lower": text[0].islower(),
+        "opens with digit": text[0].isdigit(),
+        "opens with bracket": text[0] in "([",
+        "digits": digits / len(text),
+        "has digit": digits > 0,
+        "signs": 1 - (len(line.key) + text.count(" ")) / len(text),
+        "commas": min(text.count(","), 3) / 3,
+        "inner colon": ":" in text[:-1],
+        "ends with colon": text[-1] in ":：",
+        "ends with comma": text[-1] in ",;",
+        "ends with dash": text[-1] in "-–—",
+        "ends with stop": text[-1] == ".",
+        "link or mail": "@" in text or "www." in text or "://" in text,
+        "copyright sign": "©" in text,
+        "postcode": digits > 4 and bool(_POSTCODE.search(text)),
+        "year": precision == 4,
+        "month": precision >= 7,
+        "day": precision >= 10,
+        "date share": sum(date.end - date.start for date in dates) / len(text),
+        "date range": len(dates) > 1 or (digits > 5 and bool(_RANGE.search(text))),
+        "number share": sum(end - start for start, end in numbers) / len(text),
+        "compound number": any(not text[start:end].replace(" ", "").isalnum() for start, end in numbers),
+        **{f"has {cue}": cue in cues.inside for cue in _ANYWHERE},
+        **{f"opens with {cue}": cue in cues.opening for cue in _OPENING},
+        **{f"ends with {cue}": cue in cues.closing for cue in _CLOSING},
+        **{f"is {cue}": cue in cues.whole for cue in _WHOLE},
+    }
+
+
+def _look(line: CoverLine, scale: _Scale, setting: Setting) -> Features:
+    size, key = max(line.style.size, 1.0), line.key
+    telling = len(key) >= _SHORTEST_ECHO
+    author = setting.author_property
+    return {
+        "present": 1.0,
+        "size to largest": min(size / scale.largest, 1.2),
+        "largest": size >= 0.97 * scale.largest,
+        "size to usual": _ratio(size, scale.usual),
+        "bold": line.style.bold,
+        "italic": line.style.italic,
+        "centred": line.align == "center",
+        "right": line.align == "right",
+        "width": line.right - line.left,
+        "on other pages": telling and key in setting.other_pages,
+        "in title property": telling and key in setting.title_property,
+        "has author property": len(author) >= _SHORTEST_ECHO and (author in key or (telling and key in author)),
+    }
+
+
+def _ratio(one: float, other: float) -> float:
+    return max(-1.5, min(1.5, 2 * math.log(max(one, 1.0) / max(other, 1.0))))
+
+
+def _link(page: CoverPage, upper: CoverLine | None, lower: CoverLine | None, side: str) -> Features:
+    """How two neighbouring lines hang together."""
+    if upper is None or lower is None:
+        return dict.fromkeys(_link(page, page.lines[0], page.lines[0], side), 0.0)
+    gap = max((lower.top - upper.bottom) / min(upper.height, lower.height), 0.0)
+    same_size = page.same_size(upper, lower)
+    same_face = (upper.style.bold, upper.style.italic, upper.style.color) == (
+        lower.style.bold,
+        lower.style.italic,
+        lower.style.color,
+    )
+    same_case = (upper.case == "upper") == (lower.case == "upper")
+    return {
+        f"{side} gap": math.log1p(gap) / 1.5,
+        f"{side} tight": gap < 0.7,
+        f"{side} near": gap < 1.6,
+        f"{side} size step": _ratio(upper.style.size, lower.style.size),
+        f"{side} same size": same_size,
+        f"{side} same face": same_face,
+        f"{side} same case": same_case,
+        f"{side} runs on": same_size and same_face and same_case and gap < 1.6,
+        f"{side} same paragraph": upper.paragraph is lower.paragraph,
+        f"{side} aligned": min(abs(upper.left - lower.left), abs(upper.middle - lower.middle)) < 0.02,
+    }
+
+
+def _blocks(page: CoverPage, links: list[Features]) -> list[list[CoverLine]]:
+    """For each line, the run of like lines that it belongs to."""
+    blocks: list[list[CoverLine]] = []
+    for line, link in zip(page.lines, links, strict=True):
+        upper = _before(line, page.lines)
+        blocks.append(blocks[upper.at] if upper and link["upper runs on"] else [])
+        blocks[-1].append(line)
+    return blocks
+
+
+def _context(page: CoverPage, setting: Setting, scale: _Scale) -> list[Features]:
+    lines = page.lines
+    upper_links = [_link(page, _before(line, lines), line, "upper") for line in lines]
+    blocks = _blocks(page, upper_links)
+    cues = frozenset[str]().union(*(line.cues.inside for line in lines))
+    years = [int(date.iso[:4]) for line in lines for date in line.dates if date.iso]
+    byline = next((line.at for line in lines if "by" in line.cues.opening or line.name_likeness > 0.85), len(lines))
+    largest = next((line.at for line in lines if line.style.size >= scale.largest and len(line.key) > 3), 0)
+    whole_page = {
+        "first page read": setting.rank == 0,
+        "later page read": setting.rank > 1,
+        "lines": math.log1p(len(lines)) / 3,
+        "prose": min(sum(len(line.words) > 9 and line.case == "sentence" for line in lines) / 12, 1.5),
+        "labels": min(sum(":" in line.text for line in lines) / 10, 1.5),
+        "side by side": sum(line.beside is not None for line in lines) / len(lines),
+        "size contrast": _ratio(scale.largest, scale.usual),
+        "scanned": page.scanned,
+        "flowing": page.flowing,
+        "page has by": any("by" in line.cues.opening or "by" in line.cues.closing for line in lines),
+        "page has name": byline < len(lines),
+        "page has degree": "degree" in cues,
+        "page has contents": any("section" in line.cues.whole for line in lines[:3]),
+        "page has title property": any(len(line.key) > 9 and line.key in setting.title_property for line in lines),
+    }
+    rows = []
+    heading, heading_at, names_before, dates_before, seen = "", 0, 0, 0, set[str]()
+    for line, block, upper_link in zip(lines, blocks, upper_links, strict=True):
+        after = _after(line, lines)
+        second = _after(after, lines) if after else None
+        next_in_row = lines[line.at + 1] if line.at + 1 < len(lines) and lines[line.at + 1].beside is line else None
+        lower_link = _link(page, line, after, "lower")
+        rows.append(
+            {
+                **whole_page,
+                **upper_link,
+                **lower_link,
+                "top": line.top,
+                "head": line.top < 0.1,
+                "foot": line.top > 0.85,
+                "off centre": abs(line.middle - 0.5) * 2,
+                "order": line.at / len(lines),
+                "first line": line.at == 0,
+                "shares row": line.beside is not None or next_in_row is not None,
+                "illegible": 1 - line.legibility,
+                "larger lines": math.log1p(sum(size > 1.08 * line.style.size for size in scale.sizes)) / 2,
+                "after largest": line.at > largest,
+                "near largest": 1 / (1 + abs(line.at - largest)),
+                "before byline": line.at < byline,
+                "just before byline": byline < len(lines) and block[-1].at + 1 == byline,
+                "first byline": line.at == byline,
+                "block lines": math.log(len(block)) / 2,
+                "block words": math.log1p(sum(len(other.words) for other in block)) / 3,
+                "block has organisation": any(other.is_organisation for other in block),
+                "block has thesis": any(other.cues.inside & {"thesis", "degree"} for other in block),
+                "block has largest": any(other.at == largest for other in block),
+                "block names": sum(other.name_likeness for other in block) / len(block),
+                "names before": math.log1p(names_before) / 2,
+                "no name before": names_before == 0,
+                "dates before": min(dates_before, 2) / 2,
+                "latest year": bool(years) and any(date.iso.startswith(str(max(years))) for date in line.dates),
+                "official to the right": bool(next_in_row and next_in_row.cues.inside & {"official", "advisor"}),
+                "official two below": bool(second and second.cues.inside & {"official", "advisor"}),
+                "near heading": 1 / (line.at - heading_at) if heading else 0.0,
+                **{f"under {cue}": heading == cue for cue in _HEADINGS},
+                **{f"after {cue}": cue in seen for cue in _HEADINGS},
+            }
+        )
+        names_before += line.name_likeness > 0.5
+        dates_before += any(len(date.iso) > 4 for date in line.dates)
+        if cue := _heading(line):
+            heading, heading_at = cue, line.at
+            seen.add(cue)
+    return rows
+
+
+def _heading(line: CoverLine) -> str:
+    cues = line.cues
+    telling = cues.opening | cues.closing if len(line.words) <= _HEADING_WORDS else cues.closing & {"by"}
+    return next((cue for cue in _HEADINGS if cue in telling or (cue == "thesis" and cue in cues.inside)), "")

@@ -1,0 +1,39 @@
+"""What the model's decoders take and give."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from docglean.extract.covers.lines import CoverLine, CoverPage, Range
+
+SURE_ODDS = 7.0
+"""Log-odds beyond this say nothing more."""
+
+
+@dataclass(eq=False)
+class Scored:
+    """A page with, by output of the classifier, the log-odds of each line."""
+
+    page: CoverPage
+    odds: dict[str, list[float]]
+
+    def ranked(self, output: str) -> list[tuple[float, CoverLine]]:
+        return list(zip(self.odds[output], self.page.lines, strict=True))
+
+
+@dataclass(eq=False)
+class Guess:
+    """A whole value. Its signs are what its confidence is worked out from."""
+
+    page: CoverPage
+    lines: list[CoverLine]
+    ranges: list[Range]
+    text: str
+    value: str | list[str]
+    signs: list[float]
+
+
+def signs_of(margin: float, support: float, page: CoverPage, lines: list[CoverLine]) -> list[float]:
+    """By how much a guess beat its rivals, what else speaks for it, and how far its letters can be trusted."""
+    legibility = min(line.legibility for line in lines)
+    return [max(-SURE_ODDS, min(SURE_ODDS, margin)), support, float(page.scanned), 1 - legibility]

@@ -1,0 +1,254 @@
+"""A cover as printed lines with their place, style and neighbours, for paged and flowing documents alike."""
+
+from __future__ import annotations
+
+import re
+import textwrap
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import pairwise
+
+from docglean.document import Box, Page, Paragraph, Style, enclose
+from docglean.extract.covers.vocabulary import Cues, cues_of, words_of
+from docglean.extract.types import FoundDate, find_dates, looks_like_organisation, name_likeness
+from docglean.text import letters, squeeze
+
+TOP_LINES, BOTTOM_LINES = 60, 12
+"""Of a dense page, only so many lines are kept: metadata stands at its head or its foot."""
+SAME_SIZE = 0.06
+"""Sizes that differ by no more than this share are one size."""
+SAME_SCANNED_SIZE = 0.2
+ALIGNED = 0.025
+"""Of the page's width."""
+LONGEST_BYLINE = 30
+"""Words. A longer line is prose."""
+
+_FLOW_WIDTH, _FLOW_HEIGHT, _FLOW_MARGIN, _FLOW_SIZE = 612.0, 792.0, 72.0, 11.0
+_CHARACTER_WIDTH, _LEADING, _PARAGRAPH_SPACE = 0.5, 1.2, 0.6
+_PIECE = re.compile(r"[^\t\n]+")
+_SPACES = re.compile(r"\S(?:.*\S)?")
+
+Range = tuple[Paragraph, int, int]
+
+
+@dataclass(eq=False)
+class CoverLine:
+    """Characters `start` to `end` of a paragraph. The box's sides are shares of the page's width and height."""
+
+    paragraph: Paragraph
+    start: int
+    end: int
+    left: float
+    top: float
+    right: float
+    bottom: float
+    style: Style
+    legibility: float = 1.0
+    """The OCR's confidence in its least certain word."""
+    at: int = 0
+    align: str = "left"
+    above: CoverLine | None = field(default=None, repr=False)
+    below: CoverLine | None = field(default=None, repr=False)
+    beside: CoverLine | None = field(default=None, repr=False)
+    """The line before it in the same row."""
+
+    @cached_property
+    def text(self) -> str:
+        return self.paragraph.text[self.start : self.end]
+
+    @cached_property
+    def words(self) -> list[str]:
+        return words_of(self.text)
+
+    @cached_property
+    def key(self) -> str:
+        return letters(self.text)
+
+    @cached_property
+    def cues(self) -> Cues:
+        return cues_of(self.words)
+
+    @cached_property
+    def dates(self) -> list[FoundDate]:
+        return find_dates(self.text, years=True)
+
+    @cached_property
+    def name_likeness(self) -> float:
+        return name_likeness(self.text) if len(self.words) <= LONGEST_BYLINE and not self.text.islower() else 0.0
+
+    @cached_property
+    def is_organisation(self) -> bool:
+        return looks_like_organisation(self.text)
+
+    @cached_property
+    def case(self) -> str:
+        """Upper, title or sentence case. Short words such as "of" do not count against title case."""
+        if self.text.isupper():
+            return "upper"
+        initials = [word[0] for word in self.text.split() if len(word) > 4 and word[0].isalpha()] or [self.text[0]]
+        return "sentence" if any(initial.islower() for initial in initials) else "title"
+
+    @property
+    def middle(self) -> float:
+        return (self.left + self.right) / 2
+
+    @property
+    def gap(self) -> float:
+        """How many lines would fit between this line and the one above it."""
+        if self.above is None:
+            return self.top / self.height
+        return (self.top - self.above.bottom) / min(self.height, self.above.height)
+
+    @property
+    def height(self) -> float:
+        return max(self.bottom - self.top, 0.004)
+
+    @property
+    def range(self) -> Range:
+        return self.paragraph, self.start, self.end
+
+    def overlaps(self, other: CoverLine) -> bool:
+        """Whether the two lines share a column."""
+        return self.left < other.right and other.left < self.right
+
+    def shares_row(self, other: CoverLine) -> bool:
+        return min(self.bottom, other.bottom) - max(self.top, other.top) > min(self.height, other.height) / 2
+
+
+@dataclass(eq=False)
+class CoverPage:
+    """The lines of one page, row by row."""
+
+    number: int
+    lines: list[CoverLine]
+    scanned: bool = False
+    flowing: bool = False
+
+    def same_size(self, one: CoverLine, other: CoverLine) -> bool:
+        sizes = one.style.size, other.style.size
+        return max(sizes) - min(sizes) <= max(sizes) * (SAME_SCANNED_SIZE if self.scanned else SAME_SIZE)
+
+
+def printed_page(page: Page, number: int) -> CoverPage:
+    """The lines of a page that has boxes."""
+    width, height = page.width or _FLOW_WIDTH, page.height or _FLOW_HEIGHT
+    lines = []
+    for paragraph in page.paragraphs():
+        for line in paragraph.lines:
+            for start, end in _pieces(paragraph.text, line.start, line.end):
+                words = [word for word in line.words if word.start < end and word.end > start]
+                box = enclose(word.box for word in words) if words else line.box
+                lines.append(_placed(paragraph, start, end, box, width, height))
+                lines[-1].legibility = min([word.confidence for word in words], default=1.0)
+    return CoverPage(number, _linked(lines), scanned=page.scanned)
+
+
+def flowing_page(paragraphs: Iterable[Paragraph], number: int = 1) -> CoverPage:
+    """The lines that the paragraphs would make if they were printed, as far as their style tells."""
+    lines, top = [], _FLOW_MARGIN
+    for paragraph in paragraphs:
+        size = paragraph.style.size or _FLOW_SIZE
+        for start, end in _wrapped(paragraph, size):
+            width = min((end - start) * size * _CHARACTER_WIDTH, _FLOW_WIDTH - 2 * _FLOW_MARGIN)
+            spare = _FLOW_WIDTH - 2 * _FLOW_MARGIN - width
+            left = _FLOW_MARGIN + {"left": 0, "center": spare / 2, "right": spare}[paragraph.align]
+            lines.append(_placed(paragraph, start, end, (left, top, left + width, top + size), _FLOW_WIDTH, 1.0))
+            top += size * _LEADING
+        top += size * (_PARAGRAPH_SPACE if paragraph.text.strip() else _LEADING)
+    height = max(_FLOW_HEIGHT, top + _FLOW_MARGIN)
+    for line in lines:
+        line.top, line.bottom = line.top / height, line.bottom / height
+    return CoverPage(number, _linked(lines), flowing=True)
+
+
+def joined(ranges: Iterable[Range]) -> str:
+    """The ranges as running text. A word that a line's end broke is whole again."""
+    text, last = "", None
+    for paragraph, start, end in ranges:
+        piece = paragraph.text[start:end]
+        if last is not None and last[0] is paragraph and last[1] == start:
+            text += piece
+        elif text.endswith("-") and text[-2:-1].isalpha():
+            text = text[:-1] + piece if piece[:1].islower() else text + piece
+        else:
+            text += " " + piece
+        last = paragraph, end
+    return squeeze(text)
+
+
+def _pieces(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    """The stretches between tabs and line breaks that hold a letter or a digit, without the spaces around them."""
+    for piece in _PIECE.finditer(text, start, end):
+        if (inner := _SPACES.search(text, *piece.span())) and any(map(str.isalnum, inner[0])):
+            yield inner.span()
+
+
+def _wrapped(paragraph: Paragraph, size: float) -> Iterator[tuple[int, int]]:
+    text = paragraph.text
+    room = max(int((_FLOW_WIDTH - 2 * _FLOW_MARGIN) / (size * _CHARACTER_WIDTH)), 1)
+    for start, end in _pieces(text, 0, len(text)):
+        rows = textwrap.wrap(
+            text[start:end], room, replace_whitespace=False, break_long_words=False, break_on_hyphens=False
+        )
+        for row in filter(str.strip, rows):
+            start = text.index(row, start) + len(row)
+            yield start - len(row), start
+
+
+def _placed(paragraph: Paragraph, start: int, end: int, box: Box, width: float, height: float) -> CoverLine:
+    left, top, right, bottom = box
+    style = _style(paragraph, start, end)
+    return CoverLine(paragraph, start, end, left / width, top / height, right / width, bottom / height, style)
+
+
+def _style(paragraph: Paragraph, start: int, end: int) -> Style:
+    """The style of most of the range, so that a large initial or a note's mark does not count."""
+    if not paragraph.changes:
+        return paragraph.style
+    shares: dict[Style, int] = {}
+    for (first, style), (last, _) in pairwise([(0, paragraph.style), *paragraph.changes, (end, paragraph.style)]):
+        shares[style] = shares.get(style, 0) + max(min(last, end) - max(first, start), 0)
+    return max(shares, key=shares.__getitem__)
+
+
+def _linked(lines: list[CoverLine]) -> list[CoverLine]:
+    rows: list[list[CoverLine]] = []
+    for line in sorted(lines, key=lambda line: line.top + line.bottom):
+        if rows and rows[-1][0].shares_row(line):
+            rows[-1].append(line)
+        else:
+            rows.append([line])
+    lines = [line for row in rows for line in sorted(row, key=lambda line: line.left)]
+    lines = lines[:TOP_LINES] + lines[TOP_LINES:][-BOTTOM_LINES:]
+    for at, line in enumerate(lines):
+        line.at = at
+        for other in reversed(lines[:at]):
+            if other.shares_row(line):
+                line.beside = line.beside or other
+            elif other.overlaps(line):
+                line.above = other
+                other.below = other.below or line
+                break
+    for line in lines:
+        line.align = _alignment(line)
+    return lines
+
+
+def _alignment(line: CoverLine) -> str:
+    """Edges shared with a neighbour of another length decide; else the line's place on the page."""
+    if not line.paragraph.lines:
+        return line.paragraph.align
+    for other in (line.above, line.below):
+        if other and abs((other.right - other.left) - (line.right - line.left)) > 2 * ALIGNED:
+            offsets = {
+                "left": abs(other.left - line.left),
+                "center": abs(other.middle - line.middle),
+                "right": abs(other.right - line.right),
+            }
+            nearest = min(offsets, key=offsets.__getitem__)
+            if offsets[nearest] < ALIGNED / 2:
+                return nearest
+    if abs(line.middle - 0.5) < 2 * ALIGNED:
+        return "center"
+    return "right" if line.left > 0.5 else "left"

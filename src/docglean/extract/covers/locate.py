@@ -1,0 +1,92 @@
+"""Which pages may be a cover or a title page, judged at a glance."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import islice
+
+from docglean.document import Document, Glance, Paragraph, Table, paragraphs_of
+from docglean.extract.covers.vocabulary import cues_of, words_of
+from docglean.extract.types import name_likeness
+
+SPARSE_WORDS = 260
+"""A title page has no more words than this, even with a short abstract."""
+SPARSE_LINES = 36
+"""The same for a page that needs OCR."""
+SHEET_WORDS = 420
+MOST_PARAGRAPHS = 70
+"""A flowing title page ends within this many paragraphs, empty ones included."""
+HEAD_PARAGRAPHS = 14
+HEAD_WORDS = 30
+"""Without a page break, the title block is the opening run of paragraphs no longer than this."""
+LIKELY_NAME = 0.85
+
+
+def is_sparse(glance: Glance) -> bool:
+    if glance.needs_ocr:
+        return 0 < glance.line_count <= SPARSE_LINES and not glance.looks_like_form
+    return len(glance.text.split()) <= SPARSE_WORDS
+
+
+def is_blank(glance: Glance) -> bool:
+    return not glance.line_count if glance.needs_ocr else sum(map(str.isalpha, glance.text[:200])) < 4
+
+
+def page_kind(text: str) -> str:
+    """`sheet` for a page put before the document, `form` for a documentation form, else empty."""
+    words = words_of(text[: 12 * SHEET_WORDS])
+    inside = cues_of(words).inside
+    if "form" in inside:
+        return "form"
+    return "sheet" if "sheet" in inside and len(words) <= SHEET_WORDS else ""
+
+
+def flowing_fronts(document: Document) -> list[list[Paragraph]]:
+    """A flowing document's title pages, or its title block; nothing for one that opens like a form or a letter."""
+    pages: list[list[Paragraph]] = [[]]
+    words = 0
+    for paragraph in _opening(document):
+        if paragraph.new_page and words:
+            pages.append([])
+            words = 0
+        words += paragraph.text.count(" ") + bool(paragraph.text)
+        if words > SPARSE_WORDS or len(pages[-1]) > MOST_PARAGRAPHS or len(pages) > 2:
+            break
+        pages[-1].append(paragraph)
+    else:
+        if len(pages) == 1 and len(pages[0]) < 2:
+            return []
+    return pages[:-1] or _title_block(pages[0])
+
+
+def _opening(document: Document) -> Iterator[Paragraph]:
+    """The paragraphs up to the first table that is a grid, not a frame around a title."""
+    for block in islice(document.page(1).blocks, 3 * MOST_PARAGRAPHS):
+        if not isinstance(block, Table):
+            yield block
+        elif sum(len(row) > 1 for row in block.rows) > HEAD_PARAGRAPHS // 2:
+            return
+        else:
+            yield from paragraphs_of([block])
+
+
+def _title_block(paragraphs: list[Paragraph]) -> list[list[Paragraph]]:
+    """The opening short paragraphs, if one that stands out as a title is followed by a byline."""
+    head = []
+    for paragraph in paragraphs:
+        if paragraph.text.count(" ") > HEAD_WORDS or paragraph.kind == "item":
+            break
+        head.append(paragraph)
+    filled = [paragraph for paragraph in head if paragraph.text.strip()][:HEAD_PARAGRAPHS]
+    if len(filled) < 2:
+        return []
+    title = max(filled, key=lambda paragraph: paragraph.style.size)
+    for paragraph in filled[filled.index(title) + 1 :][: HEAD_PARAGRAPHS // 3]:
+        text = paragraph.text
+        if "by" in cues_of(words_of(text[:30])).opening:
+            return [head]
+        if ":" in text or "：" in text:
+            break  # a label: what follows is its value, as in minutes
+        if paragraph.align == title.align and name_likeness(text) >= LIKELY_NAME:
+            return [head]
+    return []

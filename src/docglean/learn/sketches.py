@@ -13,13 +13,14 @@ from docglean.document.outline import Outline, Slot
 from docglean.document.pages import END_PAGES
 from docglean.document.phrases import Phrase
 from docglean.extract.labels import opening_pages
+from docglean.learn.covers import CoverSketch, sketch_cover
 from docglean.text import bare_label
 
 MOST_MARKS = 100
 """A template shows early on; what comes later is more and more the document's own."""
 MOST_WORDS = 14
-FORM_LABELS = 8
-"""Pages with this many labels that a colon closes are a form's."""
+FORM_LABELS = 6
+"""Pages with this many labels in cells or before a colon are a form's."""
 
 
 class Sketch(Struct, array_like=True, gc=False):
@@ -27,7 +28,7 @@ class Sketch(Struct, array_like=True, gc=False):
 
     marks: list[int]
     """Checksums of the likely labels' keys."""
-    cover: None = None
+    cover: CoverSketch | None = None
 
 
 def likely_labels(outline: Outline) -> dict[str, Phrase]:
@@ -72,12 +73,16 @@ def opening(document: Document) -> Outline:
 
 
 def sketch(document: Document) -> Sketch:
-    pages = len(opening_pages(document))
-    labels = likely_labels(opening(document))
-    # Sections that come and go push a form's later labels onto later pages.
-    if pages > 1 and len(labels) < MOST_MARKS and sum(p.form == "colon" for p in labels.values()) >= FORM_LABELS:
+    """A paged document with a cover and hardly a label is known by its cover alone."""
+    outline = opening(document)
+    labels, cover = likely_labels(outline), sketch_cover(document)
+    announced = sum(phrase.form == "colon" or outline.slots[phrase.at] is not None for phrase in labels.values())
+    if document.paged and announced < FORM_LABELS:
+        labels = {} if cover else labels
+    elif len(opening_pages(document)) > 1 and len(labels) < MOST_MARKS:
+        # Sections that come and go push a form's later labels onto later pages.
         labels = likely_labels(Outline(document.blocks(document.numbers[:END_PAGES])))
-    return Sketch([crc32(key.encode()) for key in labels])
+    return Sketch([crc32(key.encode()) for key in labels], cover)
 
 
 def markers(documents: Iterable[Document]) -> list[tuple[str, int]]:

@@ -81,7 +81,20 @@ class Regions:
                 tail = [(end, 0, following.phrase.start)]
         if parts and not unbounded and outline.paragraphs[at].kind != "heading":
             end = next((p for p in range(at + 1, end) if outline.slots[p] is not slot), end)
+        paragraph = outline.paragraphs[at]
+        if not unbounded and paragraph.kind != "heading":
+            if parts and not paragraph.text[parts[0][1] : parts[0][2]].strip(" _.…\t"):
+                end, tail = at + 1, []  # the line to write on was left blank
+            elif paragraph.lines and (parts or not paragraph.style.bold) and slot is None:
+                end = next((p for p in range(at + 1, end) if self._apart(p)), end)
         return parts + self.whole(at + 1, end) + tail
+
+    def _apart(self, at: int) -> bool:
+        """Whether a paragraph stands well away from the one before it on their page."""
+        before, paragraph = self.outline.paragraphs[at - 1 : at + 1]
+        if before.page != paragraph.page or not (before.box and paragraph.box):
+            return False
+        return abs(paragraph.box[1] - before.box[3]) > (LABEL_GAP + 1) * self._line_height(at - 1)
 
     def right(self, anchor: Anchor, ends: Ends) -> list[Part] | None:
         """The cell or the text to the right; None where a label or nothing is there."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from msgspec import Struct
 from rapidfuzz import fuzz
@@ -11,7 +11,7 @@ from docglean.document.outline import Outline, Slot
 from docglean.extract.labels.anchors import TYPO_LIKENESS
 from docglean.extract.labels.content import Found, cell_text, table_rows
 from docglean.extract.labels.regions import Part
-from docglean.record import Rows
+from docglean.record import Rows, Scalar
 from docglean.templates.model import Column
 from docglean.text import label_key
 
@@ -78,7 +78,7 @@ class Headers:
             for at in range(row[0].first, row[-1].end)
         ]
         table = table_rows(outline, header, rows)
-        lines = [table.columns, *table.rows]
+        lines: list[Sequence[Scalar]] = [table.columns, *table.rows]
         text = "\n".join(["\t".join([" ".join(str(cell).split()) for cell in line]) for line in lines])
         return Found(text, self._ordered(table), parts)
 

@@ -29,10 +29,10 @@ def _announces(marked: Marked, sight: Sight, sighting: Sighting) -> bool:
         in_other_form = slot.grid is not grid and len(slot.grid.rows) > 1
         if in_other_form or any(not other.empty for other in slot.rightwards()):
             return False
-    elif slot is None and sight.has_colon:
-        # The last of a run of "Label:" lines is merely blank.
-        if any(other.at == sight.at - 1 and other.look == sight.look for other in marked.sights[sight.document]):
-            return False
+    # The last of a run of "Label:" lines is merely blank.
+    in_run = any(other.at == sight.at - 1 and other.look == sight.look for other in marked.sights[sight.document])
+    if slot is None and sight.has_colon and in_run:
+        return False
     between = [at for at in range(sight.phrase.last + 1, sighting.span.start) if at not in sight.regions.opening]
     hint = sample.text_counts[sample.texts[sight.document][sight.phrase.last]] >= sample.key_counts[sight.phrase.key]
     return all(sample.static_at(sight.document, at) for at in between) and (hint or not sight.inline())

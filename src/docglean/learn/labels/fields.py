@@ -11,6 +11,7 @@ from docglean.learn.labels.boilerplate import boilerplate
 from docglean.learn.labels.captions import captions_of
 from docglean.learn.labels.direction import direction
 from docglean.learn.labels.marked import Marked, Sight
+from docglean.learn.labels.nesting import CAPTION_LINES
 from docglean.learn.labels.places import Place, authors_own, find_places
 from docglean.learn.labels.pruning import incidental, instructions
 from docglean.learn.labels.sample import Sample, look
@@ -64,6 +65,8 @@ def _opens_with_title(marked: Marked) -> bool:
     sample = marked.sample
     firsts = [(number, o.paragraphs[0]) for number, o in enumerate(sample.outlines) if o.paragraphs]
     own = sum(not sample.static_at(n, 0) and all(sight.at for sight in marked.sights[n][:1]) for n, _ in firsts)
+    if any(first.lines and first.kind != "heading" and not first.style.bold for _, first in firsts):
+        return False
     return own > 0.7 * len(firsts) and all(len(first.text) < LONGEST_TITLE for _, first in firsts)
 
 
@@ -78,8 +81,10 @@ def _is_title(sight: Sight, where: Direction) -> bool:
     """Whether a label has no room for a value: it is the form's caption, or a lesser label follows it at once."""
     if sight.has_colon or sight.inline():
         return False
-    if sight.at == 0 and sight.is_heading and sight.floats:
-        return True
+    if sight.at <= CAPTION_LINES and sight.is_heading and sight.floats and sight.paragraph.level == 1:
+        later = (p for p in sight.outline.paragraphs[sight.at + 1 :] if p.kind == "heading")
+        if all(paragraph.style != sight.paragraph.style for paragraph in later):
+            return True
     if where != "after" and not (where == "right" and sight.slot is None and sight.towards("right") is None):
         return False
     paragraphs, after = sight.outline.paragraphs, sight.towards("after") or []

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Collection
 from difflib import SequenceMatcher
+from itertools import pairwise
 
 from docglean.learn.labels.sample import Sample
 from docglean.templates.model import Field
@@ -36,7 +37,7 @@ def _caption(sample: Sample, labels: set[str]) -> str:
         for at, paragraph in enumerate(outline.paragraphs[:OPENING]):
             text, slot = paragraph.text.strip().split("\n")[0], outline.slots[at]
             if ":" in text or (label_key(text) in labels and (at or slot)):
-                if best[1]:
+                if best[1] and not paragraph.lines:
                     break
                 continue
             alone = slot is None or sum(not other.empty for other in slot.grid.rows[slot.row]) == 1
@@ -53,7 +54,7 @@ def _shared_title(sample: Sample, labels: set[str]) -> str:
     titles = [o.paragraphs[0].text[:200] for o in sample.outlines if o.paragraphs]
     titles = [title for title in titles if label_key(title) not in labels]
     shared: Counter[str] = Counter()
-    for a, b in zip(titles, titles[1:], strict=False):
+    for a, b in pairwise(titles):
         match = SequenceMatcher(None, a, b).find_longest_match()
         common = a[match.a : match.a + match.size].split("#")[0].rstrip("0123456789 :-")
         if sum(map(str.isalpha, common)) >= 3 and (":" not in common or label_key(common.split(":")[0]) not in labels):

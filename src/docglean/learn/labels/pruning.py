@@ -13,6 +13,7 @@ SHORT_LABEL = 5
 """Words."""
 LONG_LEAD = 10
 """Words. A longer sentence before short labels leads into them and is none of them."""
+LISTING_LINES = 3
 REPEATED = 1.5
 """Times a document."""
 
@@ -45,14 +46,21 @@ def _leads(marked: Marked, heading: Sight, under: list[Sight]) -> list[Sight]:
 def incidental(marked: Marked) -> set[str]:
     """Labels in running text that come and go, and repeat or are counted: "Note 2", or a line item's words."""
     stems = Counter(key.rstrip("0123456789") for key in marked.holders)
-    found = set()
-    for key, sight in {sight.key: sight for sight in reversed(list(marked))}.items():
-        if sight.slot and not sight.floats:
-            continue
+    votes: Counter[str] = Counter()
+    for sight in marked:
+        key, paged = sight.key, bool(sight.paragraph.lines)
         optional = marked.holders[key] < NEARLY_ALL * marked.sample.size
         repeats = marked.times[key] > REPEATED * marked.holders[key]
-        counted = key[-1].isdigit() and stems[key.rstrip("0123456789")] > 1 and not sight.floats
-        plain = sight.floats and not (sight.has_colon or sight.paragraph.style.bold or sight.is_heading)
-        if (optional and (repeats or counted)) or (plain and (optional or repeats)):
-            found.add(key)
-    return found
+        counted = key[-1].isdigit() and stems[key.rstrip("0123456789")] > 1 and not paged
+        plain = paged and not (sight.paragraph.style.bold or sight.is_heading or marked.sample.is_box(sight.slot))
+        if sight.slot and not sight.floats:
+            votes[key] += plain and optional and repeats
+        else:
+            weak = plain and not sight.has_colon and (optional or repeats or _heads_listing(sight))
+            votes[key] += weak or (optional and (repeats or counted))
+    return {key for key, count in votes.items() if count > marked.times[key] / 2}
+
+
+def _heads_listing(sight: Sight) -> bool:
+    """Whether a label is one of a row over many lines: the header of a table that the page's layout did not show."""
+    return sight.regions.label_beside(sight.anchor) and len(sight.towards("below") or ()) > LISTING_LINES

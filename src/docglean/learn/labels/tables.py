@@ -92,9 +92,9 @@ def _header_count(sample: Sample, outline: Outline, row: list[Slot]) -> int:
     static = [count for count in counts if count >= least]
     if len(static) < max(2, STATIC_HEADERS * len(filled)):
         return 0
-    first, second = (look(outline, slot.first) for slot in filled[:2])
+    first, second = (outline.paragraphs[slot.first].style.bold for slot in filled[:2])
     texts = [cell_text(outline, slot).rstrip() for slot in filled]
-    pair = (texts[0].endswith((":", "：")) and not texts[1].endswith((":", "："))) or first[0] > second[0]
+    pair = (texts[0].endswith((":", "：")) and not texts[1].endswith((":", "："))) or first > second
     return 0 if pair or any(outline.paragraphs[slot.first].controls for slot in filled) else min(static)
 
 

@@ -12,33 +12,53 @@ from docglean.document.outline import Outline
 from docglean.extract.labels import Reading
 from docglean.learn.labels.fields import draft
 from docglean.learn.labels.naming import group_name, named
-from docglean.learn.labels.sample import Sample
+from docglean.learn.labels.sample import NEARLY_ALL, Sample
 from docglean.learn.labels.trial import tried
-from docglean.learn.sketches import opening
+from docglean.learn.sketches import likely_labels, opening
 from docglean.templates.model import Match, Template
 from docglean.text import label_key
 
 MOST_PAGES = 30
 """Of longer documents, only so many first pages are searched for labels."""
+SPARE_PAGES = 2
 FEWEST_FIELDS = 2
+FEWEST_HEADINGS = 4
 MOST_MATCH_LABELS = 24
 
 
 def learn_labels(documents: list[Document], taken: Collection[str]) -> Template | None:
     """The template of documents that share labels; None if they show too few."""
-    sample = Sample([Outline(document.blocks(document.numbers[:MOST_PAGES])) for document in documents])
+    sample = Sample([_outline(document) for document in documents])
     fields, ends = draft(sample)
     template = Template(name="draft", origin="learned", fields=named(fields, ()), ends=ends)
-    template = tried(sample, template)
+    template, last_page = tried(sample, template)
     template.fields = named(list(template.fields.values()), ())
     if sum(bool(field.label or field.columns) and not field.rare for field in template.fields.values()) < FEWEST_FIELDS:
         return None
     openings = [opening(d) if d.paged else outline for d, outline in zip(documents, sample.outlines, strict=True)]
     template.match = _match(template, openings)
     template.name = group_name(sample, template.fields, taken)
-    if any(len(document.numbers) > MOST_PAGES for document in documents):
-        template.pages = list(range(1, MOST_PAGES + 1))
+    # Only where all the values end well before the pages do is it safe to leave the rest unread.
+    needed = last_page + SPARE_PAGES
+    if all(document.paged for document in documents) and 2 * needed <= min(
+        MOST_PAGES, max(len(d.numbers) for d in documents)
+    ):
+        template.pages = list(range(1, needed + 1))
     return template if template.match.labels else None
+
+
+def is_written_to_headings(documents: list[Document]) -> bool:
+    """Whether documents with a cover have most of their headings in common, as those of a mere series do not."""
+    if any(document.glance(number).needs_ocr for document in documents for number in document.end_numbers[:2]):
+        return False
+    headings = [{label_key(p.text) for p in _outline(d).paragraphs if p.kind == "heading"} for d in documents]
+    counts = Counter(key for keys in headings for key in keys)
+    shared = {key for key, count in counts.items() if count >= NEARLY_ALL * len(documents)}
+    return len(shared) >= FEWEST_HEADINGS and sum(counts[key] for key in shared) > counts.total() / 2
+
+
+def _outline(document: Document) -> Outline:
+    return Outline(document.blocks(document.numbers[:MOST_PAGES]))
 
 
 def _match(template: Template, openings: list[Outline]) -> Match:
@@ -48,6 +68,11 @@ def _match(template: Template, openings: list[Outline]) -> Match:
     by_key = {label_key(label): label for label in [*labels, *template.ends] if label_key(label)}
     counts = Counter(key for outline in openings for key in by_key if key in outline.keys)
     usual = [key for key in by_key if counts[key] > len(openings) / 2]
+    if len(usual) < FEWEST_HEADINGS:
+        # The labels come after a cover, whose own fixed lines must serve.
+        fixed = {k: p.text for k, p in likely_labels(openings[0]).items() if all(k in o.keys for o in openings)}
+        usual += [key for key in fixed if key not in usual]
+        by_key = fixed | by_key
     step = max(1, len(usual) / MOST_MATCH_LABELS)
     keys = [usual[int(place * step)] for place in range(min(len(usual), MOST_MATCH_LABELS))]
     if not keys:

@@ -23,8 +23,8 @@ SHORT_COLUMN = 60
 Column = list[Value]
 
 
-def tried(sample: Sample, template: Template) -> Template:
-    """The template with what its sample shows of each field."""
+def tried(sample: Sample, template: Template) -> tuple[Template, int]:
+    """The template with what its sample shows of each field, and the last page on which a value stands."""
     reading = Reading(template)
     records = [reading.values(outline) for outline in sample.outlines]
     columns = {name: [r[name] for r in records if name in r and r[name].text] for name in template.fields}
@@ -42,7 +42,8 @@ def tried(sample: Sample, template: Template) -> Template:
     _untie(sample, template, fields, records)
     used = {label_key(label) for field in fields.values() for label in (*field.label, *field.section, *field.inside)}
     template.fields, template.ends = fields, list({label_key(e): e for e in ends if label_key(e) not in used}.values())
-    return template
+    pages = (span.page for name in fields for value in columns[name] for span in value.evidence.spans[-1:])
+    return template, max(pages, default=1)
 
 
 def _texts(column: Column) -> set[str]:

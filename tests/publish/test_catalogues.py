@@ -40,9 +40,8 @@ def test_the_xml_is_valid():
     records = [report(), process(), report(title=["a\x00\x1f]]>"], description=["x" * 20_000])]
     schema.assertValid(etree.fromstring(published("marcxml", *records)))
     schema.assertValid(etree.fromstring(published("oai_dc", report(), single=True)))
-    first, second, third = etree.fromstring(published("oai_dc", *records))
-    for element in (first, second, third):
-        schema.assertValid(element)
+    schema.assertValid(etree.fromstring(published("oai_dc", *records)))
+    schema.assertValid(etree.fromstring(published("oai_dc")))
 
 
 def test_oai_dc_holds_each_value_once():

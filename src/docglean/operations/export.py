@@ -16,6 +16,7 @@ from msgspec.structs import replace
 from docglean.errors import DocgleanError
 from docglean.operations.choice import Choice, Names, Place, choose, snapshot
 from docglean.publish import Format, Publication, choose_format, target
+from docglean.publish.values import heading
 from docglean.record import Record
 from docglean.store import Filter, Store, database, settings
 from docglean.store.originals import is_local, location_of, outermost, path_of
@@ -104,7 +105,7 @@ def export(
         reader = _Reader(store, wanted, choice if digest else None, chosen.catalogue, progress)
         publication = Publication(
             reader.records,
-            title=title or (choice.groups[0] if len(choice.groups) == 1 else "") or store.folder.name,
+            title=title or _title((choice.groups[0] if len(choice.groups) == 1 else "") or store.folder.resolve().name),
             address=partial(_address, store) if links else lambda record: None,
             load=lambda record: store.source_bytes(record.id),
             digest=digest,
@@ -124,6 +125,10 @@ def export(
                 chosen.load()(publication, out)
             out.flush()
     return Exported(chosen.name, reader.count, reader.review, publication.notes, path)
+
+
+def _title(name: str) -> str:
+    return heading(name.replace("-", " "), "")
 
 
 def crosswalk_of(store: Store) -> Path | None:

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from docglean.publish.values import heading, is_empty
+from docglean.publish.values import heading, is_empty, width_of
 from docglean.record import Record, Rows, Value
 from docglean.store.query_names import column_keys, field_columns
 
@@ -40,10 +40,10 @@ class Column:
             for index, key in enumerate(column_keys(content.columns)):
                 column = self.table.get(key) or self.table.setdefault(key, Column(key[0], key[0]))
                 cells = [str(row[index]) for row in content.rows if row[index] not in (None, "")]
-                column.characters += sum(map(len, cells))
+                column.characters += width_of("".join(cells))
                 column.types[content.types[index] if content.types else "text"] += len(cells)
         if not is_empty(value):
-            self.characters += len(value.text)
+            self.characters += width_of(value.text)
             self.types["table" if isinstance(content, Rows) else value.type] += 1
 
 
@@ -60,7 +60,7 @@ class GroupSurvey:
     def add(self, record: Record) -> None:
         self.count += 1
         self.review += record.status == "review"
-        self.path_characters += len(record.path)
+        self.path_characters += width_of(record.path)
         if not record.fields.keys() <= self.columns.keys():
             self._add_columns(record)
         for name, value in record.fields.items():

@@ -5,9 +5,12 @@ from __future__ import annotations
 import re
 
 from docglean.record import DOUBTFUL, Record, Rows, Scalar, Value
+from docglean.text import squeeze
 
 _LINE_BREAKS = re.compile("\r\n?|[\x0b\x0c\x85\u2028\u2029]")
 _NOT_XML = re.compile("[\x00-\x08\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_ORNAMENT = re.compile(r"^[\u2190-\u21ff\u2300-\u23ff\u25a0-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff\ufe0f\u200d ]+")
+"""Arrows, bullets and emoji before a label."""
 
 
 def clean(text: str) -> str:
@@ -18,6 +21,15 @@ def clean(text: str) -> str:
 def printable(text: str) -> str:
     """The text without anything that a terminal would obey."""
     return re.sub("[\x7f-\x9f]", "", clean(text))
+
+
+def one_line(text: str) -> str:
+    return squeeze(clean(text))
+
+
+def width_of(text: str) -> int:
+    """About how many letters wide a text is. Chinese and Japanese characters, of three bytes, count as two."""
+    return len(text) if text.isascii() else (len(text) + len(text.encode(errors="replace"))) // 2
 
 
 def shown(scalar: Scalar) -> str:
@@ -47,7 +59,7 @@ def is_doubtful(value: Value) -> bool:
 def heading(name: str, label: str) -> str:
     """What to call a field: its printed label, or else its name in words."""
     words = name.replace("_", " ")
-    return " ".join(label.split()).rstrip(":： ") or words[:1].upper() + words[1:]
+    return _ORNAMENT.sub("", squeeze(label)).rstrip(":： ") or words[:1].upper() + words[1:]
 
 
 def doubts(record: Record) -> list[str]:

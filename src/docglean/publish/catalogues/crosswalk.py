@@ -14,7 +14,7 @@ from msgspec.structs import asdict, replace
 
 from docglean.errors import TemplateError
 from docglean.publish.publication import file_name
-from docglean.publish.values import clean, is_empty, shown
+from docglean.publish.values import is_empty, one_line, shown
 from docglean.record import Record, Rows
 from docglean.templates.loading import load_yaml
 
@@ -55,7 +55,7 @@ class Crosswalk:
     def values(self, record: Record) -> dict[str, list[str]]:
         """Each term's values. A record without a title goes by its file's name, as every catalogue demands one."""
         found = {name: _values(term, record) for name, term in self.terms.items()}
-        found["title"] = found["title"] or [_line(file_name(record))]
+        found["title"] = found["title"] or [one_line(file_name(record))]
         # DSpace and MARC index a date only in this form; any other would spoil the record.
         found["date"] = [date[0] for text in found["date"] if (date := ISO_DATE.fullmatch(text.partition("T")[0]))]
         for name, term in self.terms.items():
@@ -70,15 +70,11 @@ class Crosswalk:
                 yield from ((place, text) for text in texts)
 
 
-def _line(text: str) -> str:
-    return " ".join(clean(text).split())
-
-
 def _values(term: Term, record: Record) -> list[str]:
     for source in term.sources or ():
-        if texts := list(dict.fromkeys(filter(None, map(_line, _source(source, record))))):
+        if texts := list(dict.fromkeys(filter(None, map(one_line, _source(source, record))))):
             return texts[:1] if term.take == "first" else texts[1:] if term.take == "rest" else texts
-    return [_line(term.value)] if term.value else []
+    return [one_line(term.value)] if term.value else []
 
 
 def _source(source: str, record: Record) -> list[str]:

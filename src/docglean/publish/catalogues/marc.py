@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from datetime import UTC, datetime
 from typing import BinaryIO
 
 from lxml import etree
@@ -16,6 +15,7 @@ from docglean.publish.catalogues.oai_dc import XSI
 from docglean.publish.publication import Publication, mark
 from docglean.publish.xml_form import Element, add, write_elements
 from docglean.record import Record
+from docglean.store.database import now
 
 NAMESPACE = "http://www.loc.gov/MARC21/slim"
 SCHEMA = "http://www.loc.gov/standards/marcxml/schema/MARC21slim.xsd"
@@ -47,7 +47,7 @@ def fields_of(record: Record, crosswalk: Crosswalk) -> list[Field]:
         else:
             fields.append(_name(subfields) if tag == "700" else Field(tag, indicators, subfields))
     _choose_main_entry(fields, values)
-    stamp = re.sub(r"\D", "", record.datestamp) or datetime.now(UTC).strftime("%Y%m%d%H%M%S")
+    stamp = re.sub(r"\D", "", record.datestamp or now())
     control = [("001", record.id or mark(record)), ("005", f"{stamp}.0"), ("008", _fixed_data(stamp, values))]
     fields.append(Field("042", Indicators(" ", " "), [Subfield("a", "dc")]))
     return [Field(tag, data=data) for tag, data in control] + sorted(fields, key=lambda field: field.tag)

@@ -41,7 +41,7 @@ def _markdown(part: Part) -> str:
     if isinstance(part, Remark):
         return f"*{_escaped(part.text)}*"
     if isinstance(part, Text):
-        return _escaped(part.text)
+        return _lines(part.text)
     if isinstance(part, Items):
         return "\n".join(f"{f'{n}.' if part.ordered else '-'} {_lines(item)}" for n, item in enumerate(part.items, 1))
     if isinstance(part, Facts):

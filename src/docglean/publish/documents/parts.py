@@ -9,11 +9,11 @@ from itertools import chain, groupby, islice
 from msgspec import Struct
 
 from docglean.publish.publication import Publication, file_name
-from docglean.publish.values import clean, flat, heading, is_doubtful, is_empty, shown
+from docglean.publish.values import clean, flat, heading, is_doubtful, is_empty, one_line, shown, width_of
 from docglean.record import Record, Rows, Value
 
 TO_CHECK = "to check"
-_LONGEST_FACT, _LONGEST_TITLE, _LONGEST_LABEL = 160, 250, 90
+_LONGEST_FACT, _LONGEST_TITLE, _LONGEST_LABEL, _SHORT_LINE = 160, 250, 90, 50
 _BULLET = re.compile(r"\s*[•●▪◦·*–-]\s+")
 _NUMBER = re.compile(r"\s*(\d{1,3})[.)]\s+")
 
@@ -74,28 +74,26 @@ def sections(publication: Publication) -> Iterator[list[Part]]:
 def _parts_of(record: Record, new_page: bool) -> Iterator[Part]:
     yield Heading(_title(record), 1, new_page)
     state = {"review": "needs review", "failed": record.error.message if record.error else ""}.get(record.status)
-    yield Remark(_line("  ·  ".join(filter(None, [record.path, record.group, state]))))
+    yield Remark(one_line("  ·  ".join(filter(None, [record.path, record.group, state]))))
     filled = [(_label(name, value), value) for name, value in record.fields.items() if not is_empty(value)]
     for short, run in groupby(filled, lambda pair: _is_short(pair[1])):
-        if short:
-            yield Facts([(label, clean(as_printed(value)), is_doubtful(value)) for label, value in run])
+        fields = list(run)
+        # A table of one row between two sections looks lost.
+        if short and (len(fields) > 1 or fields[0] is filled[0]):
+            yield Facts([(label, clean(as_printed(value)), is_doubtful(value)) for label, value in fields])
         else:
-            for label, value in run:
+            for label, value in fields:
                 yield Heading(label, 2, doubtful=is_doubtful(value))
                 yield from content_of(value)
 
 
-def _line(text: str) -> str:
-    return " ".join(clean(text).split())
-
-
 def _label(name: str, value: Value) -> str:
-    return _line(heading(name, value.label if len(value.label) <= _LONGEST_LABEL else ""))
+    return one_line(heading(name, value.label if len(value.label) <= _LONGEST_LABEL else ""))
 
 
 def _title(record: Record) -> str:
     titles = [*record.dc.get("title", ()), *(value.text for name, value in record.fields.items() if name == "title")]
-    return _line(next((title for title in titles if 0 < len(title) <= _LONGEST_TITLE), file_name(record)))
+    return one_line(next((title for title in titles if 0 < len(title) <= _LONGEST_TITLE), file_name(record)))
 
 
 def as_printed(value: Value) -> str:
@@ -126,7 +124,10 @@ def content_of(value: Value) -> list[Content]:
         elif kind == "row" and len(lines) > 1 and len({line.count("\t") for line in lines}) == 1:
             found.append(_grid([], [line.split("\t") for line in lines]))
         else:
-            found += [Text(_line(line)) for line in lines]
+            # Short lines, as of an address or a roll of names, stand close together.
+            for short, same in groupby(map(one_line, lines), lambda line: width_of(line) <= _SHORT_LINE):
+                texts = list(same)
+                found += map(Text, ["\n".join(texts)] if short else texts)
     return found
 
 
@@ -149,4 +150,4 @@ def _grid(header: list[str], rows: list[list[str]]) -> Grid:
 def _weight(cells: tuple[str, ...]) -> float:
     """Room for a column's longest word, and some more if its texts are long."""
     longest_word = max((len(word) for cell in cells for word in cell.split()), default=0)
-    return float(3 + max(min(longest_word, 24), min(max(map(len, cells)), 300) ** 0.65))
+    return float(3 + max(min(longest_word, 24), min(max(map(width_of, cells)), 200) ** 0.78))

@@ -11,7 +11,7 @@ from typing import Any, BinaryIO
 
 import xlsxwriter
 
-from docglean.publish.values import clean
+from docglean.publish.values import clean, one_line, width_of
 from docglean.publish.workbook.cells import KEY, LONGEST_CELL, Content
 from docglean.store.query_names import distinct, unique
 
@@ -22,20 +22,25 @@ _LONGEST_URL, _LONGEST_LITERAL, _LONGEST_NAME = 2079, 255, 31
 _OPEN_SHEETS = 64
 """Each open sheet holds a file, and macOS allows a process 256."""
 _NOT_IN_NAME = re.compile(r"[\[\]:*?/\\\s\U00010000-\U0010ffff]+")
+_PADDING, _INDENT = 4, 2
+_FITTED_ROWS = 5000
+"""So many rows get a height to suit their text, which stays in memory. Later ones get that of a usual row."""
 _NUMBERED = "{} ({})"
-_WIDEST, _NARROWEST, _MOST_LINES, _LINE_POINTS = 56, 10, 4, 15
+_WIDEST, _NARROWEST, _MOST_LINES, _LINE_POINTS = 56, 10, 5, 15
 
 INK, TINT = "#1F3A5F", "#FFF2CC"
 _STYLES: dict[str, dict[str, object]] = {
     "text": {"num_format": "@", "text_wrap": True},
     # Excel shows a text-formatted cell of more than 255 characters as ####.
     "long": {"text_wrap": True},
-    "number": {},
-    "date": {"num_format": "yyyy-mm-dd", "align": "left"},
-    "time": {"num_format": "yyyy-mm-dd hh:mm", "align": "left"},
+    "number": {"align": "right"},
+    "boolean": {},
+    "date": {"num_format": "yyyy-mm-dd"},
+    "time": {"num_format": "yyyy-mm-dd hh:mm"},
     "link": {"font_color": "#0B5CAD", "underline": 1, "text_wrap": True},
     "header": {"bold": True, "font_color": "#FFFFFF", "bg_color": INK, "text_wrap": True, "valign": "vcenter"},
 }
+_STYLES["header of numbers"] = _STYLES["header"] | {"align": "right"}
 
 
 @dataclass(slots=True)
@@ -54,18 +59,18 @@ class Book:
         self.note = note
         self.style = cache(self._style)
         self._names = {"history"}  # reserved by Excel
-        self._links = 0
+        self.rows = self._links = 0
         self._open: dict[Any, None] = {}
 
     def _style(self, kind: str, tinted: bool = False) -> Any:
-        rule = {"valign": "top", "bottom": 1, "bottom_color": "#D9DEE5"}
+        rule: dict[str, object] = {"valign": "top", "align": "left", "indent": 1}
         return self.workbook.add_format(rule | _STYLES[kind] | ({"bg_color": TINT} if tinted else {}))
 
     def free_name(self, wanted: str) -> str:
         """Reserve a name that Excel accepts for a sheet."""
-        name = _NOT_IN_NAME.sub(" ", clean(wanted))[:_LONGEST_NAME].strip("' ") or "Sheet"
+        name = shortened(_NOT_IN_NAME.sub(" ", clean(wanted)), _LONGEST_NAME) or "Sheet"
         if name.lower() in self._names:
-            name = unique(name[: _LONGEST_NAME - len(" (9999)")], self._names, _NUMBERED)
+            name = unique(shortened(name, _LONGEST_NAME - len(" (9999)")), self._names, _NUMBERED)
         self._names.add(name.lower())
         return name
 
@@ -95,7 +100,7 @@ class Book:
             kind = "time" if isinstance(content, datetime) else "date"
             worksheet.write_datetime(row, column, content, self.style(kind, tinted))
         elif isinstance(content, bool):
-            worksheet.write_boolean(row, column, content, self.style("number", tinted))
+            worksheet.write_boolean(row, column, content, self.style("boolean", tinted))
         else:
             worksheet.write_number(row, column, content, self.style("number", tinted))
 
@@ -126,7 +131,7 @@ class Sheet:
         """`name` is from `book.free_name`. Each column is its header and the mean length of its texts."""
         self.book, self.color = book, color
         self.names = [name]
-        self.headers = distinct((" ".join(clean(header).split()) for header, _ in columns), _NUMBERED)
+        self.headers = distinct((one_line(header) for header, _ in columns), _NUMBERED)
         self._widths = [_width(header, length) for header, length in columns]
         longest = max(length for header, length in columns if header != KEY)
         self._lines = min(_MOST_LINES, int(1.5 * longest / _WIDEST) + 1)
@@ -139,10 +144,10 @@ class Sheet:
         sheet.freeze_panes(1, 1)
         sheet.set_landscape()
         sheet.repeat_rows(0)
+        sheet.hide_gridlines(0)
         sheet.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})
-        # One height for all rows: a long text must not fill the screen, and a height for each would stay in memory.
-        sheet.set_default_row(self._lines * _LINE_POINTS + 2)
-        lines = max(-(-len(header) // (width - 3)) for header, width in zip(self.headers, self._widths, strict=True))
+        sheet.set_default_row(self._lines * _LINE_POINTS + _PADDING)
+        lines = max(_lines_of(header, width - 3) for header, width in zip(self.headers, self._widths, strict=True))
         sheet.set_row(0, min(lines, _MOST_LINES) * _LINE_POINTS + 8)
         for column, (header, width) in enumerate(zip(self.headers, self._widths, strict=True)):
             sheet.set_column(column, column, width, None, {"hidden": header == KEY})
@@ -157,6 +162,14 @@ class Sheet:
             self.book.note(f"The sheet {self.names[0]} is full, and goes on in {self.names[-1]}.")
             self._begin()
         sheet, row, put = self.book.use(self._sheet), self._row, self.book.put
+        if self.book.rows < _FITTED_ROWS:
+            texts = (content.text if isinstance(content, Link) else content for content in cells)
+            shown = zip(texts, self._widths, self.headers, strict=False)
+            lines = max(
+                (_lines_of(t, width) for t, width, header in shown if isinstance(t, str) and header != KEY), default=1
+            )
+            sheet.set_row(row, min(lines, _MOST_LINES) * _LINE_POINTS + _PADDING)
+        self.book.rows += 1
         for column, content in enumerate(cells):
             put(sheet, row, column, content, column in tinted)
         self._row += 1
@@ -166,7 +179,19 @@ class Sheet:
         self._sheet.autofilter(0, 0, self._row - 1, len(self.headers) - 1)
 
 
+def _lines_of(text: str, width: int) -> int:
+    return sum(width_of(line) // (width - _INDENT) + 1 for line in text.split("\n", _MOST_LINES))
+
+
 def _width(header: str, length: float) -> int:
     """Room for most texts, and for the header on two lines beside its filter button."""
-    for_header = len(header) if len(header) < 2 * _NARROWEST else min(len(header) / 2 + 4, _WIDEST / 2)
-    return round(min(_WIDEST, max(_NARROWEST, for_header + 5, 1.25 * length + 2)))
+    letters = width_of(header)
+    for_header = letters if letters < 2 * _NARROWEST else min(letters / 2 + 4, _WIDEST / 2)
+    return round(min(_WIDEST, max(_NARROWEST, for_header + 4 + _INDENT, 1.25 * length + 2 + _INDENT)))
+
+
+def shortened(name: str, length: int) -> str:
+    """The start of a name, cut between words if that keeps most of it."""
+    if len(name) > length:
+        name = re.sub(rf"(?<=.{{{length // 2}}})[\s_-][^\s_-]*$", "", name[: length + 1])[:length]
+    return name.strip("' -,;(")

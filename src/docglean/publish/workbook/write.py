@@ -5,16 +5,17 @@ from __future__ import annotations
 import tempfile
 from collections import Counter
 from functools import cached_property
+from itertools import accumulate
 from typing import BinaryIO
 
 from xlsxwriter.exceptions import FileCreateError
 
 from docglean.publish.publication import Publication
 from docglean.publish.survey import Column, GroupSurvey, Survey
-from docglean.publish.values import clean, doubts, flat, heading, is_doubtful, is_empty
+from docglean.publish.values import clean, doubts, flat, heading, is_doubtful, is_empty, width_of
 from docglean.publish.workbook import cells
 from docglean.publish.workbook.cells import FILE, KEY, ROW, Content, checksum, content_of
-from docglean.publish.workbook.sheets import INK, TINT, Book, Link, Sheet, place
+from docglean.publish.workbook.sheets import INK, Book, Link, Sheet, place, shortened
 from docglean.record import Record, Rows, Scalar, Value
 from docglean.store.query_names import column_keys
 
@@ -23,7 +24,10 @@ MOST_COLUMNS = 16_000
 UNGROUPED_COLUMNS = 30
 """Ungrouped documents share few fields, so only the commonest get a column."""
 _TABLE_TAB, _OTHER_TAB = "#8FB3D9", "#A6A6A6"
-_FIELDS_SHOWN, _LONGEST_HEADER = 8, 120
+_OVERVIEW_WIDTHS = (44, 11, 13, 11, 90)
+_LONGEST_HEADER = 120
+_FILE_LENGTH = 32
+"""The column of files is frozen, so it must leave room for the others."""
 
 
 def write(publication: Publication, out: BinaryIO) -> None:
@@ -110,40 +114,49 @@ class _Writer:
         title = clean(self.publication.title)
         book.workbook.set_properties({"title": title})
         sheet.hide_gridlines(2)
+        sheet.set_default_row(19)
         sheet.set_landscape()
         sheet.fit_to_pages(1, 0)
-        for column, width in enumerate((36, 11, 11, 9, 90)):
+        for column, width in enumerate(_OVERVIEW_WIDTHS):
             sheet.set_column(column, column, width)
         groups = self.survey.groups
         total, review = sum(group.count for group in groups), sum(group.review for group in groups)
         sheet.set_row(0, 30)
-        sheet.write_string(0, 0, title, style({"bold": True, "font_size": 18, "font_color": INK}))
+        sheet.write_string(0, 0, title, style({"bold": True, "font_size": 18, "indent": 1, "font_color": INK}))
         summary = (
             f"Files: {total:,}   ·   Groups: {sum(g.name is not None for g in groups):,}   ·   To review: {review:,}"
         )
-        sheet.write_string(1, 0, summary, style({"font_color": "#595959"}))
+        sheet.write_string(1, 0, summary, style({"font_color": "#595959", "indent": 1}))
         row = 3
         sheet.set_row(row, 22)
-        sheet.write_row(row, 0, ["Group", "Files", "To review", "Fields", "First fields"], book.style("header"))
+        sheet.write_row(row, 0, ["Group", "", "", "", "First fields"], book.style("header"))
+        sheet.write_row(row, 1, ["Files", "To review", "Fields"], book.style("header of numbers"))
         for group in self.groups.values():
             row += 1
             found = group.survey
-            shown = [column.label[:40] for column in group.columns if column.filled][:_FIELDS_SHOWN]
+            shown = [shortened(column.label, 30) for column in group.columns if column.filled]
             link = Link(found.name or "Ungrouped", place(group.sheet.names[0]))
             book.put(sheet, row, 0, link)
             for column, content in enumerate([found.count, found.review, len(found.columns)], 1):
                 book.put(sheet, row, column, content, tinted=column == 2 and found.review > 0)
-            book.put(sheet, row, 4, clean(" · ".join(shown)))
+            book.put(sheet, row, 4, _first_of(shown))
         row += 1
         for other, purpose in self.others:
             row += 1
             book.put(sheet, row, 0, Link(other.names[0], place(other.names[0])))
             sheet.merge_range(row, 1, row, 4, purpose, book.style("long"))
         row += 2
-        sheet.write_string(row, 0, "A tinted cell", style({"bg_color": TINT}))
-        sheet.write_string(row, 1, 'is doubtful. The column "To check" says why, and a file\'s name opens it.')
+        plain = style({"indent": 1, "align": "left", "valign": "top"})
+        sheet.write_string(row, 0, "A tinted cell", book.style("text", True))
+        sheet.write_string(row, 1, 'is doubtful. The column "To check" says why, and a file\'s name opens it.', plain)
         for number, note in enumerate(self.publication.notes, row + 1):
-            sheet.write_string(number, 0, note)
+            sheet.write_string(number, 0, note, plain)
+
+
+def _first_of(labels: list[str]) -> str:
+    """As many labels as fit a line of the overview."""
+    fitting = sum(width < _OVERVIEW_WIDTHS[-1] - 6 for width in accumulate(width_of(label) + 2 for label in labels))
+    return clean(" · ".join(labels[:fitting] + ["…"] * (fitting < len(labels))))
 
 
 class _GroupSheets:
@@ -157,7 +170,7 @@ class _GroupSheets:
             self.columns = sorted(survey.columns.values(), key=lambda column: -column.filled)[:UNGROUPED_COLUMNS]
         self._shown = {column.name for column in self.columns}
         self._labels = Counter(column.label for column in self.columns)
-        file = (FILE, survey.path_characters / survey.count)
+        file = (FILE, min(survey.path_characters / survey.count, _FILE_LENGTH))
         fields = [(self._header(c), 6 if c.types["table"] == c.filled else c.mean_length) for c in self.columns]
         name = book.free_name(survey.name or "Ungrouped")
         self.sheet = Sheet(book, name, [file, ("Status", 6), *fields, ("To check", 32), (KEY, 0)])
@@ -167,7 +180,7 @@ class _GroupSheets:
                 parts = [
                     (part.label or f"Column {n}", part.mean_length) for n, part in enumerate(column.table.values(), 1)
                 ]
-                table_name = book.free_name(f"{name[: max(12, 28 - len(column.label))].rstrip('- ')} · {column.label}")
+                table_name = book.free_name(f"{shortened(name, max(12, 28 - len(column.label)))} · {column.label}")
                 self.tables[column.name] = Sheet(book, table_name, [file, (ROW, 2), *parts], _TABLE_TAB)
         self.sheets = [self.sheet, *self.tables.values()]
 

@@ -1,0 +1,113 @@
+"""`docglean correct`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+if TYPE_CHECKING:
+    from docglean.operations.corrections import Proposal
+    from docglean.store import Store
+
+MOST_SHOWN = 12
+LONGEST_SHOWN = 60
+_FORMS = "COLLECTION FILE FIELD TEXT, or COLLECTION WORKBOOK.xlsx, or one of --undo, --accept and --revert"
+
+
+# A value may begin with a minus.
+@click.command("correct", context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]})
+@click.argument("collection")
+@click.argument("words", nargs=-1, metavar="FILE FIELD TEXT | WORKBOOK")
+@click.option("--no-teach", is_flag=True, help="Change only this value, and leave the template as it is.")
+@click.option("--dry-run", is_flag=True, help="Show what would change, and change nothing.")
+@click.option("--undo", "action", flag_value="undo", help="Take back the latest correction, with what it taught.")
+@click.option("--accept", "action", flag_value="accept", help="Mark each FILE's record as checked and right.")
+@click.option("--revert", "action", flag_value="revert", help="Drop the correction of FILE FIELD.")
+def command(collection: str, words: tuple[str, ...], no_teach: bool, dry_run: bool, action: str | None) -> None:
+    """Store TEXT as the right value of FIELD in FILE, and teach the group's template to find it.
+
+    FIELD is a field's name or label; a new name makes a new field. TEXT "" empties the value, and "-" reads it from
+    standard input. Given an exported WORKBOOK instead, take every cell that was changed in it.
+    """
+    from docglean.operations import corrections
+    from docglean.store import Store
+
+    for word in words:
+        if word.startswith("--") and word[2:3].isalpha():
+            raise click.NoSuchOption(word)
+    if action and dry_run:
+        raise click.UsageError(f"--dry-run cannot be used with --{action}")
+    with Store.open(collection) as store:
+        if action:
+            _act(store, action, words)
+            return
+        if len(words) == 3:
+            text = click.get_text_stream("stdin", "utf-8").read() if words[2] == "-" else words[2]
+            outcome = corrections.correct(store, words[0], words[1], text, teach=not no_teach, dry_run=dry_run)
+        elif len(words) == 1:
+            outcome = corrections.correct_from_workbook(store, Path(words[0]), teach=not no_teach, dry_run=dry_run)
+        else:
+            raise click.UsageError(f"give {_FORMS}; put a text of several words in quotes")
+    for proposal in outcome.proposals:
+        _show(proposal)
+    notes = [*outcome.skipped]
+    if not outcome.proposals:
+        notes.append("The workbook has no new changes.")
+    elif dry_run:
+        notes.append("Nothing was changed.")
+    elif any(proposal.edit for proposal in outcome.proposals):
+        notes.append(f"To take this back: docglean correct {collection} --undo")
+    if not outcome.refreshed:
+        notes.append("A harvest is running; it will apply the new rule.")
+    for note in notes:
+        click.echo(note, err=True)
+
+
+def _act(store: Store, action: str, words: tuple[str, ...]) -> None:
+    from docglean.operations import corrections
+
+    if action == "undo" and not words:
+        click.echo(f"Undid {corrections.undo(store)}.")
+    elif action == "accept" and words:
+        for record in [store.find(word) for word in words]:
+            corrections.accept(store, record.id)
+            click.echo(f"Accepted {record.path}.")
+    elif action == "revert" and len(words) == 2:
+        corrections.revert(store, store.find(words[0]).id, words[1])
+        click.echo(f"{words[1]} has its extracted value again.")
+    else:
+        wanted = {"undo": "nothing more", "accept": "one or more files", "revert": "FILE FIELD"}[action]
+        raise click.UsageError(f"after COLLECTION, --{action} takes {wanted}")
+
+
+def _show(proposal: Proposal) -> None:
+    from docglean.publish.values import printable
+
+    lines = [f"{proposal.path}: {proposal.field}{' (a new field)' * proposal.is_new} = {short(proposal.value.text)}"]
+    if proposal.warning:
+        lines.append(f"  By the domain model, {proposal.warning}.")
+    if proposal.edit:
+        effect = proposal.effect
+        lines.append(f"  Rule, in templates/{proposal.edit.file}:")
+        lines += [f"    {line}" for line in proposal.rule.split("\n")]
+        among = f"the first {effect.tested:,} of {effect.total:,}" if effect.tested < effect.total else effect.total
+        count = len(effect.changes)
+        lines.append(
+            f"  {count or 'No'} other value{' changes' if count < 2 else 's change'} in {among} documents{':' if count else '.'}"
+        )
+        for change in effect.changes[:MOST_SHOWN]:
+            field = "" if change.field == proposal.field else f" {change.field}:"
+            lines.append(f"    {change.path}:{field} {short(change.before)} -> {short(change.after)}")
+        if count > MOST_SHOWN:
+            lines.append(f"    and {count - MOST_SHOWN:,} more")
+    elif proposal.note:
+        lines.append(f"  No new rule: {proposal.note}.")
+    click.echo(printable("\n".join(lines)))
+
+
+def short(text: str) -> str:
+    """A value on part of one line."""
+    line = " ".join(text.replace("\n", " / ").split())
+    return f'"{line[: LONGEST_SHOWN - 1] + "…" if len(line) > LONGEST_SHOWN else line}"' if line else "(empty)"

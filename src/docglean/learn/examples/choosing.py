@@ -1,0 +1,230 @@
+"""Narrowing the candidate rules until they give the examples, and choosing the one that suits the group best."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from statistics import fmean
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+from rapidfuzz import fuzz
+
+from docglean.learn.examples import covers, labelled
+from docglean.learn.examples.patterns import cutting_patterns, shape_of
+from docglean.learn.examples.places import printed_at
+from docglean.learn.examples.trials import Candidate, Example, Specimen, Trial
+from docglean.learn.types import column_type
+from docglean.record import Value
+from docglean.templates.model import Field, Template
+from docglean.text import letters
+
+SAMPLE = 20
+"""A rule is chosen on at most this many other documents of the group."""
+MOST_FINALISTS = 30
+MOST_PATTERNS = 8
+"""For each way of reaching the example, so that one way's patterns do not crowd out the others."""
+MOST_EMPTIED = 0.2
+"""A rule may empty at most this share of the values that the group has now."""
+CHANGE_COST = 0.03
+"""Of two rules that suit the group equally, the one that changes fewer values wins."""
+ONE_EXAMPLE = 0.85
+"""The confidence in a pattern that one example has taught."""
+
+
+class Lesson(Struct):
+    """The template with the taught rule, or None; and in words, what came of the search."""
+
+    template: Template | None
+    note: str
+
+
+def teach(
+    template: Template, name: str, examples: list[Example], others: list[Specimen], outer: list[str], dc: str = ""
+) -> Lesson:
+    """A rule that gives every example, the newest first, and the most fitting values in the other documents.
+
+    `outer` is the label of another field whose value holds the newest example, and `dc` is for a new rule.
+    """
+    newest = examples[0]
+    if newest.is_met(newest.specimen.value) and (newest.text or name in template.fields):
+        return Lesson(None, "the template already gives this value")
+    if dc and name not in template.fields:
+        template = replace(template, fields=template.fields | {name: Field(dc=dc)})
+    search = _Search(template, name, examples, others)
+    fitting = list(search.fitting(outer))
+    if not fitting:
+        if not newest.text:
+            return Lesson(None, "no rule would leave just this value empty")
+        return Lesson(None, "no rule gives this text" if newest.places else "the text is not in the document")
+    finalists = search.finalists(fitting)
+    if not finalists:
+        return Lesson(None, "no rule gives both this value and those that were corrected or accepted before")
+    scored = [(score, c, texts) for c in finalists if (score := search.score(c, texts := search.texts(c))) is not None]
+    if not scored:
+        return Lesson(None, "the rules that give this text do not suit the rest of the group")
+    _, best, texts = max(scored, key=lambda entry: entry[0])
+    best.field = search.finished(best.field, [text for text in texts if text])
+    count = len(examples)
+    return Lesson(
+        best.within(template, name),
+        f"the rule gives {'all ' + str(count) + ' known values' if count > 1 else 'this value'}",
+    )
+
+
+class _Search:
+    def __init__(self, template: Template, name: str, examples: list[Example], others: list[Specimen]) -> None:
+        self.template, self.name, self.examples, self.others = template, name, examples, others
+        self.newest = examples[0]
+        self.old = template.fields.get(name)
+        self._trials: dict[bytes, Trial] = {}
+
+    def value(self, candidate: Candidate, specimen: Specimen) -> Value | None:
+        key = _key(candidate)
+        if key not in self._trials:
+            self._trials[key] = Trial(self.template, self.name, candidate)
+        return self._trials[key].value(specimen)
+
+    def texts(self, candidate: Candidate) -> list[str]:
+        return [value.text if (value := self.value(candidate, other)) else "" for other in self.others]
+
+    def fitting(self, outer: list[str]) -> Iterator[Candidate]:
+        """The candidates that give the newest example."""
+        example, narrowed = self.newest, set()
+        for base in _distinct(self._bases(outer)):
+            value = self.value(base, example.specimen)
+            if example.text and example.is_met(value):
+                yield base
+            elif value and value.text and (found := _reach(base, value)) not in narrowed:
+                narrowed.add(found)
+                yield from self._meeting(self._reshaped(base, value))
+                yield from self._meeting(self._cut(base, value))[:MOST_PATTERNS]
+
+    def _meeting(self, candidates: Iterable[Candidate]) -> list[Candidate]:
+        """Those that give the newest example; first those that give the other examples too."""
+        met = [c for c in _distinct(candidates) if self.newest.is_met(self.value(c, self.newest.specimen))]
+        return sorted(met, key=lambda candidate: not self._gives_all(candidate))
+
+    def _gives_all(self, candidate: Candidate) -> bool:
+        return all(example.is_met(self.value(candidate, example.specimen)) for example in self.examples[1:])
+
+    def finalists(self, fitting: list[Candidate]) -> list[Candidate]:
+        """The cheapest that give all the examples, with some of each kind of rule."""
+        kept = [candidate for candidate in _distinct(fitting) if self._gives_all(candidate)]
+        unlabelled = [candidate for candidate in kept[MOST_FINALISTS:] if not candidate.field.label]
+        return kept[:MOST_FINALISTS] + unlabelled[:MOST_FINALISTS]
+
+    def _bases(self, outer: list[str]) -> Iterator[Candidate]:
+        old, page = self.old, self.template.match.page
+        if old and (old.label or old.start or old.pattern or old.control or old.columns or old.path):
+            # On a cover, a rule without a confidence is one that the general model does not overrule.
+            old = replace(old, confidence=None) if page == "cover" else old
+            yield Candidate(old, 0.0)
+            if old.label and (old.pattern or old.lines or old.exclude or old.until):
+                yield Candidate(replace(old, pattern="", lines=None), 0.01)
+                yield Candidate(replace(old, pattern="", lines=None, until=[]), 0.015)
+                kept = [text for text in old.exclude if letters(text) not in letters(self.newest.text)]
+                yield Candidate(replace(old, exclude=kept), 0.01)
+        if self.newest.text and page == "cover":
+            yield from covers.reaching(self.template, self.name, self.newest)
+        elif self.newest.text and page is None:
+            yield from labelled.reaching(self.template, self.name, self.newest, outer)
+
+    def _reshaped(self, base: Candidate, value: Value) -> Iterator[Candidate]:
+        """The rule without the lines that the example lacks, or ending where the example ends."""
+        field, key = base.field, letters(self.newest.text)
+        if key and key not in letters(value.text) and not key.startswith(letters(value.text)):
+            return
+        around = self._around(value.text) if key else (value.text, "", "")
+        if around:
+            extra = [line.strip() for line in f"{around[0]}\n{around[2]}".split("\n") if letters(line)]
+            if extra and (self._recur(extra) or (not key and not self.others)):
+                yield base.varied(0.005, exclude=[*field.exclude, *extra])
+            if key and not around[0].strip() and around[2].lstrip(" ").startswith("\n"):
+                yield base.varied(0.02, lines=around[1].count("\n") + 1)
+        if field.label and self.template.match.page is None:
+            for place in self.newest.places:
+                yield from labelled.ending(base, self.newest.specimen.outline(self.template), place)
+
+    def _cut(self, base: Candidate, value: Value) -> Iterator[Candidate]:
+        field = base.field
+        if self.newest.text and not field.pattern and not field.path and (around := self._around(value.text)):
+            before, text, after = (part.replace("\n", " ") if field.start else part for part in around)
+            yield from (base.varied(0.02 + cost, pattern=p) for cost, p in cutting_patterns(before, text, after))
+
+    def _around(self, text: str) -> tuple[str, str, str] | None:
+        """A longer text as what stands before the example, the example as printed, and what stands after it."""
+        for printed in [*map(printed_at, self.newest.places), self.newest.text]:
+            words = r"\s+".join(map(re.escape, printed.split()))
+            if found := re.search(rf"(?<!\w){words}(?!\w)", text) or re.search(words, text):
+                return text[: found.start()], found[0], text[found.end() :]
+        return None
+
+    def _recur(self, lines: list[str]) -> bool:
+        """Whether another document prints the lines too, as it would an instruction or a prompt."""
+        printed = (
+            letters(other.document.text_read()) for other in self.others + [e.specimen for e in self.examples[1:]]
+        )
+        return any(all(letters(line) in text for line in lines) for text in printed)
+
+    def score(self, candidate: Candidate, texts: list[str]) -> float | None:
+        """How well a rule's values in the other documents suit the examples; None if it does harm."""
+        if not texts:
+            return -candidate.cost
+        before = [other.text for other in self.others]
+        changed = [(old, new) for old, new in zip(before, texts, strict=True) if old != new]
+        if not self.newest.text:
+            # Text that every document has is the field's usual value, unless it is all that was emptied.
+            return (
+                -candidate.cost
+                if all(letters(self.newest.specimen.text) in letters(old) for old, _ in changed)
+                else None
+            )
+        if sum(not new for _, new in changed) > MOST_EMPTIED * sum(map(bool, before)):
+            return None
+        was_varied = len(set(filter(None, before))) > 1
+        if was_varied and set(filter(None, texts)) == {self.newest.text} and len(self.examples) == 1:
+            return None  # the text was found in the boilerplate
+        if not any(texts) and not candidate.field.label:
+            return None
+        given = [printed_at(e.places[0]) if e.places else e.text for e in self.examples if e.text]
+        fit = fmean(0.5 + 0.5 * max(_likeness(text, one) for one in given) if text else 0.0 for text in texts)
+        return fit - candidate.cost - CHANGE_COST * len(changed) / len(texts)
+
+    def finished(self, field: Field, texts: list[str]) -> Field:
+        """The rule with the type of its new column, and without what learning had said of the old one."""
+        given = [printed_at(e.places[0]) if e.places else e.text for e in self.examples if e.text]
+        if not given:
+            return field
+        longest = field.longest if field.longest and max(map(len, given + texts)) <= field.longest else None
+        field = replace(field, rare=False, longest=longest, confidence=None)
+        if (field.pattern or field.path) and len(given) == 1 and not field.start:
+            field.confidence = ONE_EXAMPLE
+        if field.type is None and not field.columns and (column := column_type(given + texts)).type != "text":
+            field.type, field.order, field.decimal = column.type, column.order, column.decimal
+        return field
+
+
+def _key(candidate: Candidate) -> bytes:
+    return msgspec.json.encode([candidate.field, candidate.ends])
+
+
+def _reach(candidate: Candidate, value: Value) -> bytes:
+    """Rules that differ only in how they get to the same text need narrowing just once."""
+    field = candidate.field
+    return msgspec.json.encode([field.label, field.section, field.control, field.start, value.text])
+
+
+def _distinct(candidates: Iterable[Candidate]) -> list[Candidate]:
+    """Each rule once, the cheapest first."""
+    found: dict[bytes, Candidate] = {}
+    for candidate in sorted(candidates, key=lambda candidate: candidate.cost):
+        found.setdefault(_key(candidate), candidate)
+    return list(found.values())
+
+
+def _likeness(text: str, example: str) -> float:
+    """From 0 to 1, by shape and by length."""
+    length = min(len(text), len(example)) / max(len(text), len(example))
+    return 0.7 * fuzz.ratio(shape_of(text[:200]), shape_of(example[:200])) / 100 + 0.3 * length

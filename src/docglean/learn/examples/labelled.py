@@ -1,0 +1,150 @@
+"""Rules that may reach an example in a document of a label template: by a label, a control, its wording or its path."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from pathlib import PurePosixPath
+
+from msgspec.structs import replace
+
+from docglean.document.outline import Outline
+from docglean.document.phrases import Phrase
+from docglean.extract.labels.regions import Part
+from docglean.learn.examples.patterns import cutting_patterns, has_wording
+from docglean.learn.examples.places import Place
+from docglean.learn.examples.trials import Candidate, Example
+from docglean.templates.model import Direction, Field, Template
+from docglean.text import label_key, squeeze
+
+LONGEST_LABEL = 120
+NEAR_PARAGRAPHS = 3
+DIRECTIONS: tuple[Direction, ...] = ("auto", "after", "right", "below")
+
+NEW_LABEL, UNLABELLED, BY_SHAPE, BY_PATH = 0.06, 0.12, 0.3, 0.15
+"""The costs of the kinds of rule. A bare shape finds something in most documents, so it has to be much better."""
+
+
+def reaching(template: Template, name: str, example: Example, outer: list[str]) -> Iterator[Candidate]:
+    """Rules whose value may hold the example. `outer` is the label of the field whose value it is part of, if any."""
+    old = template.fields.get(name)
+    blank = _without_rule(old or Field())
+    outline = example.specimen.outline(template)
+    if old and old.label:
+        yield from (Candidate(replace(old, where=where), 0.02) for where in DIRECTIONS if where != old.where)
+        yield from (Candidate(replace(old, take=take), 0.03) for take in ("first", "last", "all") if take != old.take)
+    for parts in filter(None, (parts_of(outline, place) for place in example.places)):
+        at, start, end = parts[0]
+        for control in outline.paragraphs[at].controls:
+            if control.name and control.start <= start and end <= control.end:
+                yield Candidate(replace(old or blank, control=control.name), NEW_LABEL)
+        for distance, phrase in _labels_near(outline, at, start):
+            label, cost = label_of(phrase), NEW_LABEL + 0.01 * distance
+            if old and old.label and phrase.key not in map(label_key, old.label):
+                yield Candidate(replace(old, label=[*old.label, label]), cost - 0.02)
+                yield Candidate(replace(old, label=[*old.label, label], where="auto"), cost)
+            keeps = old is not None and phrase.key in map(label_key, old.label)
+            inside = outer if phrase.key not in map(label_key, outer) else []
+            base = (
+                Candidate(old, 0.02) if old and keeps else Candidate(replace(blank, label=[label], inside=inside), cost)
+            )
+            for placed in _told_apart(base, outline, phrase):
+                yield from (placed.varied(0.002 * n, where=where) for n, where in enumerate(DIRECTIONS))
+        if len(parts) == 1:
+            yield from _by_pattern(blank, outline.paragraphs[at].text, start, end, is_first=not at)
+    yield from _by_path(blank, example)
+
+
+def ending(candidate: Candidate, outline: Outline, place: Place) -> Iterator[Candidate]:
+    """The rule, made to end at what follows the example."""
+    if not (parts := parts_of(outline, place)):
+        return
+    at, _, end = parts[-1]
+    following = [p for p in outline.phrases if (at, end) <= (p.at, p.start) and p.at <= at + 1 and _is_short(p)]
+    for phrase in sorted(following, key=lambda p: (p.at, p.start, p.form == "whole"))[:2]:
+        label = label_of(phrase)
+        yield Candidate(candidate.field, candidate.cost + 0.01, (label,))
+        yield candidate.varied(0.02, until=[*candidate.field.until, label])
+
+
+def parts_of(outline: Outline, place: Place) -> list[Part]:
+    """A place as positions in an outline; none if it is in a margin or on another page."""
+    positions = {(paragraph.page, paragraph.index): at for at, paragraph in enumerate(outline.paragraphs)}
+    return [(positions[p.page, p.index], start, end) for p, start, end in place if (p.page, p.index) in positions]
+
+
+def label_of(phrase: Phrase) -> str:
+    return squeeze(phrase.text).rstrip(" :：")
+
+
+def _without_rule(field: Field) -> Field:
+    """What a field says of its value, without how to find it."""
+    kept = ("type", "order", "decimal", "required", "dc", "default")
+    return Field(**{key: getattr(field, key) for key in kept})
+
+
+def _is_short(phrase: Phrase) -> bool:
+    return len(phrase.text) <= LONGEST_LABEL and any(map(str.isalpha, phrase.key))
+
+
+def _labels_near(outline: Outline, at: int, start: int) -> list[tuple[float, Phrase]]:
+    """The phrases that could announce a value, each with how far-fetched that is."""
+    near: dict[int, float] = {at - back: back for back in range(min(at, NEAR_PARAGRAPHS) + 1)}
+    if slot := outline.slots[at]:
+        rows = slot.grid.rows
+        left = [other for other in rows[slot.row][: slot.place] if not other.empty][-1:]
+        above = [other for row in {0, slot.row - 1} if 0 <= row < slot.row for other in slot.under(row)]
+        near |= {other.first: 1.5 for other in [*above, slot] if not other.empty and other.first != at}
+        near |= {other.first: 0.5 for other in left}
+    if outline.paragraphs[at].box:
+        for other, paragraph in enumerate(outline.paragraphs):
+            if paragraph.box and paragraph.page == outline.paragraphs[at].page and other not in near:
+                if at in outline.beside(other, paragraph.box)[:1] + outline.beneath(other, paragraph.box)[:1]:
+                    near[other] = 1.5
+    if (heading := _heading_before(outline, at)) is not None:
+        near.setdefault(heading, NEAR_PARAGRAPHS)
+    found = []
+    for phrase in outline.phrases:
+        if phrase.at in near and (phrase.last, phrase.end) <= (at, start) and _is_short(phrase):
+            between = outline.paragraphs[phrase.last].text[phrase.end : start if phrase.last == at else None]
+            found.append((near[phrase.at] + 2 * bool(between.strip()) + 0.3 * (phrase.form != "colon"), phrase))
+    return sorted(found, key=lambda pair: (pair[0], -len(pair[1].key)))[:8]
+
+
+def _heading_before(outline: Outline, at: int) -> int | None:
+    return next((before for before in range(at - 1, -1, -1) if outline.paragraphs[before].kind == "heading"), None)
+
+
+def _told_apart(candidate: Candidate, outline: Outline, phrase: Phrase) -> Iterator[Candidate]:
+    """Where a label stands several times, the ways to say which is meant."""
+    twins = sorted({p.at for p in outline.phrases if p.key == phrase.key})
+    if phrase.at == twins[0]:
+        yield candidate
+        return
+    if phrase.at == twins[-1]:
+        yield candidate.varied(0.02, take="last")
+    previous = twins[twins.index(phrase.at) - 1]
+    seen = {p.key for p in outline.phrases if p.at <= previous}
+    openers = [p for p in outline.phrases if previous < p.at < phrase.at and p.key not in seen and _is_short(p)]
+    heading = _heading_before(outline, phrase.at)
+    for opener in sorted(openers, key=lambda p: (p.at != heading, not outline.paragraphs[p.at].style.bold, -p.at))[:2]:
+        yield candidate.varied(0.01, section=[label_of(opener)])
+
+
+def _by_pattern(blank: Field, text: str, start: int, end: int, *, is_first: bool) -> Iterator[Candidate]:
+    for cost, pattern in cutting_patterns(text[:start], text[start:end], text[end:]):
+        if is_first or has_wording(pattern):
+            yield Candidate(replace(blank, pattern=pattern), UNLABELLED + cost)
+        elif r"\d" in pattern:
+            yield Candidate(replace(blank, pattern=pattern), BY_SHAPE + cost)
+
+
+def _by_path(blank: Field, example: Example) -> Iterator[Candidate]:
+    path = PurePosixPath(example.specimen.path)
+    if example.text == path.parent.name:
+        yield Candidate(replace(blank, path="([^/]+)/[^/]+$"), BY_PATH)
+    if example.text == path.stem:
+        yield Candidate(replace(blank, path=r"([^/]+)\.\w+$"), BY_PATH)
+    elif not example.places and example.text in path.stem:
+        before, _, after = path.name.partition(example.text)
+        for cost, pattern in cutting_patterns(before, example.text, after):
+            yield Candidate(replace(blank, path=f".*/{pattern[1:]}" if pattern[0] == "^" else pattern), BY_PATH + cost)

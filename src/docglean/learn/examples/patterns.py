@@ -1,0 +1,94 @@
+"""Patterns that cut a value out of the text around it, written so that a person can read them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+LONGEST_SHAPE = 12
+"""Tokens. Longer values are prose, whose shape says nothing."""
+MOST_CONTEXT_WORDS = 4
+
+_TOKEN = re.compile(r"\d+|[^\W\d_]+|\s+|.", re.DOTALL)
+_WORD = re.compile(r"[^\W_]+|[^\w\s]|_")
+_SPECIAL = re.compile(r"[\\.+*?()|\[\]{}^$]")
+
+
+def cutting_patterns(before: str, value: str, after: str) -> Iterator[tuple[float, str]]:
+    """Patterns that may take `value` from between `before` and `after`, each with a cost for what it assumes.
+
+    They come in a rough order of trust, and none is tested here.
+    """
+    several = "\n" in value
+    flags = "(?s)" if several else ""
+    if before.strip():
+        lefts = [(cost, rf"{context}\s*") for cost, context in _contexts(before, is_left=True)]
+        # A value that lacks the context stays whole.
+        lefts += [(cost + 0.01, rf"^(?:.*{context})?\s*") for cost, context in _contexts(before, is_left=True)]
+        if before.rstrip(" ").endswith("\n"):
+            lefts.append((0.03, r"\n"))
+    else:
+        lefts = [(0.0, "^")]
+    if not several and (not after.strip() or after.lstrip(" ").startswith("\n")):
+        bodies = [(0.0, "(.+)")]
+    elif not after.strip():
+        bodies = [(0.0, "(.+)"), (0.0, "(.+)$")]
+    else:
+        end = "$" if several else r"\n|$"
+        bodies = [(cost, rf"(.+?)\s*(?:{context}|{end})") for cost, context in _contexts(after, is_left=False)]
+    shaped = [(cost, f"({shape})") for cost, shape in _shapes(value)]
+    for left_cost, left in lefts:
+        for cost, body in bodies + shaped:
+            yield left_cost + cost, flags + left + body
+    if after.strip():
+        for cost, context in _contexts(after, is_left=False):
+            yield from ((0.02 + cost + more, rf"{body}\s*{context}") for more, body in shaped)
+    else:
+        yield from ((0.03 + cost, f"{body}$") for cost, body in shaped)
+    if any(map(str.isdigit, value)):
+        yield from ((0.05 + cost, body) for cost, body in shaped)
+
+
+def has_wording(pattern: str) -> bool:
+    """Whether a pattern asks for some printed word, and so can be let loose on a whole document."""
+    return bool(re.search(r"[^\W\d_]{2}|[^\x00-\x7f]", re.sub(r"\\p\w|\\.|\(\?s\)", " ", pattern)))
+
+
+def shape_of(text: str) -> str:
+    """A text's words as a, its numbers as 9, and its signs; a run of words counts once."""
+    return re.sub(r"a(?: a)+", "a", re.sub(r"\d+", "9", re.sub(r"[^\W\d_]+", "a", re.sub(r"[^\S\n]+", " ", text))))
+
+
+def _contexts(text: str, *, is_left: bool) -> Iterator[tuple[float, str]]:
+    """The nearest word or sign, then the nearest two, and so on."""
+    words = list(_WORD.finditer(text))
+    for count in range(1, min(len(words), MOST_CONTEXT_WORDS) + 1):
+        near = (
+            text[words[-count].start() : words[-1].end()]
+            if is_left
+            else text[words[0].start() : words[count - 1].end()]
+        )
+        pattern = "".join(map(_literal, _TOKEN.findall(near)))
+        edge = near[0] if is_left else near[-1]
+        # In RE2, a word boundary knows only ASCII.
+        bound = r"\b" if edge.isascii() and edge.isalpha() else ""
+        inner = near[-1] if is_left else near[0]
+        apart = r"\b" if inner.isascii() and inner.isalpha() and len(near) < 4 else ""
+        yield 0.005 * count, bound + pattern + apart if is_left else apart + pattern + bound
+
+
+def _literal(token: str) -> str:
+    if token.isspace():
+        return r"\s*"
+    return r"\d+" if token.isdigit() else _SPECIAL.sub(r"\\\g<0>", token)
+
+
+def _shapes(value: str) -> Iterator[tuple[float, str]]:
+    tokens = _TOKEN.findall(value)
+    if re.fullmatch(r"\d[\d.,]*\d|\d", value):
+        yield 0.0, r"\d(?:[\d.,]*\d)?"
+    if len(tokens) <= LONGEST_SHAPE and any(map(str.isdigit, tokens)):
+        yield 0.01, "".join(r"\pL+" if token.isalpha() else _literal(token) for token in tokens)
+        yield 0.015, "".join(rf"\d{{{len(token)}}}" if token.isdigit() else _literal(token) for token in tokens)
+    if len(value.split()) == 1:
+        yield 0.02, r"\S+"

@@ -1,0 +1,97 @@
+"""Trying one field's rule on documents."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from docglean.document import Document
+from docglean.document.outline import Outline
+from docglean.extract import Extractor
+from docglean.extract.covers import Cover, CoverReading
+from docglean.extract.labels import Reading
+from docglean.extract.matching import Outlines
+from docglean.learn.examples.places import Place, printed_at
+from docglean.record import Value
+from docglean.templates.model import Field, Template
+from docglean.text import fold
+
+
+class Specimen:
+    """A document of the group, with the value that its record has now."""
+
+    def __init__(self, document: Document, path: str, value: Value | None) -> None:
+        self.document, self.path, self.value = document, path, value
+        self.outlines, self.cover = Outlines(document), Cover(document)
+
+    @property
+    def text(self) -> str:
+        return self.value.text if self.value else ""
+
+    def outline(self, template: Template) -> Outline:
+        """What the template's labels are sought in."""
+        return self.outlines.for_values(template)
+
+
+@dataclass
+class Example:
+    """A value that a person has given or accepted, and the places that print it."""
+
+    specimen: Specimen
+    text: str
+    places: list[Place] = field(default_factory=list)
+
+    def is_met(self, value: Value | None) -> bool:
+        text = _bare(value.text) if value else ""
+        if text == _bare(self.text) or (value and value.type != "text" and str(value.value) == self.text):
+            return True
+        return any(text == _bare(printed_at(place)) for place in self.places)
+
+
+def _bare(text: str) -> str:
+    return "".join(fold(text).split())
+
+
+class Candidate(Struct):
+    """A rule to try. Its cost counts against it when several rules give the examples."""
+
+    field: Field
+    cost: float
+    ends: tuple[str, ...] = ()
+    """Labels to add to the template's `ends`."""
+
+    def varied(self, cost: float, **changes: object) -> Candidate:
+        return Candidate(replace(self.field, **changes), self.cost + cost, self.ends)
+
+    def within(self, template: Template, name: str) -> Template:
+        return replace(
+            template, origin="user", fields=template.fields | {name: self.field}, ends=[*template.ends, *self.ends]
+        )
+
+
+class Trial:
+    """A candidate, compiled. It runs through the same engine as a harvest, but for the one field."""
+
+    def __init__(self, template: Template, name: str, candidate: Candidate) -> None:
+        self._template, self._name = candidate.within(template, name), name
+        self._engine: Reading | CoverReading | Extractor
+        if template.match.page == "cover":
+            self._engine = CoverReading(self._template)
+        elif template.match.page == "form":
+            self._engine = Extractor([self._template])
+        else:
+            self._engine = Reading(self._template)
+            # A table's rule stays, since its header decides where other values end.
+            self._engine.rules = [rule for rule in self._engine.rules if rule.name == name or rule.headers]
+
+    def value(self, specimen: Specimen) -> Value | None:
+        engine = self._engine
+        if isinstance(engine, Reading):
+            return engine.values(specimen.outline(self._template), specimen.path).get(self._name)
+        if isinstance(engine, CoverReading):
+            page = engine.fit(specimen.cover).page or specimen.cover.number
+            return engine.values(specimen.cover, page).get(self._name) if page else None
+        record = engine.extract(specimen.document, specimen.path, force=self._template.name)
+        return record.fields.get(self._name) if record else None

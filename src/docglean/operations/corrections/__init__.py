@@ -1,0 +1,109 @@
+"""Corrections: storing the right value for good, and teaching the template from it."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+
+from msgspec import Struct
+
+from docglean.errors import CollectionError
+from docglean.operations.corrections.naming import field_meant
+from docglean.operations.corrections.proposals import Proposal, preview
+from docglean.operations.harvest import refresh
+from docglean.operations.history import Step, remember, undo, write_edit
+from docglean.store import Store
+from docglean.templates.loading import suggestion
+
+__all__ = ["Outcome", "Proposal", "accept", "apply", "correct", "correct_from_workbook", "preview", "revert", "undo"]
+
+MOST_TAUGHT = 5
+"""Of a workbook's edits to one column of one group, only so many search for a rule."""
+
+
+class Outcome(Struct):
+    """The corrections that were made."""
+
+    proposals: list[Proposal] = []
+    refreshed: bool = True
+    """False if a harvest is running; it will then make the group's records again."""
+    skipped: list[str] = []
+    """Why some of a workbook's edits were not taken."""
+
+
+def correct(
+    store: Store, file: str | os.PathLike[str], field: str, text: str, *, teach: bool = True, dry_run: bool = False
+) -> Outcome:
+    """Give the right value of a file's field. With `teach`, the group's template gains a rule that gives it."""
+    if not dry_run:
+        _catch_up(store)
+    proposal = preview(store, store.find(file).id, field, text, teach=teach)
+    return Outcome([proposal]) if dry_run else apply(store, proposal)
+
+
+def apply(store: Store, proposal: Proposal, *, teach: bool = True) -> Outcome:
+    """Make a previewed correction; without `teach`, only for its own record."""
+    step = Step(f'the correction of "{proposal.field}" in {proposal.path}', [], [])
+    refreshed = _make(store, proposal, step, teach)
+    remember(store, step)
+    return Outcome([proposal], refreshed)
+
+
+def correct_from_workbook(store: Store, path: Path, *, teach: bool = True, dry_run: bool = False) -> Outcome:
+    """Take the cells that were changed in an exported workbook as corrections. One undo takes them all back."""
+    from docglean.publish.workbook.edits import read_edits
+
+    edits = read_edits(path)
+    if not dry_run:
+        _catch_up(store)
+    outcome, step = Outcome([], True, []), Step(f"the corrections from {path.name}", [], [])
+    searches: dict[tuple[str | None, str], int] = {}
+    try:
+        for edit in edits:
+            record = store.record(edit.record_id)
+            if record is None or record.error:
+                outcome.skipped.append(f"{edit.path}: the collection has no values for this file")
+                continue
+            if (now := record.fields.get(edit.field)) and now.corrected and now.text == edit.text:
+                continue
+            tried = searches[record.group, edit.field] = searches.get((record.group, edit.field), 0) + 1
+            proposal = preview(store, record.id, edit.field, edit.text, teach=teach and tried <= MOST_TAUGHT)
+            outcome.proposals.append(proposal)
+            if not dry_run:
+                outcome.refreshed &= _make(store, proposal, step, teach)
+    finally:
+        if step.replaced:
+            remember(store, step)
+    return outcome
+
+
+def revert(store: Store, record_id: str, field: str) -> None:
+    """Drop one correction, so that the extracted value shows again. A rule that it taught stays."""
+    corrected = store.corrections.of(record_id)
+    path = store.corrections.extracted(record_id).path
+    if (name := field_meant(field, {name: value.label for name, value in corrected.items()})) is None:
+        raise CollectionError(f'{path} has no correction of "{field}"; {suggestion(field, corrected)}')
+    store.corrections.remove(record_id, name)
+    remember(store, Step(f'the removal of the correction of "{name}" in {path}', [(record_id, name, corrected[name])]))
+
+
+def accept(store: Store, record_id: str, accepted: bool = True) -> None:
+    """Vouch for a record as it is. No rule that is taught later may change its values."""
+    store.corrections.accept(record_id, accepted)
+
+
+def _catch_up(store: Store) -> None:
+    """Apply edits made by hand first, so that they are not reported as a correction's effect."""
+    if not store.cleansed:
+        refresh(store)
+
+
+def _make(store: Store, proposal: Proposal, step: Step, teach: bool) -> bool:
+    edit = proposal.edit if teach else None
+    with store.transaction():
+        before = store.corrections.set(proposal.record_id, proposal.field, proposal.value)
+        if edit:
+            write_edit(store, edit)
+            step.edits.append(edit)
+    step.replaced.append((proposal.record_id, proposal.field, before))
+    return refresh(store) if edit else True

@@ -1,0 +1,63 @@
+"""Which field a user means, and what its template and the domain model call it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from docglean.errors import CollectionError
+from docglean.record import Record
+from docglean.store import Store
+from docglean.templates.domain import Domain
+from docglean.templates.model import Template
+from docglean.text import field_name, letters, slug
+
+
+def column_labels(store: Store, group: str | None) -> dict[str, str]:
+    """The label of each of a group's fields."""
+    return {column.name: column.label for each in store.groups() if each.name == group for column in each.columns}
+
+
+def field_meant(typed: str, labels: dict[str, str]) -> str | None:
+    """The field that has this name or, failing that, this label, whatever the case and punctuation."""
+    if typed in labels:
+        return typed
+    key = letters(typed)
+    by_name = [name for name in labels if letters(name) == key]
+    found = by_name or [name for name, label in labels.items() if key and letters(label) == key]
+    if len(found) > 1:
+        raise CollectionError(f'"{typed}" may be the field {" or ".join(found)}; give the name of one')
+    return next(iter(found), None)
+
+
+def new_name(typed: str) -> str:
+    """The name of a new field."""
+    if not letters(typed):
+        raise CollectionError(f'"{typed}" cannot name a field; use letters or digits')
+    return slug(typed, "_") or field_name(typed)
+
+
+def rule_name(template: Template, record: Record, field: str, domain: Domain | None) -> str:
+    """What the template calls a record's field, which the domain model may have renamed."""
+    if domain is None:
+        return field
+    labels: dict[str, Iterable[str]] = {name: rule.label for name, rule in template.fields.items()}
+    sources = domain.sources(record.group, labels).get(field, [])
+    printed = letters(record.fields[field].label) if field in record.fields else ""
+    with_label = [name for name in sources if printed in map(letters, labels[name])]
+    return next(iter(with_label + sources), field)
+
+
+def follow_domain(store: Store, domain: Domain | None) -> None:
+    """Give corrections the names that a new domain model gives their fields."""
+    if domain is None:
+        return
+    for group in store.groups():
+        corrected = {
+            field: [value.label]
+            for values in store.corrections.in_group(group.name).values()
+            for field, value in values.items()
+        }
+        labels: dict[str, Iterable[str]] = {column.name: [column.label] for column in group.columns} | corrected  # type: ignore[assignment]
+        for name, sources in domain.sources(group.name, labels).items():
+            if sources and sources[0] in corrected:
+                store.corrections.rename(group.name, sources[0], name)

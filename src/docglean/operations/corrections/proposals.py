@@ -1,0 +1,155 @@
+"""What a correction would do: its value, the rule that it teaches, and what else that changes."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import ExitStack
+
+import msgspec
+from msgspec import Struct
+
+from docglean.errors import CollectionError, ReadError, TemplateError
+from docglean.extract.catalogue.tidying import tidy
+from docglean.extract.domain import checked
+from docglean.learn.examples import Example, Lesson, Specimen, printed_at
+from docglean.operations.corrections.naming import column_labels, field_meant, new_name, rule_name
+from docglean.operations.corrections.teaching import Teaching
+from docglean.operations.corrections.values import places_in, selected, value_for
+from docglean.operations.history import TemplateEdit
+from docglean.operations.template_edits import Effect, Source, effect_of, source_of
+from docglean.record import Record, Span, Value, ValueType
+from docglean.store import Store
+from docglean.templates.domain import Domain, load_domain
+from docglean.templates.dumping import flow, plain
+from docglean.templates.files import builtin_templates, dump_template
+from docglean.templates.model import Field, Template
+
+_CORE_TYPES: dict[str, ValueType] = {"creator": "names", "date": "date"}
+
+
+class Proposal(Struct):
+    """A correction that has not been made yet."""
+
+    record_id: str
+    path: str
+    field: str
+    value: Value
+    is_new: bool
+    """The group had no such field."""
+    note: str = ""
+    """What was learned, or why nothing was."""
+    rule: str = ""
+    """The taught rule as YAML; empty if there is none."""
+    edit: TemplateEdit | None = None
+    effect: Effect = msgspec.field(default_factory=Effect)
+    warning: str = ""
+    """A check of the domain model that the value fails. It is stored all the same."""
+
+
+def preview(
+    store: Store, record_id: str, field: str, text: str | None = None, *, spans: Sequence[Span] = (), teach: bool = True
+) -> Proposal:
+    """What would follow from giving a field this text, or that of the selected `spans`. Nothing is written.
+
+    `field` is a name or a label; an unknown one makes a new field.
+    """
+    record = store.corrections.extracted(record_id)
+    if record.error:
+        raise CollectionError(f"{record.path} could not be read, so it has no values to correct")
+    domain = load_domain(store.folder)
+    source = source_of(store, record.group) if record.group and not store.cleansed else None
+    known = _field(store, record, field, source, domain)
+    field = known or new_name(field)
+    name = rule_name(source.template, record, field, domain) if source else field
+    rule = source.template.fields.get(name, Field()) if source else Field()
+    old, example = record.fields.get(field), None
+    with ExitStack() as stack:
+        try:
+            document = stack.enter_context(store.document(record_id))
+        except ReadError as error:
+            if spans:
+                raise CollectionError(f"{record.path}: {error}") from None
+            note = f"the document cannot be opened ({error})"
+        else:
+            places = [place] if (place := selected(document, spans)) else []
+            text = printed_at(place) if text is None else text
+            example = Example(Specimen(document, record.path, old), _tidied(text))
+            example.places = places or places_in(document, example.text, old)
+            note = ""
+        place = example.places[0] if example and example.places else []
+        value = value_for(_tidied(text or ""), old, _type(store, record, field, rule), rule, place)
+        proposal = Proposal(record_id, record.path, field, value, known is None, note)
+        if teach and example and not store.cleansed:
+            teaching = Teaching(store, stack, record, field, example)
+            taken = {*store.templates.files(), *(template.name for template in builtin_templates())}
+            lesson = teaching.lesson(source.template, name) if source else teaching.first_lesson(taken)
+            if taught := _add_lesson(store, proposal, record, lesson, source, name):
+                rule = taught.fields[name]
+                proposal.value = value_for(value.text, old, _type(store, record, field, rule), rule, place)
+    _conform(proposal, record, domain)
+    return proposal
+
+
+def _tidied(text: str) -> str:
+    return "\n".join(text.splitlines()).strip(" \n\xa0")
+
+
+def _field(store: Store, record: Record, typed: str, source: Source | None, domain: Domain | None) -> str | None:
+    """The name that the records have for the field that the user means."""
+    labels = {name: value.label for name, value in record.fields.items()}
+    if found := field_meant(typed, labels | dict.fromkeys(store.corrections.of(record.id).keys() - labels.keys(), "")):
+        return found
+    wanted = domain.for_group(record.group) if domain else {}
+    labels = dict.fromkeys(wanted, "") | column_labels(store, record.group)
+    rules = {name: next(iter(rule.label), "") for name, rule in source.template.fields.items()} if source else {}
+    found = field_meant(typed, labels) or field_meant(typed, rules)
+    sources = domain.sources(record.group, {found or typed: [typed]}) if domain else {}
+    return next((name for name, fields in sources.items() if fields), found)
+
+
+def _type(store: Store, record: Record, field: str, rule: Field) -> ValueType:
+    old = record.fields.get(field)
+    columns = [column for group in store.groups() if group.name == record.group for column in group.columns]
+    types: list[ValueType | None] = [
+        rule.type,
+        _CORE_TYPES.get(record.dc_fields.get(field, "")),
+        old.type if old else None,
+        *(column.type for column in columns if column.name == field and record.group),
+    ]
+    return next((kind for kind in types if kind and (kind != "text" or rule.type == "text")), "text")
+
+
+def _add_lesson(
+    store: Store, proposal: Proposal, record: Record, lesson: Lesson, source: Source | None, name: str
+) -> Template | None:
+    proposal.note = lesson.note
+    if (template := lesson.template) is None:
+        return None
+    try:
+        if source:
+            proposal.edit = source.changed_to(template)
+        else:
+            proposal.edit = TemplateEdit(store.templates.free_path(template.name).name, None, dump_template(template))
+    except TemplateError as error:
+        proposal.note = str(error)
+        return None
+    proposal.rule = f"{flow(name)}: {flow(plain(template.fields[name]))}"
+    if ends := template.ends[len(source.template.ends) if source else 0 :]:
+        proposal.rule += f"\nends: {flow(plain(ends))}"
+    proposal.effect = effect_of(store, record.group, template, forced=source is not None)
+    own = (record.id, proposal.field)
+    proposal.effect.changes = [change for change in proposal.effect.changes if (change.record_id, change.field) != own]
+    return template
+
+
+def _conform(proposal: Proposal, record: Record, domain: Domain | None) -> None:
+    """Give the value the form that extracted ones have, but never at the cost of what the user typed."""
+    value = proposal.value
+    if value.text and value.type == "text" and record.dc_fields.get(proposal.field) in ("title", "subject"):
+        tidied = msgspec.structs.replace(value)
+        tidy(tidied, record.dc_fields[proposal.field])
+        value = tidied if tidied.text else value
+    if domain and (wanted := domain.for_group(record.group).get(proposal.field)):
+        value = checked(value, wanted)
+        proposal.warning = value.doubt
+    proposal.value = value

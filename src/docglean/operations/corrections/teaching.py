@@ -1,0 +1,96 @@
+"""Gathering a group's examples and documents for the search for a rule."""
+
+from __future__ import annotations
+
+from contextlib import ExitStack, suppress
+
+from docglean.errors import ReadError
+from docglean.extract.labels import loose_values
+from docglean.learn.examples import SAMPLE, Example, Lesson, Specimen, teach
+from docglean.operations.corrections.values import places_in
+from docglean.record import SURE, Record, Value
+from docglean.store import Filter, Store
+from docglean.templates.model import Field, Match, Template
+from docglean.text import slug
+
+MOST_EXAMPLES = 12
+NEW_TEMPLATE_SHARE = 0.75
+
+
+class Teaching:
+    """The documents from which one field's rule is learned. They stay open until `stack` is closed."""
+
+    def __init__(self, store: Store, stack: ExitStack, record: Record, field: str, newest: Example) -> None:
+        self.store, self.stack, self.record, self.field = store, stack, record, field
+        self.examples = [newest]
+        self._known = {record.id}
+        for record_id, values in store.corrections.in_group(record.group).items():
+            if field in values:
+                self._add_example(record_id, values[field].text)
+        self._corrected = len(self.examples)
+
+    def lesson(self, template: Template, name: str) -> Lesson:
+        """What the examples teach a group's template."""
+        newest, store, group = self.examples[0], self.store, self.record.group
+        outer = self._outer()
+        old = newest.specimen.value
+        if self._corrected == 1 and outer and outer.text == newest.text and old and old.text and old.confidence >= SURE:
+            return Lesson(None, "the text is another field's value; to change the rule, correct a second document")
+        for accepted in store.records(Filter(groups=[group], sql="id IN (SELECT id FROM acceptances)"), limit=SAMPLE):
+            if self.field in accepted.fields and accepted.fields[self.field].confidence == 1:
+                self._add_example(accepted.id, accepted.fields[self.field].text)
+        # Ids are hashes, so this is a fair sample.
+        members = store.records(
+            Filter(groups=[group], statuses=["ok", "review"]), order="id", limit=SAMPLE + len(self._known)
+        )
+        others = [specimen for each in members if each.id not in self._known and (specimen := self._specimen(each.id))]
+        labels = [outer.label] if outer and outer.label and name not in template.fields else []
+        return teach(template, name, self.examples, others, labels, self.record.dc_fields.get(self.field, ""))
+
+    def first_lesson(self, taken: set[str]) -> Lesson:
+        """Two examples among documents in no group make a template, with the labels that they share."""
+        if len(self.examples) < 2:
+            return Lesson(
+                None, "the document is in no group; correct the field in a second one like it to make a template"
+            )
+        first, *rest = (loose_values(example.specimen.outlines.opening()) for example in self.examples)
+        shared = {n: Field(label=[v.label]) for n, v in first.items() if v.label and all(n in other for other in rest)}
+        shared.pop(self.field, None)
+        names = (f"with-{slug(self.field)}{f'-{number}' * (number > 1)}" for number in range(1, len(taken) + 2))
+        template = Template(
+            name=next(n for n in names if n not in taken), match=Match(share=NEW_TEMPLATE_SHARE), fields=shared
+        )
+        self.examples[0].specimen.value = None
+        lesson = teach(template, self.field, self.examples, [], [], self.record.dc_fields.get(self.field, ""))
+        if lesson.template and not any(field.label for field in lesson.template.fields.values()):
+            return Lesson(None, "the documents are in no group, and share no label by which others could be recognised")
+        return lesson
+
+    def _outer(self) -> Value | None:
+        """Another field's value that holds the newest example."""
+        for paragraph, start, end in [place[0] for place in self.examples[0].places[:1]]:
+            for name, value in self.record.fields.items():
+                for span in value.evidence.spans if name != self.field else ():
+                    if (span.page, span.block) == (
+                        paragraph.page,
+                        paragraph.index,
+                    ) and span.start <= start < end <= span.end:
+                        return value
+        return None
+
+    def _add_example(self, record_id: str, text: str) -> None:
+        if record_id in self._known or len(self.examples) >= MOST_EXAMPLES:
+            return
+        self._known.add(record_id)
+        if specimen := self._specimen(record_id):
+            example = Example(specimen, text, places_in(specimen.document, text, specimen.value))
+            # A value that its document does not print is the user's own knowledge, which no rule can give.
+            if example.places or example.is_met(specimen.value) or (text and text in specimen.path):
+                self.examples.append(example)
+
+    def _specimen(self, record_id: str) -> Specimen | None:
+        extracted = self.store.corrections.extracted(record_id)
+        with suppress(ReadError):
+            document = self.stack.enter_context(self.store.document(record_id))
+            return Specimen(document, extracted.path, extracted.fields.get(self.field))
+        return None

@@ -1,0 +1,145 @@
+"""A group's template as text: reading it, seeing what a change would do, and saving it."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from pathlib import Path
+
+from msgspec import Struct
+
+from docglean.errors import CollectionError, ReadError, TemplateError
+from docglean.extract import Extractor
+from docglean.extract.domain import conform
+from docglean.operations.harvest import refresh
+from docglean.operations.history import Step, TemplateEdit, remember, write_edit
+from docglean.record import Record
+from docglean.store import Filter, Store
+from docglean.templates.domain import load_domain
+from docglean.templates.editing import edited
+from docglean.templates.files import BUILTIN, builtin_templates, load_template, parse_template
+from docglean.templates.loading import suggestion
+from docglean.templates.model import Template
+from docglean.templates.syntax import read_yaml_text
+
+PREVIEWED = 200
+"""A change is shown on at most this many records, so that the answer comes at once."""
+
+
+class Change(Struct):
+    """A value that a changed template reads otherwise."""
+
+    record_id: str
+    path: str
+    field: str
+    before: str
+    after: str
+
+
+class Effect(Struct):
+    """What a changed template does to the first `tested` of its group's `total` records."""
+
+    changes: list[Change] = []
+    tested: int = 0
+    total: int = 0
+    leaving: list[str] = []
+    """The paths of the documents that it no longer fits."""
+
+
+class Source(Struct):
+    """A template with its text. A built-in one is copied into the collection when it is first changed."""
+
+    template: Template
+    text: str
+    path: Path
+    is_written: bool
+
+    def edit(self, text: str) -> TemplateEdit:
+        return TemplateEdit(self.path.name, self.text if self.is_written else None, text)
+
+    def changed_to(self, wanted: Template, renamed: tuple[str, str] | None = None) -> TemplateEdit:
+        return self.edit(edited(self.text, str(self.path), wanted, renamed))
+
+
+def source_of(store: Store, group: str) -> Source:
+    """A group's template, the collection's own or a built-in one."""
+    files = store.templates.files()
+    if file := files.get(group):
+        return Source(file.template, read_yaml_text(file.path), file.path, True)
+    for path in sorted(BUILTIN.rglob("*.yaml"), key=lambda path: path.stem != group):
+        if (template := load_template(path, "builtin")).name == group:
+            return Source(template, read_yaml_text(path), store.templates.free_path(group), False)
+    known = [*files, *(group.name for group in store.groups() if group.name)]
+    raise CollectionError(f'{store.folder} has no group "{group}"; {suggestion(group, known)}')
+
+
+def require_original(store: Store) -> None:
+    if store.cleansed:
+        raise CollectionError(f"{store.folder} is a cleansed release; change the original and cleanse it again")
+
+
+def template_text(store: Store, group: str) -> str:
+    """The YAML of a group's template."""
+    return source_of(store, group).text
+
+
+def preview_template(store: Store, group: str, text: str, limit: int = 50) -> Effect:
+    """What saving this text would change in the group. Nothing is written."""
+    source = source_of(store, group)
+    template = _parsed(source, text)
+    return effect_of(store, group, template, limit=limit, forced=template.match == source.template.match)
+
+
+def save_template(store: Store, group: str, text: str, *, base: str | None = None) -> bool:
+    """Replace a group's template and make its records again. Returns False if a running harvest will do the latter.
+
+    `base` is the text that the user began with; if the file is no longer that, nothing is saved.
+    """
+    require_original(store)
+    source = source_of(store, group)
+    Extractor([_parsed(source, text)])
+    if base is not None and base.splitlines() != source.text.splitlines():
+        raise CollectionError(f"{source.path} has changed meanwhile; load it again, and repeat your edit")
+    edit = source.edit(text)
+    write_edit(store, edit)
+    remember(store, Step(f"the edit of {edit.file}", [], [edit]))
+    return refresh(store)
+
+
+def _parsed(source: Source, text: str) -> Template:
+    template = parse_template(text, source.path.name)
+    if template.name != source.template.name:
+        raise TemplateError(
+            f'{source.path.name}: keep the name "{source.template.name}" here; to change it, use: docglean group rename'
+        )
+    return template
+
+
+def effect_of(
+    store: Store, group: str | None, template: Template, *, limit: int = PREVIEWED, forced: bool = True
+) -> Effect:
+    """The values that a template would change among a group's records. Corrected values never change."""
+    rest = [other for other in store.templates.load() if other.name != template.name]
+    extractor, domain = Extractor([template, *rest, *builtin_templates()]), load_domain(store.folder)
+    members = Filter(groups=[group], statuses=["ok", "review"])
+    effect = Effect([], 0, store.count(members), [])
+    for record in store.records(members, limit=limit):
+        with suppress(ReadError), store.document(record.id) as document:
+            fresh = extractor.extract(document, record.path, force=template.name if forced else None)
+            effect.tested += 1
+            if fresh and fresh.group == template.name:
+                effect.changes += _changes(record, conform(fresh, domain))
+            elif group:
+                effect.leaving.append(record.path)
+    return effect
+
+
+def _changes(old: Record, new: Record) -> list[Change]:
+    changes = []
+    for name in old.fields | new.fields:
+        before, after = old.fields.get(name), new.fields.get(name)
+        texts = [value.text if value else "" for value in (before, after)]
+        if before and after and texts[0] == texts[1] and before.type != after.type:
+            texts = [f"{value.text} ({value.type})" for value in (before, after)]
+        if texts[0] != texts[1] and not (before and before.corrected):
+            changes.append(Change(old.id, old.path, name, *texts))
+    return changes

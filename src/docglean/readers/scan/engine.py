@@ -38,6 +38,9 @@ class Character(NamedTuple):
     steps: list[Choices]
     """The network's choices from here to the next character."""
 
+    def chance_of(self, text: str) -> float:
+        return max((chance for step in self.steps for choice, chance in step if choice == text), default=0.0)
+
 
 def text_chances(image: Pixels) -> Pixels:
     """For each pixel, the chance that it lies in the core of a line of text."""
@@ -46,9 +49,9 @@ def text_chances(image: Pixels) -> Pixels:
     return _run(_DETECTOR, padded)[0, :height, :width]
 
 
-def recognise(line: Pixels, *, exact: bool = False) -> list[Character]:
-    """The characters, spaces among them, in the picture of one line. An exact reading takes over twice as long."""
-    chances = _run(_RECOGNISER, line, quick=not exact)
+def recognise(line: Pixels) -> list[Character]:
+    """The characters, spaces among them, in the picture of one line."""
+    chances = _run(_RECOGNISER, line)
     best = chances.argmax(axis=1)
     alphabet = _alphabet()
     steps: list[Choices] = []
@@ -58,16 +61,15 @@ def recognise(line: Pixels, *, exact: bool = False) -> list[Character]:
         steps.append([(alphabet[index], float(row[index])) for index in (first, *others)])
     starts = np.flatnonzero(np.diff(best, prepend=-1)).tolist()
     spans = [(start, end) for start, end in pairwise([*starts, len(best)]) if best[start]]
-    followers = [start for start, _ in spans[1:]] + [len(best)]
-    return [
-        Character(
-            alphabet[best[start]],
-            (start + end) / 2 * STEP,
-            max(step[0][1] for step in steps[start:end]),
-            steps[start:follower],
-        )
-        for (start, end), follower in zip(spans, followers, strict=False)
-    ]
+    characters = []
+    for (start, end), (follower, _) in pairwise([*spans, (len(best), 0)]):
+        text, own = alphabet[best[start]], steps[start:follower]
+        expected = ("", " ", text, steps[follower][0][0] if follower < len(best) else "")
+        # Another character that nearly showed in the blank steps may be one that was dropped.
+        stray = max((chance for step in own for choice, chance in step if choice not in expected), default=0.0)
+        confidence = min(max(step[0][1] for step in steps[start:end]), 1 - stray)
+        characters.append(Character(text, (start + end) / 2 * STEP, confidence, own))
+    return characters
 
 
 def upside_down_chance(line: Pixels) -> float:
@@ -75,21 +77,21 @@ def upside_down_chance(line: Pixels) -> float:
     return float(_run(_DIRECTION, cv2.resize(line, (DIRECTION_WIDTH, LINE_HEIGHT)))[1])
 
 
-def _run(model: str, image: Pixels, *, quick: bool = False) -> Pixels:
+def _run(model: str, image: Pixels) -> Pixels:
     levels = image.astype(np.float32) / 127.5 - 1
-    result: Pixels = _session(model, quick).run(None, {"x": np.stack([levels] * 3)[None]})[0][0]
+    result: Pixels = _session(model).run(None, {"x": np.stack([levels] * 3)[None]})[0][0]
     return result
 
 
 @cache
 def _alphabet() -> list[str]:
     """Class 0 is the blank between characters, and the last is the space."""
-    listed = _session(_RECOGNISER, True).get_modelmeta().custom_metadata_map["character"]
+    listed = _session(_RECOGNISER).get_modelmeta().custom_metadata_map["character"]
     return ["", *listed.rstrip("\n").split("\n"), " "]
 
 
 @cache
-def _session(model: str, quick: bool) -> Any:
+def _session(model: str) -> Any:
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read once, on import
     import onnxruntime
 
@@ -102,7 +104,7 @@ def _session(model: str, quick: bool) -> Any:
     options.enable_mem_pattern = False  # no two inputs have the same shape
     options.log_severity_level = 3
     network = path.read_bytes()
-    if quick:
+    if model == _RECOGNISER:
         from docglean.readers.scan.quantise import quantised
 
         network = quantised(network)

@@ -11,12 +11,11 @@ from PIL import ExifTags, Image, ImageOps
 
 from docglean.document import Content, Document, Glance, Page
 from docglean.errors import ReadError
+from docglean.readers.limits import MAX_PIXELS
 from docglean.readers.scan.page import Render, glance_scan, read_scan, straightened
 from docglean.readers.scan.sheet import resized
 
-MOST_PIXELS = 150_000_000
-"""On one page: A3 at 800 dpi, or A0 at 300."""
-MOST_PAGES = 10_000
+MAX_PAGES = 10_000
 PAPER_INCHES = (3.0, 24.0)
 """The longer side of a page. A resolution that gives another is taken to be wrong."""
 LEAST_SCANNER_DPI = 97
@@ -71,14 +70,14 @@ class ImagePages:
     def _page_frames(self) -> list[int]:
         """The frames that are pages: those of a TIFF but its thumbnails and masks, or else the first."""
         frames = []
-        for frame in range(MOST_PAGES + 1 if self.format == "tiff" else 1):
+        for frame in range(MAX_PAGES + 1 if self.format == "tiff" else 1):
             try:
                 self._file.seek(frame)
             except EOFError:
                 break
-            if frame == MOST_PAGES:
-                raise ReadError("too-large", f"the image file has more than {MOST_PAGES:,} pages; split it")
-            if math.prod(self._file.size) > MOST_PIXELS:
+            if frame == MAX_PAGES:
+                raise ReadError("too-large", f"the image file has more than {MAX_PAGES:,} pages; split it")
+            if math.prod(self._file.size) > MAX_PIXELS:
                 raise _too_many_pixels()
             # TIFF 6.0, NewSubfileType: bit 0 marks a reduced copy of another image, and bit 2 a mask.
             if not frame or not self._file.getexif().get(ExifTags.Base.NewSubfileType, 0) & 0b101:
@@ -100,7 +99,7 @@ def _decoding() -> Iterator[None]:
 
 
 def _too_many_pixels() -> ReadError:
-    return ReadError("too-large", f"a page has more than {MOST_PIXELS:,} pixels; save it at a lower resolution")
+    return ReadError("too-large", f"a page has more than {MAX_PIXELS:,} pixels; save it at a lower resolution")
 
 
 def _resolution(image: Image.Image) -> tuple[float, float]:

@@ -13,13 +13,17 @@ from docglean.readers.scan.sheet import LETTER_SIZES, Pixels, Sheet, marks_of, r
 
 LETTER_PIXELS = 6.0
 """The detector sees the page at the scale that makes its small letters this high."""
-DETECTOR_SCALES = (0.9, 1.8)
+DETECTOR_SCALES = (0.9, 1.4)
 """Pixels to the point."""
 MOST_DETECTOR_PIXELS = 3_000_000
 """The detector needs about 250 bytes a pixel."""
+CLOSE_ZOOM = 1.6
+MOST_CLOSE_PIXELS = 700_000
 PAPER_KEPT = 5.0
 """Points of blank paper that the detector sees around the print."""
 CORE_CHANCE, LINE_CHANCE = 0.3, 0.5
+OVERRUN = 2.0
+"""Points. A word with ink this near both sides of a rule was typed across it."""
 GROWTH = 1.6
 """The detector marks a line's core, shrunk by area / perimeter times this."""
 
@@ -33,6 +37,10 @@ class Strip(NamedTuple):
     height: float
     slope: float = 0.0
 
+    @property
+    def on_end(self) -> bool:
+        return abs(self.slope) > math.pi / 4
+
     def placing(self) -> Pixels:
         """The affine map from the strip's own pixels to the page's."""
         cos, sin = math.cos(self.slope), math.sin(self.slope)
@@ -45,8 +53,8 @@ class Strip(NamedTuple):
         return cv2.warpAffine(image, self.placing(), size, flags=flags, borderMode=cv2.BORDER_REPLICATE)
 
 
-def find_lines(sheet: Sheet, print_ink: Pixels, rules: list[Rule]) -> list[Strip]:
-    """The lines from top to bottom, none of which crosses an upright rule."""
+def find_lines(sheet: Sheet, print_ink: Pixels, rules: list[Rule], *, closely: bool = False) -> list[Strip]:
+    """The lines from top to bottom, parted at upright rules. A close look is for a little small print only."""
     marks = marks_of(print_ink)
     marks = marks[(marks[:, 3] >= LETTER_SIZES[0] * sheet.scale) & (marks[:, 2] >= sheet.pixels(0.7))]
     if not len(marks):
@@ -57,6 +65,10 @@ def find_lines(sheet: Sheet, print_ink: Pixels, rules: list[Rule]) -> list[Strip
     columns = _covered(marks[:, 0], marks[:, 2], 3 * margin, sheet.grey.shape[1])
     small_letter = float(np.percentile(marks[:, 3], 30)) / sheet.scale
     zoom = float(np.clip(LETTER_PIXELS / small_letter, *DETECTOR_SCALES)) / sheet.scale
+    if closely:
+        zoom *= CLOSE_ZOOM
+        if len(rows) * len(columns) * zoom**2 > MOST_CLOSE_PIXELS:
+            return []
     zoom = min(zoom, math.sqrt(MOST_DETECTOR_PIXELS / (len(rows) * len(columns))))
     packed = sheet.grey[rows][:, columns]
     size = max(1, round(len(columns) * zoom)), max(1, round(len(rows) * zoom))
@@ -68,7 +80,7 @@ def find_lines(sheet: Sheet, print_ink: Pixels, rules: list[Rule]) -> list[Strip
         chances[:, seam] = 0
     strips = [_grown(core) for core in _cores(chances, rows, columns)]
     dividers = [rule for rule in rules if not rule.horizontal]
-    pieces = [piece for strip in strips for piece in _divided(strip, dividers, sheet.scale)]
+    pieces = [piece for strip in strips for piece in _divided(strip, dividers, print_ink, sheet.scale)]
     return sorted(pieces, key=lambda strip: (strip.y, strip.x))
 
 
@@ -104,10 +116,16 @@ def _grown(core: Pixels) -> Strip:
     return Strip(x + 0.5, y + 0.5, width + growth, height + growth, slope)
 
 
-def _divided(strip: Strip, dividers: list[Rule], scale: float) -> list[Strip]:
+def _divided(strip: Strip, dividers: list[Rule], print_ink: Pixels, scale: float) -> list[Strip]:
     left, right = strip.x - strip.width / 2, strip.x + strip.width / 2
     cuts = [rule.place * scale for rule in dividers if rule.start < strip.y / scale < rule.end]
-    cuts = sorted(cut for cut in cuts if left < cut < right)
+    rows = print_ink[max(0, round(strip.y - strip.height / 4)) : round(strip.y + strip.height / 4)]
+
+    def is_overrun(cut: float) -> bool:
+        x, reach = round(cut), round(OVERRUN * scale)
+        return bool(rows[:, max(0, x - reach) : x].any() and rows[:, x : x + reach].any())
+
+    cuts = sorted(cut for cut in cuts if left < cut < right and not is_overrun(cut))
     if not cuts:
         return [strip]
     return [

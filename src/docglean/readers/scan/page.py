@@ -1,19 +1,21 @@
 """What can be asked of the picture of a page, wherever it comes from."""
 
 import math
+import unicodedata
 from collections.abc import Callable
 
 import numpy as np
 from PIL import Image
 
 from docglean.document import Box, Glance, Page
-from docglean.layout import PlacedWord, Rule, lay_out
-from docglean.readers.scan.lines import find_lines
+from docglean.layout import Rule, lay_out
+from docglean.readers.scan.lines import Strip, find_lines
 from docglean.readers.scan.pose import Pose, count_lines, is_upside_down, level_pose
 from docglean.readers.scan.rulings import form_top, rules_of, without_rules
-from docglean.readers.scan.sheet import Sheet
+from docglean.readers.scan.sheet import Pixels, Sheet, letters_of, lines_of
 from docglean.readers.scan.styles import styled_words
-from docglean.readers.scan.words import read_line
+from docglean.readers.scan.ticks import blanked, find_tick_boxes, with_tick_boxes
+from docglean.readers.scan.words import ReadLine, read_line
 
 Render = Callable[[float], Image.Image]
 """Draws the page at so many dots to the inch."""
@@ -23,7 +25,8 @@ MOST_PAGE_INCHES = 400
 """Square inches, a little over A2. A larger page is drawn as coarsely as if it had been shrunk to this."""
 CAPTION_ABOVE, CAPTION_BELOW = 36.0, 30.0
 """Points from a form's first rule within which its caption stands."""
-CAPTION_LINES = 3
+CAPTION_LENGTH = 45
+"""In heights of the lines, which comes to about 120 characters."""
 
 
 def glance_scan(render: Render, width: float, height: float) -> Glance:
@@ -45,7 +48,10 @@ def read_scan(render: Render, width: float, height: float) -> Page:
     """The page by OCR. Its boxes are those of the straightened picture."""
     sheet = _upright(_sheet(render, width, height, READ_DPI))[1]
     rules = rules_of(sheet)
-    return lay_out(_words(sheet, rules), rules, *_size(sheet), scanned=True)
+    lines = _lines(sheet, rules)
+    words = styled_words([line for line in lines if not line.on_end])
+    turned = styled_words([line.as_one_word() for line in lines if line.on_end])
+    return lay_out(words, rules, *_size(sheet), turned=turned, scanned=True)
 
 
 def straightened(render: Render, width: float, height: float, dpi: float) -> Image.Image:
@@ -90,9 +96,30 @@ def _upright(sheet: Sheet) -> tuple[Pose, Sheet]:
     return pose, level
 
 
-def _words(sheet: Sheet, rules: list[Rule]) -> list[PlacedWord]:
+def _lines(sheet: Sheet, rules: list[Rule]) -> list[ReadLine]:
     ink = without_rules(sheet, rules)
-    return styled_words([line for strip in find_lines(sheet, ink, rules) if (line := read_line(sheet, ink, strip))])
+    ticks = find_tick_boxes(sheet, ink)
+    sheet, ink = blanked(sheet, ink, [tick.box for tick in ticks])
+    lines = _read(sheet, ink, find_lines(sheet, ink, rules))
+    # The detector runs small, close lines together. What is left unread in the shape of lines gets a closer look.
+    sheet, ink = blanked(sheet, ink, [line.box for line in lines])
+    unread = np.zeros_like(ink)
+    for left, top, width, height in lines_of(letters_of(ink, sheet.scale)).tolist():
+        unread[top : top + height, left : left + width] = ink[top : top + height, left : left + width]
+    lines += _read(sheet, ink, find_lines(sheet, unread, rules, closely=True))
+    return with_tick_boxes(_without_specks(lines), ticks)
+
+
+def _without_specks(lines: list[ReadLine]) -> list[ReadLine]:
+    """Scratches are read as the simplest Chinese and Japanese characters, which a page in neither does not have."""
+    wide = [sum(unicodedata.east_asian_width(character) in "WFH" for character in line.text) for line in lines]
+    if max(wide, default=0) > 1:
+        return lines
+    return [line for line, count in zip(lines, wide, strict=True) if count < len(line.text)]
+
+
+def _read(sheet: Sheet, ink: Pixels, strips: list[Strip]) -> list[ReadLine]:
+    return [line for strip in strips if (line := read_line(sheet, ink, strip))]
 
 
 def _form_top(level: Sheet) -> float | None:
@@ -105,6 +132,10 @@ def _caption(sheet: Sheet, top: float) -> str:
     rules = rules_of(band)
     ink = without_rules(band, rules)
     strips = find_lines(band, ink, rules)
-    largest = sorted(strips, key=lambda strip: -strip.height)[:CAPTION_LINES]
-    lines = [read_line(band, ink, strip) for strip in strips if strip in largest]
-    return "\n".join(" ".join(word.text for word in line.words) for line in lines if line)
+    chosen, length = [], 0.0
+    for strip in sorted(strips, key=lambda strip: -strip.height):
+        if length + strip.width / strip.height <= CAPTION_LENGTH:
+            chosen.append(strip)
+            length += strip.width / strip.height
+    lines = _read(band, ink, [strip for strip in strips if strip in chosen])
+    return "\n".join(line.text for line in lines)

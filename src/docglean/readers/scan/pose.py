@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from docglean.readers.scan import engine
-from docglean.readers.scan.sheet import Pixels, Sheet, marks_of, resized
+from docglean.readers.scan.sheet import Pixels, Sheet, lines_of, resized
 
 MOST_SKEW = 15.0
 LEAST_SKEW = 0.12
@@ -46,14 +46,14 @@ def level_pose(sheet: Sheet) -> Pose:
         return Pose()
     left, top, width, height = letters.T
     turned = np.column_stack([top, sheet.grey.shape[1] - left - width, height, width])
-    if _lines_of(turned)[:, 2].sum() > SIDEWAYS_MARGIN * _lines_of(letters)[:, 2].sum():
+    if lines_of(turned)[:, 2].sum() > SIDEWAYS_MARGIN * lines_of(letters)[:, 2].sum():
         return Pose(1, _skew(turned, sheet.scale))
     return Pose(0, _skew(letters, sheet.scale))
 
 
 def is_upside_down(level: Sheet) -> bool:
     """Whether a page with level lines stands on its head."""
-    lines = _lines_of(level.letters)
+    lines = lines_of(level.letters)
     pieces = []
     for left, top, width, height in lines[np.argsort(-lines[:, 2], kind="stable")[:SAMPLE_LINES]].tolist():
         margin = height // 4
@@ -67,7 +67,7 @@ def is_upside_down(level: Sheet) -> bool:
 
 def count_lines(level: Sheet) -> int:
     """About how many lines of print a level page has. Columns side by side count once."""
-    lines = _lines_of(level.letters)
+    lines = lines_of(level.letters)
     if not len(lines):
         return 0
     middles = np.sort(lines[:, 1] + lines[:, 3] / 2)
@@ -76,23 +76,6 @@ def count_lines(level: Sheet) -> int:
 
 def _legibility(piece: Pixels) -> float:
     return sum(character.confidence**4 for character in engine.recognise(piece) if character.text.isalnum())
-
-
-def _lines_of(letters: Pixels) -> Pixels:
-    """The long, low boxes that the letters make when each is joined to its close neighbours at left and right."""
-    if not len(letters):
-        return letters
-    size = float(np.median(letters[:, 2:].min(axis=1)))
-    shrink = max(1.0, size / 4)
-    reach = 0.6 * size
-    boxes = np.column_stack([letters[:, :2], letters[:, :2] + letters[:, 2:]]) + np.array([0, 0, reach, 0])
-    boxes = np.round(boxes / shrink).astype(int)
-    canvas = np.zeros((boxes[:, 3].max() + 1, boxes[:, 2].max() + 1), np.uint8)
-    for left, top, right, bottom in boxes.tolist():
-        canvas[top:bottom, left:right] = 255
-    joined = np.round(marks_of(canvas) * shrink).astype(int)
-    lines: Pixels = joined[joined[:, 2] > 3 * joined[:, 3]]
-    return lines
 
 
 def _skew(letters: Pixels, scale: float) -> float:

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from docglean.layout import Rule
-from docglean.readers.scan.sheet import Pixels, Sheet, marks_of
+from docglean.readers.scan.sheet import INK_CONTRAST, SURROUNDINGS, Pixels, Sheet, marks_of, unbroken
 
 # Lengths are in points.
 UNBROKEN_ACROSS = 14.0
@@ -20,6 +20,8 @@ REACH = 3.0
 """Rules that come this near each other meet."""
 MOST_FLANKED = 0.3
 """A stroke that has ink beside it for more than this share of its length is part of some print or picture."""
+CLEARANCE = 1.2
+LEAST_PAPER = 0.5
 FORM_RULES = 5
 FORM_DIVIDERS = 3
 FORM_SHARE = 0.4
@@ -65,26 +67,21 @@ def without_rules(sheet: Sheet, rules: list[Rule]) -> Pixels:
         across, along = slice(max(0, place - reach), place + reach + 1), slice(start, end)
         window = (across, along) if rule.horizontal else (along, across)
         if sheet.ink[window].size:
-            stroke = _unbroken(sheet.ink[window], sheet.pixels(UNBROKEN_DOWN), rule.horizontal)
+            stroke = unbroken(sheet.ink[window], sheet.pixels(UNBROKEN_DOWN), rule.horizontal)
             ink[window] &= ~cv2.dilate(stroke, np.ones((3, 3), np.uint8))
     return ink
 
 
-def _unbroken(ink: Pixels, length: int, horizontal: bool) -> Pixels:
-    kernel = np.ones((1, length | 1) if horizontal else (length | 1, 1), np.uint8)
-    return cv2.morphologyEx(ink, cv2.MORPH_OPEN, kernel)
-
-
 def _strokes(sheet: Sheet, *, horizontal: bool) -> list[Rule]:
     """The thin straight strokes that run one way and stand clear on at least one side."""
-    pieces = _unbroken(sheet.ink, sheet.pixels(UNBROKEN_ACROSS if horizontal else UNBROKEN_DOWN), horizontal)
+    pieces = unbroken(sheet.ink, sheet.pixels(UNBROKEN_ACROSS if horizontal else UNBROKEN_DOWN), horizontal)
     # A bridge between upright strokes must be shorter than the space between two lines of print.
     bridge = np.ones((1, sheet.pixels(WIDEST_BREAK) | 1) if horizontal else (3, 1), np.uint8)
     marks = marks_of(cv2.morphologyEx(pieces, cv2.MORPH_CLOSE, bridge))
-    ink = sheet.ink
+    grey, ink = sheet.grey, sheet.ink
     if not horizontal:
-        ink, pieces, marks = ink.T, pieces.T, marks[:, [1, 0, 3, 2]]
-    clearance = sheet.pixels(1.2)
+        grey, ink, pieces, marks = grey.T, ink.T, pieces.T, marks[:, [1, 0, 3, 2]]
+    clearance, surroundings = sheet.pixels(CLEARANCE), sheet.pixels(SURROUNDINGS)
     rules = []
     for left, top, width, height in marks.tolist():
         along = slice(left, left + width)
@@ -94,6 +91,11 @@ def _strokes(sheet: Sheet, *, horizontal: bool) -> list[Rule]:
             continue
         sides = [ink[y, along] for y in (top - clearance - 1, top + height + clearance) if 0 <= y < len(ink)]
         if sides and min(np.count_nonzero(side) for side in sides) > MOST_FLANKED * width:
+            continue
+        # On a dark band, the spaces between light letters pass for strokes.
+        shade = np.median(grey[top : top + height, along].min(axis=0))
+        around = grey[max(0, top - surroundings) : top + height + surroundings, along]
+        if np.mean(around > shade + INK_CONTRAST) < LEAST_PAPER:
             continue
         place = top + 0.5 + float(np.average(np.arange(height), weights=rows))
         rules.append(Rule(horizontal, place / sheet.scale, left / sheet.scale, (left + width) / sheet.scale))

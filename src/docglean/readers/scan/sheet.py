@@ -39,13 +39,16 @@ class Sheet:
 
     @cached_property
     def letters(self) -> Pixels:
-        """The marks that have the size of a letter or a word, whichever way the page is turned."""
-        marks = marks_of(self.ink)
-        across = marks[:, 2:4].min(axis=1) / self.scale
-        along = marks[:, 2:4].max(axis=1) / self.scale
-        least, most = LETTER_SIZES
-        letters: Pixels = marks[(along >= least) & (along <= most) & (across >= least / 2)]
-        return letters
+        return letters_of(self.ink, self.scale)
+
+
+def letters_of(ink: Pixels, scale: float) -> Pixels:
+    """The marks that have the size of a letter or a word, whichever way the page is turned."""
+    marks = marks_of(ink)
+    across, along = np.sort(marks[:, 2:], axis=1).T / scale
+    least, most = LETTER_SIZES
+    letters: Pixels = marks[(along >= least) & (along <= most) & (across >= least / 2)]
+    return letters
 
 
 def marks_of(ink: Pixels) -> Pixels:
@@ -55,6 +58,29 @@ def marks_of(ink: Pixels) -> Pixels:
     if not outlines:
         return np.zeros((0, 4), np.int64)
     return np.array([cv2.boundingRect(outlines[index]) for index in np.flatnonzero(nesting[0, :, 3] < 0)])
+
+
+def lines_of(letters: Pixels) -> Pixels:
+    """The long, low boxes that the letters make when each is joined to its close neighbours at left and right."""
+    if not len(letters):
+        return letters
+    size = float(np.median(letters[:, 2:].min(axis=1)))
+    shrink = max(1.0, size / 4)
+    reach = 0.6 * size
+    boxes = np.column_stack([letters[:, :2], letters[:, :2] + letters[:, 2:]]) + np.array([0, 0, reach, 0])
+    boxes = np.round(boxes / shrink).astype(int)
+    canvas = np.zeros((boxes[:, 3].max() + 1, boxes[:, 2].max() + 1), np.uint8)
+    for left, top, right, bottom in boxes.tolist():
+        canvas[top:bottom, left:right] = 255
+    joined = np.round(marks_of(canvas) * shrink).astype(int)
+    lines: Pixels = joined[joined[:, 2] > 3 * joined[:, 3]]
+    return lines
+
+
+def unbroken(ink: Pixels, length: int, horizontal: bool) -> Pixels:
+    """The ink that lies in straight runs of at least this many pixels."""
+    kernel = np.ones((1, length | 1) if horizontal else (length | 1, 1), np.uint8)
+    return cv2.morphologyEx(ink, cv2.MORPH_OPEN, kernel)
 
 
 def runs_of(flags: Pixels) -> Pixels:

@@ -1,0 +1,167 @@
+import os
+import random
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from docglean.document import Glance, tables_of, text_of
+from docglean.readers import read
+from docglean.readers.scan import engine, find_rules, read_image, render_image
+from tests.builders.scans import DPI, Paper, saved
+
+LINES = ["Tides of the Northern Harbour", "A survey made by Ann Lee", "Printed in March 1987"]
+
+
+def cover(**paper):
+    sheet = Paper(**paper)
+    for index, line in enumerate(LINES):
+        sheet.text(60, 80 + 50 * index, line)
+    return sheet
+
+
+def form():
+    paper = Paper().box(20, 30, 340, 255).text(70, 50, "SURVEY RECORD SHEET", 14, bold=True)
+    for y in (60, 105, 150, 200):
+        paper.line(20, y, 340, y)
+    for x, top, bottom in (180, 60, 105), (120, 150, 200), (220, 200, 255):
+        paper.line(x, top, x, bottom)
+    return paper.text(100, 95, "Harbour works").text(184, 95, "May 1987").text(25, 130, "Ann Lee and Bo Chan")
+
+
+def page_of(image):
+    return read_image(saved(image)).page(1)
+
+
+def words_of(page):
+    return text_of([*page.blocks, *page.margins]).split()
+
+
+@pytest.mark.parametrize("degrees", [0, 2.5, -9, 90, 180, 270])
+def test_a_turned_page_is_read_upright_and_its_boxes_fit_the_straightened_picture(degrees):
+    data = saved(cover().turned(degrees))
+    page = read_image(data).page(1)
+    assert [paragraph.text for paragraph in page.paragraphs()] == LINES
+    assert (page.width, page.height, page.scanned) == (360, 288, True)
+    first = page.paragraphs()[0].words()[0]
+    assert first.box == pytest.approx((60, 71, 88, 82), abs=2)
+    assert 0.9 < first.confidence <= 1
+
+    ink = np.asarray(render_image(data, 1, 144).convert("L")) < 128
+    assert ink.sum() > 1000
+    for word in (word for paragraph in page.paragraphs() for word in paragraph.words()):
+        left, top, right, bottom = (round(2 * edge) for edge in word.box)
+        ink[top - 2 : bottom + 2, left - 2 : right + 2] = False
+    assert not ink.any()
+
+
+def test_size_and_weight_tell_a_title_from_body_text():
+    paper = Paper().text(30, 60, "Harbour Tides", 22, bold=True).text(30, 110, "Summary of results", bold=True)
+    paper.text(30, 160, "The water rose in every month of the year.").text(30, 210, "a numerous swarm was seen")
+    styles = [paragraph.style for paragraph in page_of(paper.image).paragraphs()]
+    assert [style.size for style in styles] == pytest.approx([22, 11, 11, 11], rel=0.12)
+    assert [style.bold for style in styles] == [True, True, False, False]
+
+
+def test_a_skewed_form_has_its_cells():
+    (table,) = tables_of(page_of(form().turned(1.5)).blocks)
+    assert [[cell.text for cell in row] for row in table.rows] == [
+        ["SURVEY RECORD SHEET"],
+        ["Harbour works", "May 1987"],
+        ["Ann Lee and Bo Chan"],
+        ["", ""],
+        ["", ""],
+    ]
+
+
+def test_tick_boxes_are_read_as_signs():
+    paper = Paper().box(40, 91, 50, 101).text(56, 100, "Draft").box(140, 91, 150, 101).text(156, 100, "Final")
+    paper.line(141, 92, 149, 100).line(141, 100, 149, 92).text(40, 150, "PLAN D OR O")
+    assert sorted(words_of(page_of(paper.image))) == sorted(["☐", "Draft", "☒", "Final", "PLAN", "D", "OR", "O"])
+    assert "☒ Final" in text_of(page_of(paper.image).blocks)
+
+
+def test_light_print_on_a_dark_band_and_faint_print_on_grey_paper_are_read():
+    paper = Paper(shade=190).box(0, 40, 360, 110, fill=30).text(40, 85, "Annual Review", 24, bold=True, shade=255)
+    assert words_of(page_of(paper.text(40, 170, "Harbour Board", shade=120).image)) == [
+        *["Annual", "Review", "Harbour", "Board"]
+    ]
+
+
+def test_a_line_up_the_margin_stays_out_of_the_body():
+    image = cover().image
+    image.paste(Paper(150, 24).text(4, 16, "Library copy 42").turned(90), (10, 150))
+    page = page_of(image)
+    assert (text_of(page.blocks).split("\n"), text_of(page.margins)) == (LINES, "Library copy 42")
+
+
+def test_small_close_print_is_read_line_by_line():
+    paper = cover()
+    small = ["Copies may be ordered from the office", "of the harbour master during the week", "and are sent by post"]
+    for index, line in enumerate(small):
+        paper.text(60, 220 + 5.5 * index, line, 5.5)
+    assert words_of(page_of(paper.image)) == " ".join([*LINES, *small]).split()
+
+
+@pytest.mark.parametrize("shade", [0, 255])
+def test_a_blank_page_has_no_text(shade):
+    assert words_of(page_of(Paper(shade=shade).image)) == []
+
+
+def test_dust_is_no_text():
+    paper, chance = Paper(), random.Random(1)
+    for _ in range(300):
+        x, y = chance.uniform(0, 358), chance.uniform(0, 286)
+        paper.box(x, y, x + chance.uniform(0.4, 1.5), y + chance.uniform(0.4, 1.5), fill=0)
+    assert words_of(page_of(paper.image)) == []
+
+
+@pytest.mark.parametrize("degrees", [0, 4, 90])
+def test_a_glance_counts_lines_without_ocr(degrees, monkeypatch):
+    monkeypatch.delattr(engine, "_session")
+    assert read_image(saved(cover().turned(degrees))).glance(1) == Glance("", needs_ocr=True, line_count=3)
+
+
+@pytest.mark.parametrize("degrees", [0, 180])
+def test_a_glance_at_a_form_reads_only_its_caption(degrees):
+    glance = read_image(saved(form().turned(degrees))).glance(1)
+    assert (glance.looks_like_form, glance.text) == (True, "SURVEY RECORD SHEET")
+
+
+def test_a_plain_grid_is_no_form():
+    paper = Paper()
+    for step in range(6):
+        paper.line(30, 30 + 45 * step, 330, 30 + 45 * step).line(30 + 60 * step, 30, 30 + 60 * step, 255)
+    assert not read_image(saved(paper.image)).glance(1).looks_like_form
+
+
+def test_rules_are_found_without_ocr_and_letters_are_none(monkeypatch):
+    monkeypatch.delattr(engine, "_session")
+    image = Paper().box(20, 30, 340, 130).text(30, 100, "HILL TELL", 48, bold=True).text(30, 160, "mmmm ____").image
+
+    def render(dpi):
+        return image.resize([round(side * dpi / DPI) for side in image.size], Image.Resampling.BILINEAR)
+
+    edges = [(20, 30, 20, 130), (20, 30, 340, 30), (20, 130, 340, 130), (340, 30, 340, 130)]
+    found = sorted(find_rules(render, 360, 288), key=lambda box: [round(edge, -1) for edge in box])
+    assert np.array(found) == pytest.approx(np.array(edges), abs=1)
+
+
+def test_an_image_only_pdf_is_read_by_ocr():
+    assert read(saved(cover().turned(90), "PDF")).text().split("\n") == LINES
+
+
+def test_ocr_uses_one_thread_no_telemetry_and_none_of_the_code_that_downloads(tmp_path):
+    (tmp_path / "page.png").write_bytes(saved(Paper().text(40, 90, "Harbour").image))
+    script = """
+import os, pathlib, sys
+from docglean.readers.scan import engine, read_image
+text = read_image(pathlib.Path("page.png").read_bytes()).text()
+threads = engine._session(engine._DETECTOR).get_session_options().intra_op_num_threads
+print(text, threads, os.environ["ORT_DISABLE_TELEMETRY"], "rapidocr" in sys.modules)
+"""
+    environment = {name: value for name, value in os.environ.items() if name != "ORT_DISABLE_TELEMETRY"}
+    done = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, env=environment, capture_output=True, text=True)
+    assert (done.stdout, done.stderr) == ("Harbour 1 1 False\n", "")

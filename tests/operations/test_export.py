@@ -75,10 +75,10 @@ def test_a_file_for_each_record_stays_in_its_folder(folder, tmp_path):
 
 
 def test_a_users_folder_is_never_replaced(folder, tmp_path):
-    (tmp_path / "thesis.docx").write_bytes(b"mine")
+    (tmp_path / "scan-2024010112000000.docx").write_bytes(b"mine")
     with pytest.raises(DocgleanError, match="which no export wrote"):
         export(folder, "dspace", tmp_path)
-    assert (tmp_path / "thesis.docx").read_bytes() == b"mine"
+    assert (tmp_path / "scan-2024010112000000.docx").read_bytes() == b"mine"
 
 
 def test_an_export_overwrites_neither_a_source_nor_the_collection(tmp_path):

@@ -66,7 +66,7 @@ def test_docx_has_headings_lists_and_tables():
     assert headings == ["Processes", "Sorting", "b.docx"]
     assert items(document) == ["Letters", "Parcels"] * 2
     assert table_texts(document.tables[1])[:2] == [["", "Action", "Due"], ["1", "Sort the post", "2021-06-01"]]
-    assert table_texts(document.tables[3])[0] == ["Name", MARKUP]
+    assert table_texts(document.tables[2])[0] == ["Name", MARKUP]
 
 
 def test_a_table_wider_than_word_allows_is_split():

@@ -12,8 +12,7 @@ from docglean.errors import ReadError
 from docglean.record import Record
 from docglean.text import fold, slug
 
-MARK_LENGTH = 12
-"""Hexadecimal digits of the mark that ends each name in an exported folder."""
+_MARKED = re.compile(r".+-([0-9a-f]{12})([0-9a-f]{4})(\.\w+)?")
 _STEM_LENGTH = 60
 
 
@@ -53,9 +52,20 @@ def file_name(record: Record) -> str:
     return re.split(r"[/\\]", record.path)[-1]
 
 
+def _digits(text: str, count: int) -> str:
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:count]
+
+
 def mark(record: Record) -> str:
-    """A short, stable name for a record that is safe anywhere."""
-    return hashlib.sha256((record.id or record.path).encode(errors="replace")).hexdigest()[:MARK_LENGTH]
+    """A stable name for a record that is safe anywhere. It ends in check digits, so that no other name passes for it."""
+    digits = _digits(record.id or record.path, 12)
+    return digits + _digits(digits, 4)
+
+
+def is_marked(name: str) -> bool:
+    """Whether an export gave a file or folder this name."""
+    match = _MARKED.fullmatch(name)
+    return match is not None and match[2] == _digits(match[1], 4)
 
 
 def safe_stem(record: Record) -> str:

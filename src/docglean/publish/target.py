@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import io
-import re
 import tempfile
 import zipfile
 from collections.abc import Callable, Iterable, Iterator
@@ -13,13 +12,13 @@ from pathlib import Path
 from typing import BinaryIO
 
 from docglean.errors import DocgleanError
-from docglean.publish.publication import MARK_LENGTH, Publication, safe_stem
+from docglean.publish.publication import Publication, is_marked, safe_stem
 
 Write = Callable[[BinaryIO], None]
 Files = Iterable[tuple[str, bytes]]
 """Contents by relative path. Writers make these paths from `safe_stem` and `mark`, never from a document's text."""
 
-_EXPORTED_NAME = re.compile(rf".+-[0-9a-f]{{{MARK_LENGTH}}}(\.\w+)?|\.DS_Store|Thumbs\.db|desktop\.ini")
+_SYSTEM_FILES = (".DS_Store", "Thumbs.db", "desktop.ini")
 
 
 @contextmanager
@@ -63,7 +62,7 @@ def _check_folder(target: Path) -> None:
         raise DocgleanError(f"{target}: is a file, and this export is a folder; name a folder or a .zip file")
     if target.is_dir():
         for entry in target.iterdir():
-            if not _EXPORTED_NAME.fullmatch(entry.name):
+            if not is_marked(entry.name) and entry.name not in _SYSTEM_FILES:
                 raise DocgleanError(
                     f'{target}: holds "{entry.name}", which no export wrote; name a new or empty folder'
                 )

@@ -50,4 +50,5 @@ class Stylesheet:
         try:
             return bytes(self._transform(document))
         except etree.XSLTError as error:
-            raise TemplateError(f"{self.path}: {error} (a stylesheet can read or write no file or URL)") from error
+            denied = " (a stylesheet can read or write no file or URL)" * ("denied" in str(error))
+            raise TemplateError(f"{self.path}: {error}{denied}") from error

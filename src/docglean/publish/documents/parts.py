@@ -111,7 +111,11 @@ def content_of(value: Value) -> list[Content]:
     """A value as paragraphs, lists and tables. Those inside a text are found again by their bullets and tabs."""
     content = value.value
     if isinstance(content, Rows):
-        return [_grid(content.columns, [[shown(cell) for cell in row] for row in content.rows])] if content.rows else []
+        return (
+            [_grid(content.columns, [[shown(cell) for cell in row] for row in content.rows])]
+            if any(content.rows)
+            else []
+        )
     if isinstance(content, list):
         return [Items([clean(item) for item in content], bool(_NUMBER.match(value.text)) and not _numbered(content))]
     found: list[Content] = []

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Collection
-from difflib import SequenceMatcher
-from itertools import pairwise
 
-from docglean.learn.labels.sample import Sample
+from docglean.learn.labels.sample import NEARLY_ALL, Sample
 from docglean.templates.model import Field
 from docglean.text import field_name, label_key, slug
 
@@ -15,6 +14,9 @@ OPENING = 8
 """A caption is among this many first paragraphs."""
 MOST_WORDS = 6
 SECTION_WORDS = 3
+
+_WORD = re.compile(r"[\u3040-\u9fff]|[^\W\d_\u3040-\u9fff]+")
+"""Letters; in Chinese and Japanese, which have no spaces, each character."""
 
 
 def group_name(sample: Sample, fields: dict[str, Field], taken: Collection[str]) -> str:
@@ -51,16 +53,20 @@ def _caption(sample: Sample, labels: set[str]) -> str:
 
 
 def _shared_title(sample: Sample, labels: set[str]) -> str:
-    titles = [o.paragraphs[0].text[:200] for o in sample.outlines if o.paragraphs]
-    titles = [title for title in titles if label_key(title) not in labels]
-    shared: Counter[str] = Counter()
-    for a, b in pairwise(titles):
-        match = SequenceMatcher(None, a, b).find_longest_match()
-        common = a[match.a : match.a + match.size].split("#")[0].rstrip("0123456789 :-")
-        if sum(map(str.isalpha, common)) >= 3 and (":" not in common or label_key(common.split(":")[0]) not in labels):
-            shared[common] += 1
-    best = [text for text in shared if sum(text in title for title in titles) >= sample.least]
-    return max(best, key=lambda text: (sum(text in title for title in titles), len(text)), default="")
+    """The words that most first paragraphs open with, or else close with."""
+    titles = [_WORD.findall(o.paragraphs[0].text[:200].split(":")[0]) for o in sample.outlines if o.paragraphs]
+    ends = [
+        [words[:n] for n in range(1, MOST_WORDS + 1)] + [words[-n:] for n in range(1, MOST_WORDS + 1)]
+        for words in titles
+    ]
+    counts = Counter(tuple(words) for found in ends for words in dict.fromkeys(map(tuple, found)))
+    joined = {words: ("" if all(len(word) == 1 for word in words) else " ").join(words) for words in counts}
+    shared = [w for w, count in counts.items() if count >= NEARLY_ALL * sample.size and len(joined[w]) >= 3]
+    if sample.outlines[0].slots[:1] != [None] or ":" in sample.outlines[0].paragraphs[0].text[:20]:
+        shared = [
+            words for words in shared if label_key(joined[words]) not in labels and len(words) == max(map(len, shared))
+        ]
+    return joined[max(shared, key=len)] if shared else ""
 
 
 def named(fields: list[Field], taken: Collection[str]) -> dict[str, Field]:

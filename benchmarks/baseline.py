@@ -60,7 +60,7 @@ def content_harvester(files: list[Path], count: int) -> list[dict]:
 
 def show(method: str, records: list[dict], seconds: float, scratch: Path) -> None:
     results = scratch / "results.jsonl"
-    lines = [json.dumps({**r, "path": Path(r["path"]).relative_to(FAMILIES).as_posix()}) for r in records]
+    lines = [json.dumps({**r, "path": "/".join(Path(r["path"]).parts[-2:])}) for r in records]
     results.write_text("\n".join(lines), encoding="utf-8")
     scored = [sys.executable, str(SHARED / "score.py"), "families", "--results", str(results)]
     last = subprocess.run(scored, capture_output=True, encoding="utf-8", check=True).stdout.splitlines()[-1]

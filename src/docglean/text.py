@@ -15,6 +15,7 @@ _OUTLINE_NUMBER = re.compile(
     re.VERBOSE,
 )
 _HINT = re.compile(r"[(（][^()（）]*(?:[)）]|$)|\[[^\[\]]*\]")
+_ASCII_SIGNS = bytes(code for code in range(128) if not chr(code).isalnum())
 _ACCENTS = re.compile("[\u0300-\u036f]")
 
 
@@ -32,6 +33,8 @@ def fold(text: str) -> str:
 
 def letters(text: str) -> str:
     """Only the letters and digits of the folded text."""
+    if text.isascii():
+        return text.encode().lower().translate(None, _ASCII_SIGNS).decode()
     return _NOT_LETTERS.sub("", fold(text))
 
 
@@ -44,12 +47,18 @@ def slug(text: str, separator: str = "-") -> str:
 @lru_cache(maxsize=65536)
 def label_key(text: str) -> str:
     """What two spellings of a label share: its letters, without outline number or bracketed hint."""
-    return letters(bare_label(text)) or letters(text)
+    return letters(_unadorned(text)) or letters(text)
+
+
+def _unadorned(text: str) -> str:
+    if number := _OUTLINE_NUMBER.match(text):
+        text = text[number.end() :]
+    return _HINT.sub(" ", text.replace("(s)", "")) if "(" in text or "[" in text or "（" in text else text
 
 
 def bare_label(text: str) -> str:
     """A label without outline number, bracketed hint or closing colon."""
-    return squeeze(_HINT.sub(" ", _OUTLINE_NUMBER.sub("", text).replace("(s)", ""))).strip(" :：*")
+    return squeeze(_unadorned(text)).strip(" :：*")
 
 
 def field_name(label: str) -> str:

@@ -15,6 +15,7 @@ MOST_LINES = 4
 """A label is wrapped over at most this many lines or paragraphs of a cell."""
 
 _SEGMENT = re.compile(r"[^\s](?:[^\s]+|[^\S\n\t]{1,2}(?=\S)|[^\S\n\t]+(?=[:：]))*")
+_SIGNS = re.compile(f"[\n\t\xa0\u3000:：?#№°º{TICKED}{UNTICKED}]|[nN][or]\\.")
 _BREAK = re.compile(r"[\n\t]|\s{3}")
 # A colon within brackets, a time or an address closes no label.
 _CLOSER = re.compile(r"[(（][^()（）]*[)）]|((?<!\d):(?!//)|:(?![\d/])|：|[?？](?=\s))")
@@ -54,7 +55,9 @@ def phrases_of(paragraphs: list[Paragraph], cells: dict[int, int]) -> list[Phras
             whole = " ".join([p.text for p in paragraphs[at : last + 1]])
             if len(whole) <= LONGEST_LABEL and not has_ticks(whole):
                 found.append(Phrase(at, 0, last, len(paragraphs[last].text), whole, label_key(whole), "wrapped"))
-        if _BREAK.search(text):
+        if not (paragraph.changes or paragraph.controls or _SIGNS.search(text) or "  " in text):
+            _add(found, at, text, 0, len(text), "whole")  # most paragraphs: nothing in them could end a label
+        elif _BREAK.search(text):
             if "\n" in text and len(text) <= LONGEST_LABEL:
                 _add(found, at, text, 0, len(text), "wrapped")
             option = False

@@ -79,7 +79,9 @@ def targets(page: CoverPage, fields: dict[str, Any]) -> np.ndarray:
         wanted = fields.get("date", fields.get("year"))
         dated = [(date.iso, line) for line in rest for date in line.dates if wanted and date.iso]
         roles["date"] = [line for iso, line in dated if iso == wanted or ("year" in fields and iso[:4] == wanted)]
-        roles["unsure date"] = [line for iso, line in dated if (wanted[:4] == iso[:4] and iso in wanted) or wanted in iso]
+        roles["unsure date"] = [
+            line for iso, line in dated if (wanted[:4] == iso[:4] and iso in wanted) or wanted in iso
+        ]
     if "identifier" in fields or "year" in fields:
         keys = [letters(number) for number in fields.get("identifier", [])]
         roles["identifier"] = [line for line in rest if any(_has_number(line, key) for key in keys)]

@@ -1,13 +1,13 @@
 """Fitting the cover model's network and the calibration of its confidence."""
 
 import numpy as np
-from examples import UNKNOWN
 from sklearn.linear_model import LogisticRegression
 
 from docglean.extract.covers.network import OUTPUTS, Weights
+from examples import UNKNOWN
 
 HIDDEN = 64
-EPOCHS = 24
+STEPS = 3500
 BATCH = 256
 RATE = 4e-3
 DECAY = 0.05
@@ -50,8 +50,7 @@ def _fit(x: np.ndarray, y: np.ndarray, weight: np.ndarray, seed: int) -> list[np
         np.full(len(OUTPUTS), -3, np.float32),
     ]
     means, squares = [np.zeros_like(p) for p in parameters], [np.zeros_like(p) for p in parameters]
-    steps = EPOCHS * min(len(x), 20_000) // BATCH
-    batches = random.choice(len(x), (steps, BATCH), p=weight / weight.sum())
+    batches = random.choice(len(x), (STEPS, BATCH), p=weight / weight.sum())
     input_masks = (random.random((16 * BATCH, x.shape[1])) > INPUT_DROPOUT) / np.float32(1 - INPUT_DROPOUT)
     hidden_masks = (random.random((16 * BATCH, HIDDEN)) > HIDDEN_DROPOUT) / np.float32(1 - HIDDEN_DROPOUT)
     for step, rows in enumerate(batches, 1):
@@ -61,7 +60,7 @@ def _fit(x: np.ndarray, y: np.ndarray, weight: np.ndarray, seed: int) -> list[np
         hidden = np.maximum(inputs @ w1 + b1, 0) * hidden_masks[at : at + BATCH]
         error = (0.5 + 0.5 * np.tanh((hidden @ w2 + b2) / 2) - wanted) * (wanted != UNKNOWN) / BATCH
         back = (error @ w2.T) * (hidden > 0) / np.float32(1 - HIDDEN_DROPOUT)
-        rate = RATE * min(step / 50, 1 - step / (steps + 1))
+        rate = RATE * min(step / 50, 1 - step / (STEPS + 1))
         gradients = inputs.T @ back, back.sum(0), hidden.T @ error, error.sum(0)
         for parameter, gradient, mean, square in zip(parameters, gradients, means, squares, strict=True):
             mean += 0.1 * (gradient - mean)

@@ -7,13 +7,15 @@ import argparse
 import json
 import zlib
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import msgspec
 import numpy as np
-from examples import Example, keep, load, targets
 from fitting import fit_calibration, fit_network
+from invented import Inventor
 from variants import variants
 
 from docglean.extract.covers import COVER_DC, Cover
@@ -22,10 +24,14 @@ from docglean.extract.covers.guesses import Guess
 from docglean.extract.covers.network import WEIGHTS, Network, Weights
 from docglean.extract.covers.vocabulary import words_of
 from docglean.text import letters
+from examples import Example, keep, load, targets
 
 HELD_OUT = r"pages/(25[1-9]|2[6-9]\d|3\d\d)\.tif"
 """The thesis pages that no training or tuning may see."""
 MEMBERS = 3
+INVENTED = 2500
+INVENTED_WEIGHT = 0.8
+"""What all made-up covers weigh against all real ones."""
 FULL_SERIES = 6
 """A series of more documents than this weighs only as the square root of its size."""
 
@@ -57,13 +63,22 @@ def rows_of(example: Example) -> tuple[list[str], Rows | None]:
     return names, Rows(example, np.vstack(xs), np.vstack(ys), np.hstack(weights)) if xs else None
 
 
-def fit(names: list[str], rows: list[Rows], members: int) -> Weights:
+def invented_rows(rows: list[Rows]) -> tuple[np.ndarray, np.ndarray]:
+    covers = list(Inventor([row.example for row in rows]).covers(INVENTED))
+    return np.vstack([page_features(page, setting)[1] for page, setting, _ in covers]), np.vstack(
+        [c[2] for c in covers]
+    )
+
+
+def fit(names: list[str], rows: list[Rows], invented: tuple[np.ndarray, np.ndarray], members: int) -> Weights:
     sizes = Counter(row.example.series for row in rows)
     theses = sum(size for series, size in sizes.items() if series.startswith("thesis"))
     shares = {series: min(1, (FULL_SERIES / size) ** 0.5) for series, size in sizes.items()}
     shares |= {series: share * min(1, (80 / theses) ** 0.5) for series, share in shares.items() if "thesis " in series}
     weight = np.hstack([row.weight * shares[row.example.series] for row in rows])
-    return fit_network(names, np.vstack([row.x for row in rows]), np.vstack([row.y for row in rows]), weight, members)
+    weight = np.hstack([weight, np.full(len(invented[0]), INVENTED_WEIGHT * weight.sum() / len(invented[0]))])
+    x, y = np.vstack([*(row.x for row in rows), invented[0]]), np.vstack([*(row.y for row in rows), invented[1]])
+    return fit_network(names, x, y, weight, members)
 
 
 def is_right(name: str, guess: Guess, fields: dict) -> bool | None:
@@ -80,12 +95,14 @@ def is_right(name: str, guess: Guess, fields: dict) -> bool | None:
     return letters(wanted) == letters(str(guess.value))
 
 
-def cross_validate(names: list[str], rows: list[Rows], folds: int, members: int) -> list[tuple[Example, Cover]]:
+def cross_validate(
+    rows: list[Rows], folds: int, fitted: Callable[[list[Rows]], Weights]
+) -> list[tuple[Example, Cover]]:
     """Each document under a network that saw nothing of its series."""
     held = []
     for fold in range(folds):
         outside = [row for row in rows if zlib.crc32(row.example.series.encode()) % folds != fold]
-        network = Network(fit(names, outside, members))
+        network = Network(fitted(outside))
         inside = [row.example for row in rows if zlib.crc32(row.example.series.encode()) % folds == fold]
         held += [(example, Cover(example.document, network)) for example in inside]
     return held
@@ -132,11 +149,12 @@ def main() -> None:
             names = found or names
             rows += [row] if row else []
     print(len(rows), "documents,", sum(len(row.x) for row in rows), "lines,", len(names), "features")
-    held = cross_validate(names, rows, options.folds, options.members)
+    fitted = partial(fit, names, invented=invented_rows(rows), members=options.members)
+    held = cross_validate(rows, options.folds, fitted)
     calibration = calibrate(held)
     if options.results:
         write_results(held, calibration, options.results)
-    weights = fit(names, rows, options.members)
+    weights = fitted(rows)
     weights.calibration = calibration
     options.weights.write_bytes(msgspec.json.encode(weights).replace(b'],"', b'],\n"') + b"\n")
 

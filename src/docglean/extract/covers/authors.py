@@ -6,8 +6,10 @@ import re
 
 from docglean.extract.covers.guesses import SURE_ODDS, Guess, Scored, signs_of
 from docglean.extract.covers.lines import CoverLine, CoverPage
-from docglean.extract.covers.vocabulary import cues_of, words_of
-from docglean.extract.types import split_names
+from docglean.extract.covers.vocabulary import common_words, cues_of, words_of
+from docglean.extract.types import looks_like_organisation, split_names
+from docglean.extract.types.words import words
+from docglean.text import fold
 
 LEAST_ODDS = -1.5
 """A page's likeliest byline counts from here; its other lines must be likelier than not."""
@@ -17,6 +19,8 @@ BLOCK_LINES = 12
 """A closing block of authors is no longer than this."""
 _LISTED = re.compile(r",| and | & |;")
 _PLAIN_NAME = re.compile(r"(?:[^\W\d_][\w'’.-]* ){1,3}[^\W\d_][\w'’-]+")
+_ASIDE = re.compile(r" ?(?:[“\"(<].*?[”\")>]|\S+@\S+)")
+_NO_NAME = {"by", "advisor", "client", "thesis", "degree", "kind", "rights", "section", "event", "version"}
 _MOST_CUE_WORDS = 4
 
 
@@ -66,33 +70,53 @@ def _first_name(line: CoverLine) -> list[str]:
 def names_of(lines: list[CoverLine]) -> list[str]:
     """The people in bylines. Lines that are known to be bylines count even if their words are everyday ones."""
     rows: list[str] = []
-    for line in lines:
-        text = _without_cue(line.text)
-        if rows and _breaks_a_name(rows[-1], text):
-            rows[-1] = rows[-1].removesuffix("-") + ("" if rows[-1].endswith("-") else " ") + text
+    for before, line in zip([None, *lines], lines, strict=False):
+        text = _without_cue(max(line.text, line.byline, key=lambda text: len(split_names(text))))
+        if before and line.above is before and line.gap < 1 and _breaks_a_name(rows[-1], text):
+            rows[-1] += ("" if rows[-1].endswith("-") else " ") + text
         else:
             rows.append(text)
-    return list(dict.fromkeys(name for row in rows for name in split_names(row) or _plain_name(row)))
+    return list(dict.fromkeys(name for row in rows for name in _row_names(row)))
+
+
+def _row_names(row: str) -> list[str]:
+    """In a list of people, an item that only its everyday words keep from being a name is one too."""
+    names = split_names(row)
+    items = [item.strip() for item in _LISTED.split(row) if item.strip()]
+    if not names:
+        return _plain_name(items[0]) if items else []
+    if len(items) > len(names) and all(_PLAIN_NAME.fullmatch(item) for item in items):
+        return [name for item in items for name in split_names(item) or _plain_name(item, known_forename=True)]
+    return names
 
 
 def _without_cue(text: str) -> str:
     tokens = text.split()
     for count in range(min(_MOST_CUE_WORDS, len(tokens) - 1), 0, -1):
-        if cues_of(words_of(" ".join(tokens[:count]))).whole & {"by", "advisor"}:
+        if cues_of(words_of(" ".join(tokens[:count]))).whole & {"by", "advisor"} or tokens[count - 1].endswith(":"):
             return " ".join(tokens[count:])
     return text
 
 
 def _breaks_a_name(row: str, following: str) -> bool:
-    if not _LISTED.search(row) or row.endswith((",", ";", " and", "&")):
-        return len(row.split()) == 1 == len(following.split())
-    tail, head = _LISTED.split(row)[-1].split(), _LISTED.split(following)[0].split()
-    return len(tail) == 1 or len(head) == 1 or (bool(tail) and len(tail[-1]) == 2 and tail[-1][1] == ".")
+    """Whether a row ends in the middle of a name: in a lone forename or an initial, or before a lone surname."""
+    *earlier, tail = [item.split() for item in _LISTED.split(row)]
+    head = _LISTED.split(following)[0].split()
+    if not tail or not head or any(len(item) == 1 for item in earlier) or looks_like_organisation(row):
+        return False
+    if not earlier:
+        return len(tail) == 1 == len(head) or (len(head) == 1 and _LISTED.search(following) is not None)
+    if fold(tail[-1]).strip(".") in {"jr", "sr", "iii", *words("degrees")}:
+        return False
+    return len(tail) == 1 or len(head) == 1 or (len(tail[-1]) == 2 and tail[-1][1] == ".")
 
 
-def _plain_name(text: str) -> list[str]:
-    text = text.partition(",")[0].strip(" *")
-    if not _PLAIN_NAME.fullmatch(text) or cues_of(words_of(text)).inside - {"link", "address", "earlier-degree"}:
+def _plain_name(text: str, *, known_forename: bool = False) -> list[str]:
+    text = _ASIDE.sub("", text).strip(" *")
+    spelt = words_of(text)
+    if not _PLAIN_NAME.fullmatch(text) or cues_of(spelt).inside & _NO_NAME or looks_like_organisation(text):
+        return []
+    if spelt[0] not in words("forenames") and (known_forename or common_words().issuperset(spelt)):
         return []
     forenames, _, surname = (text.title() if text.isupper() else text).rpartition(" ")
     return [f"{surname}, {forenames}"]
@@ -119,6 +143,6 @@ def _page_authors(scored: Scored) -> list[tuple[float, Guess]]:
 
 
 def _may_name(odds: float, line: CoverLine) -> bool:
-    return bool(line.name_likeness or (odds > LEAST_ODDS and (names_of([line]) or len(line.words) == 1))) and (
-        not line.cues.whole & {"by", "link"}
-    )
+    if line.cues.whole & {"by", "link"} or ("earlier-degree" in line.cues.opening and line.dates):
+        return False
+    return bool(line.name_likeness or (odds > LEAST_ODDS and (names_of([line]) or len(line.words) == 1)))

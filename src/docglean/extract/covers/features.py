@@ -214,6 +214,8 @@ def _context(page: CoverPage, setting: Setting, scale: _Scale) -> list[Features]
         "page has name": byline < len(lines),
         "page has degree": "degree" in cues,
         "page has contents": any("section" in line.cues.whole for line in lines[:3]),
+        "echo": sum(len(line.key) >= _SHORTEST_ECHO and line.key in setting.other_pages for line in lines) / len(lines),
+        "largest echoes": len(lines[largest].key) > 3 and lines[largest].key in setting.other_pages,
         "page has title property": any(len(line.key) > 9 and line.key in setting.title_property for line in lines),
     }
     rows = []

@@ -21,6 +21,8 @@ SAME_SIZE = 0.06
 SAME_SCANNED_SIZE = 0.2
 ALIGNED = 0.025
 """Of the page's width."""
+WIDE_SPACE = 1.9
+"""Times the narrowest space of its line."""
 LONGEST_BYLINE = 30
 """Words. A longer line is prose."""
 
@@ -74,8 +76,22 @@ class CoverLine:
         return find_dates(self.text, years=True)
 
     @cached_property
+    def byline(self) -> str:
+        """The text with a semicolon where a wide space alone parts two names."""
+        words = self.paragraph.words(self.start, self.end) if 3 < len(self.words) < 10 and "," not in self.text else []
+        gaps = [right.box[0] - left.box[2] for left, right in pairwise(words)]
+        if not gaps or max(gaps) < (wide := max(WIDE_SPACE * min(gaps), self.style.size / 2)):
+            return self.text
+        marks = ["; " if gap >= wide else " " for gap in gaps]
+        return "".join(self.paragraph.text[w.start : w.end] + mark for w, mark in zip(words, [*marks, ""], strict=True))
+
+    @cached_property
     def name_likeness(self) -> float:
-        return name_likeness(self.text) if len(self.words) <= LONGEST_BYLINE and not self.text.islower() else 0.0
+        if len(self.words) > LONGEST_BYLINE or self.text.islower():
+            return 0.0
+        if len(self.words) > 6 and sum(word.islower() for word in self.text.split()) > len(self.words) / 2:
+            return 0.0
+        return max(name_likeness(text) for text in {self.text, self.byline})
 
     @cached_property
     def is_organisation(self) -> bool:

@@ -157,7 +157,9 @@ def _is_aside(line: CoverLine, run: list[CoverLine]) -> bool:
     last = run[-1]
     if any(line.overlaps(taken) for taken in run) or last.below is None:
         return False
-    return (line.shares_row(last) and line.style != last.style) or (not line.shares_row(last) and line.at < last.below.at)
+    return (line.shares_row(last) and line.style != last.style) or (
+        not line.shares_row(last) and line.at < last.below.at
+    )
 
 
 def _cut(lines: list[CoverLine], start: int, end: int) -> list[Range]:
@@ -198,9 +200,11 @@ class CoverReading:
         scene = Scene(cover, cover.page(page))
         found = {rule.name: rule.read(scene) for rule in self._rules}
         values = {name: value for name in self.template.fields if (value := found[name])}
-        if self.template.origin == "learned":
-            for name, value in values.items():
-                guessed = next((key for key, dc in COVER_DC.items() if dc == self.template.fields[name].dc), "")
+        for name, value in values.items():
+            field = self.template.fields[name]
+            guessed = next((key for key, dc in COVER_DC.items() if dc == field.dc), None)
+            # Only learning gives a rule a confidence, which it keeps when a person edits the rest of the file.
+            if guessed and field.confidence is not None and self.template.origin != "builtin" and value.text:
                 values[name] = weighed(value, cover.values.get(guessed))
         return values
 

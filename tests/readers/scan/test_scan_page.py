@@ -65,6 +65,13 @@ def test_size_and_weight_tell_a_title_from_body_text():
     assert [style.bold for style in styles] == [True, True, False, False]
 
 
+def test_a_letter_spaced_title_keeps_its_words():
+    paper = Paper()
+    for index, letter in enumerate("HARBOUR SURVEY"):
+        paper.text(40 + 19 * index, 100, letter, 14)
+    assert words_of(page_of(paper.image)) == ["HARBOUR", "SURVEY"]
+
+
 def test_a_skewed_form_has_its_cells():
     (table,) = tables_of(page_of(form().turned(1.5)).blocks)
     assert [[cell.text for cell in row] for row in table.rows] == [

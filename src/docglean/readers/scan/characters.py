@@ -23,6 +23,9 @@ FEWEST_STEPS = 1.7
 ROOM = 1.35
 WIDEST_GAP = 0.6
 """In heights of the line. A wider gap is cut down to this."""
+SPACE_RATIO = 1.7
+"""A wide gap that is this many times the line's usual one is a space."""
+FEWEST_GAPS = 4
 SURE = 0.9
 """An unlisted word with a character less sure than this is read again, at its full width."""
 SHORT_WORD = 4
@@ -65,7 +68,9 @@ def read_characters(grey: Pixels, ink: Pixels, inked: Pixels) -> list[Character]
     strokes = int(np.sort(np.count_nonzero(ink[:, 1:] > ink[:, :-1], axis=1))[-max(1, height // 5)])
     explained = sum(MOST_STROKES if character.text.isascii() else 2 * MOST_STROKES for character in printed)
     legible = LEGIBLE if len(printed) > 1 else LEGIBLE_ALONE
-    return found if mean_confidence(printed) >= legible and strokes <= explained else []
+    if mean_confidence(printed) < legible or strokes > explained:
+        return []
+    return _with_wide_spaces(found, inked, height)
 
 
 def gap_between(before: Character, after: Character, inked: Pixels) -> tuple[float, float]:
@@ -106,6 +111,22 @@ def _read(grey: Pixels, columns: Pixels, zoom: float) -> list[Character]:
         if not character.text.isspace() or (found and not found[-1].text.isspace()):
             found.append(character._replace(x=float(columns[int(character.x / width * len(columns))])))
     return found[:-1] if found and found[-1].text.isspace() else found
+
+
+def _with_wide_spaces(characters: list[Character], inked: Pixels, height: int) -> list[Character]:
+    """The characters with a space at each wide gap. Cutting gaps down hides those in a letter-spaced title."""
+    blanks = runs_of(~inked)[1:-1]
+    if len(blanks) < FEWEST_GAPS:
+        return characters
+    widths = blanks[:, 1] - blanks[:, 0]
+    middles = blanks[widths > max(WIDEST_GAP * height, SPACE_RATIO * np.median(widths))].mean(axis=1).tolist()
+    spaced = characters[:1]
+    for before, after in pairwise(characters):
+        pair = before.text + after.text
+        if pair.isascii() and pair.isalnum() and any(before.x < middle < after.x for middle in middles):
+            spaced.append(Character(" ", (before.x + after.x) / 2, 1.0, []))
+        spaced.append(after)
+    return spaced
 
 
 def _doubtful_spans(characters: list[Character]) -> list[tuple[int, int]]:

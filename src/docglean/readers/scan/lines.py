@@ -99,7 +99,8 @@ def _cores(chances: Pixels, rows: Pixels, columns: Pixels) -> Iterator[Pixels]:
         left, top, width, height = cv2.boundingRect(outline)
         window = slice(top, top + height), slice(left, left + width)
         if min(width, height) >= 3 and chances[window][cores[window] > 0].mean() >= LINE_CHANCE:
-            yield np.column_stack([columns[outline[:, 0, 0]], rows[outline[:, 0, 1]]]).astype(np.float32)
+            x, y = outline[:, 0].astype(int).T
+            yield np.column_stack([columns[x], rows[y]]).astype(np.float32)
 
 
 def _grown(core: Pixels) -> Strip:

@@ -1,6 +1,7 @@
 """What can be asked of the picture of a page, wherever it comes from."""
 
 import math
+import re
 import unicodedata
 from collections.abc import Callable
 
@@ -27,6 +28,7 @@ CAPTION_ABOVE, CAPTION_BELOW = 36.0, 30.0
 """Points from a form's first rule within which its caption stands."""
 CAPTION_LENGTH = 45
 """In heights of the lines, which comes to about 120 characters."""
+_WORD = re.compile(r"[^\W\d_]{2}")
 
 
 def glance_scan(render: Render, width: float, height: float) -> Glance:
@@ -41,6 +43,8 @@ def glance_scan(render: Render, width: float, height: float) -> Glance:
         pose = pose._replace(quarters=pose.quarters + 2)
         level = pose.straighten(sheet)
     caption = _caption(pose.straighten(_sheet(render, width, height, RULES_DPI)), _form_top(level) or 0.0)
+    if not _WORD.search(caption):  # the broken grid of a graph
+        return Glance("", needs_ocr=True, line_count=line_count)
     return Glance(caption, needs_ocr=True, looks_like_form=True, line_count=line_count)
 
 

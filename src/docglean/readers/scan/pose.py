@@ -17,6 +17,11 @@ SAMPLE_LETTERS = 1500
 SIDEWAYS_MARGIN = 1.5
 """A page is on its side when this many times as much print runs down it as across."""
 SAMPLE_LINES = 6
+SUSPECT_CHANCE = 0.35
+"""Of being upside down, from which the recogniser is asked."""
+SLIGHT_SKEW = 2.0
+SLIGHT_GAIN, GREAT_GAIN = 1.02, 1.25
+"""How much better a turn must line the letters up. Scattered marks line up a little at some angle by chance."""
 
 
 class Pose(NamedTuple):
@@ -59,7 +64,7 @@ def is_upside_down(level: Sheet) -> bool:
         margin = height // 4
         piece = level.grey[max(0, top - margin) : top + height + margin, left : left + min(width, 8 * height)]
         pieces.append(resized(piece, engine.DIRECTION_WIDTH, engine.LINE_HEIGHT))
-    if not pieces or np.mean([engine.upside_down_chance(piece) for piece in pieces]) < 0.35:
+    if not pieces or np.mean([engine.upside_down_chance(piece) for piece in pieces]) < SUSPECT_CHANCE:
         return False
     # The small network is unsure of capitals and typewriting, so the recogniser has the last word.
     return sum(_legibility(piece[::-1, ::-1]) - _legibility(piece) for piece in pieces) > len(pieces) / 2
@@ -93,5 +98,5 @@ def _skew(letters: Pixels, scale: float) -> float:
     rough = max(sorted(np.arange(-MOST_SKEW, MOST_SKEW + 0.1, 0.5), key=abs), key=lambda angle: alignment(angle, 3))
     best = float(max(rough + np.arange(-0.5, 0.51, 0.05), key=lambda angle: alignment(angle, 1.2)))
     gain = alignment(best, 1.2) / alignment(0, 1.2)
-    # Scattered marks line up a little at some angle by chance; a large turn needs more than that.
-    return round(best, 2) if abs(best) >= LEAST_SKEW and gain > (1.25 if abs(best) > 2 else 1.02) else 0.0
+    needed = GREAT_GAIN if abs(best) > SLIGHT_SKEW else SLIGHT_GAIN
+    return round(best, 2) if abs(best) >= LEAST_SKEW and gain > needed else 0.0

@@ -25,23 +25,15 @@ def quantised(model_file: bytes) -> bytes:
     model = onnx.load_from_string(model_file)
     graph = model.graph
     weights = {tensor.name: tensor for tensor in graph.initializer}
-    aliases: dict[str, str] = {}
-    outputs = {output.name for output in graph.output}
-    nodes = []
-    for node in graph.node:
-        node.input[:] = [aliases.get(name, name) for name in node.input]
-        if node.op_type == "Identity" and node.output[0] not in outputs:
-            aliases[node.output[0]] = node.input[0]
-        else:
-            nodes.append(node)
-
+    nodes = _without_copies(graph)
     rewritten: list[NodeProto] = []
     index = 0
     while index < len(nodes):
         node = nodes[index]
         kinds = [following.op_type for following in nodes[index : index + 5]]
         shape = list(weights[node.input[1]].dims) if kinds[0] in ("Conv", "MatMul") and node.input[1] in weights else []
-        pointwise = kinds[0] == "Conv" and shape[2:] == [1, 1] and kinds[2] != "Relu" and kinds[2] != "HardSigmoid"
+        # The convolutions of a squeeze-and-excite gate, known by what follows them, see a single pixel.
+        pointwise = shape[2:] == [1, 1] and kinds[2] not in ("Relu", "HardSigmoid")
         if kinds[1:2] == ["Add"] and (pointwise or len(shape) == 2) and np.prod(shape) >= FEWEST_WEIGHTS:
             add = nodes[index + 1]
             matrix, bias = (numpy_helper.to_array(weights[name]) for name in (node.input[1], add.input[1]))
@@ -65,6 +57,20 @@ def quantised(model_file: bytes) -> bytes:
     result = helper.make_model(new_graph, opset_imports=opsets, ir_version=model.ir_version)
     result.metadata_props.extend(model.metadata_props)
     return bytes(result.SerializeToString())
+
+
+def _without_copies(graph: onnx.GraphProto) -> list[NodeProto]:
+    """The nodes less those that only rename a value, which stand in the midst of the patterns to be replaced."""
+    aliases: dict[str, str] = {}
+    outputs = {output.name for output in graph.output}
+    nodes = []
+    for node in graph.node:
+        node.input[:] = [aliases.get(name, name) for name in node.input]
+        if node.op_type == "Identity" and node.output[0] not in outputs:
+            aliases[node.output[0]] = node.input[0]
+        else:
+            nodes.append(node)
+    return nodes
 
 
 def _pointwise(source: str, target: str, matrix: Pixels, bias: Pixels) -> Iterator[NodeProto]:

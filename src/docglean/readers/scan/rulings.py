@@ -24,6 +24,8 @@ CLEARANCE = 1.2
 LEAST_PAPER = 0.5
 FORM_RULES = 5
 FORM_DIVIDERS = 3
+LONGEST_DIVIDER = 0.7
+PAPER_EDGE = 0.02
 FORM_SHARE = 0.4
 """A form's long rules span this share of the page's width, and stand over as much of its height."""
 
@@ -47,14 +49,14 @@ def form_top(rules: list[Rule], width: float, height: float) -> float | None:
     """Where the form begins, if the rules divide much of the page into boxes."""
     long = [rule for rule in rules if rule.horizontal and rule.end - rule.start >= FORM_SHARE * width]
     # The shadow of the paper's edge is no part of a form.
-    long = [rule for rule in long if 0.02 * height < rule.place < 0.98 * height]
+    long = [rule for rule in long if PAPER_EDGE < rule.place / height < 1 - PAPER_EDGE]
     places = [rule.place for rule in long]
     if len(long) < FORM_RULES or max(places) - min(places) < FORM_SHARE * height:
         return None
     left, right = np.median([(rule.start, rule.end) for rule in long], axis=0)
     dividers = [rule for rule in rules if not rule.horizontal and left + 4 * REACH < rule.place < right - 4 * REACH]
     # The dividers of a table or a graph's grid run through all of its rows.
-    short = [rule for rule in dividers if rule.end - rule.start < 0.7 * (max(places) - min(places))]
+    short = [rule for rule in dividers if rule.end - rule.start < LONGEST_DIVIDER * (max(places) - min(places))]
     return min(places) if len(short) >= FORM_DIVIDERS else None
 
 
@@ -68,7 +70,7 @@ def without_rules(sheet: Sheet, rules: list[Rule]) -> Pixels:
         window = (across, along) if rule.horizontal else (along, across)
         if sheet.ink[window].size:
             stroke = unbroken(sheet.ink[window], sheet.pixels(UNBROKEN_DOWN), rule.horizontal)
-            ink[window] &= ~cv2.dilate(stroke, np.ones((3, 3), np.uint8))
+            ink[window][cv2.dilate(stroke, np.ones((3, 3), np.uint8)) > 0] = 0
     return ink
 
 

@@ -57,7 +57,7 @@ def marks_of(ink: Pixels) -> Pixels:
     outlines, nesting = cv2.findContours(ink, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
     if not outlines:
         return np.zeros((0, 4), np.int64)
-    return np.array([cv2.boundingRect(outlines[index]) for index in np.flatnonzero(nesting[0, :, 3] < 0)])
+    return np.array([cv2.boundingRect(outlines[index]) for index in np.flatnonzero(nesting[0, :, 3] < 0).tolist()])
 
 
 def lines_of(letters: Pixels) -> Pixels:

@@ -13,6 +13,10 @@ from docglean.readers.scan.engine import Character
 from docglean.readers.scan.lines import Strip
 from docglean.readers.scan.sheet import Pixels, Sheet, marks_of
 
+ON_END = 1.8
+"""A strip this many times as high as wide may be a line that runs up or down the page."""
+DARK_GROUND = 0.6
+"""A strip with a greater share of dark pixels is light print on a dark ground."""
 CAPITAL_HEIGHT, SMALL_HEIGHT = 0.69, 0.47
 """As shares of the type size, in common typefaces."""
 INK_SPREAD = 0.5
@@ -49,7 +53,7 @@ class ReadLine(NamedTuple):
 
 def read_line(sheet: Sheet, print_ink: Pixels, strip: Strip) -> ReadLine | None:
     """The line in a strip, if it is legible. A strip that stands on end is tried both ways up."""
-    if strip.height < 1.8 * strip.width:
+    if strip.height < ON_END * strip.width:
         return _read(sheet, print_ink, strip)
     ways = [strip, *(Strip(strip.x, strip.y, strip.height, strip.width, way * math.pi / 2) for way in (1, -1))]
     lines = [line for way in ways if (line := _read(sheet, print_ink, way))]
@@ -60,7 +64,7 @@ def _read(sheet: Sheet, print_ink: Pixels, strip: Strip) -> ReadLine | None:
     grey, ink = _dark_on_light(strip.cut(sheet.grey), strip.cut(print_ink))
     height = len(grey)
     middle = ink[height // 4 : height - height // 5]
-    inked = middle.any(axis=0)
+    inked = middle.max(axis=0, initial=0) > 0
     if not inked.any():
         return None
     characters = read_characters(grey, ink, inked)
@@ -81,8 +85,8 @@ def _dark_on_light(grey: Pixels, print_ink: Pixels) -> tuple[Pixels, Pixels]:
     """The strip as black on white, whatever its colours, and its ink without that of rules."""
     grey = cv2.normalize(grey, grey, 0, 255, cv2.NORM_MINMAX)
     dark = cv2.threshold(grey, 0, 255, cv2.THRESH_BINARY_INV | cv2.THRESH_OTSU)[1]
-    if np.count_nonzero(dark) > 0.6 * dark.size:
-        return ~grey, ~dark
+    if np.count_nonzero(dark) > DARK_GROUND * dark.size:
+        return cv2.bitwise_not(grey), cv2.bitwise_not(dark)
     return grey, dark & print_ink
 
 

@@ -54,7 +54,7 @@ def command(sources: tuple[str, ...], into: str, export: str | None, watch: bool
             return
         summary = harvest(sources, into, progress=bar, **options)
     _report(summary, into, export)
-    if summary.failed:
+    if summary.failed_here:
         raise SystemExit(SOME_FAILED)
 
 

@@ -44,7 +44,7 @@ def watch(
     A fault that comes up later, such as a template saved with a mistake, is given too, once, and the watch goes on.
     """
     with (
-        harvesting(sources, into, templates, template, workers, cluster, progress) as job,
+        harvesting(sources, into, templates, template, workers, cluster, progress, wait=True) as job,
         closing(_ticks(job, settle, stop)) as ticks,
     ):
         settling = _Settling(settle)

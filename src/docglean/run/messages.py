@@ -10,6 +10,7 @@ from docglean.record import Failure, Record
 from docglean.store.disk import digest_of
 from docglean.store.ledger import File
 from docglean.store.originals import read_original
+from docglean.templates.domain import Domain
 from docglean.templates.model import Template
 
 
@@ -20,6 +21,7 @@ class Brief(Struct):
     templates: bytes
     """The collection's templates, encoded, so that a worker compiles them only when they change."""
     written_by_hand: list[str]
+    domain: Domain | None
     all_pages: bool
     final: bool
     """Make a record even if no template fits."""

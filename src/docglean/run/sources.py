@@ -17,7 +17,7 @@ from docglean.readers import SUFFIXES, is_passed_over
 from docglean.store.database import FILE_NAME
 from docglean.store.originals import file_system, in_archive, is_local, location_of, open_archive, outermost
 
-_WILDCARD = re.compile(r"[*?[]")
+_WILD_PART = re.compile(r"(?<![^/])[^/*?[]*[*?[][^/]*")
 _SUFFIX = re.compile(r"\.[a-z][a-z0-9]{0,7}$")
 _UNPRINTABLE = re.compile("[\x00-\x1f\U0010fe80-\U0010feff]")
 
@@ -90,12 +90,15 @@ class Source:
 
     def _split_pattern(self, path: str) -> str | None:
         """The folder before a path's first wildcard, if it has one. The rest becomes the pattern."""
-        wildcard = _WILDCARD.search(path)
-        if wildcard is None:
+        for part in _WILD_PART.finditer(path):
+            # Brackets in the name of a folder that exists are meant as they stand.
+            if not (self.local and Path(path[: part.end()]).is_dir()):
+                start = part.start()
+                break
+        else:
             return None
         from fsspec.utils import glob_translate
 
-        start = path.rfind("/", 0, wildcard.start()) + 1
         try:
             self._pattern = re.compile(glob_translate(path[start:]))
         except (ValueError, re.error) as error:

@@ -13,6 +13,7 @@ from docglean import learn
 from docglean.document import Document
 from docglean.errors import ReadError
 from docglean.extract import Extractor
+from docglean.extract.domain import conform
 from docglean.record import Record
 from docglean.run.messages import Brief, Learned, Outcome, Sample, failed
 from docglean.store.cache import DocumentCache
@@ -67,6 +68,8 @@ def extract(brief: Brief, file: File) -> bytes:
             record = _record(templates.extractor, brief, document, file)
             if record and not (brief.final or file.pinned or file.member) and templates.fits_loosely(record):
                 record = None  # grouping decides
+            if record and brief.domain:
+                record = conform(record, brief.domain)
             outcome = Outcome(record)
             if record is None or record.group is None:
                 outcome.sketch = _encode(learn.sketch(document))

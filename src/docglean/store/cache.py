@@ -24,15 +24,30 @@ class DocumentCache:
     @contextmanager
     def opened(self, digest: str, load: Callable[[], bytes]) -> Iterator[Document]:
         """The document of a content hash. Whatever more is read of it inside is kept."""
+        path = Path(f"{self._folder}/{digest[:2]}/{digest}")
         try:
-            content = _decode(self._path(digest).read_bytes())
-        except (OSError, msgspec.DecodeError):
-            document, kept = readers.read(load()), None
-        else:
-            document, kept = readers.reopen(content, load), _extent(content)
+            content = _decode(path.read_bytes())
+        except (OSError, ValueError, msgspec.DecodeError):
+            content = None
+        document = readers.reopen(content, load) if content else readers.read(load())
+        kept = content and _extent(content)
         yield document
         if _extent(document.content) != kept:
-            self._save(digest, document.content)
+            with suppress(OSError):
+                self._save(path, _encode(document.content))
+
+    def _save(self, path: Path, data: bytes) -> None:
+        try:
+            # Half the cost of writing aside and renaming. A file that a kill cuts short does not decode.
+            with path.open("xb") as file:
+                file.write(data)
+        except FileExistsError:
+            write_whole(path, data)
+        except FileNotFoundError:
+            # Not `parents=True`: a cluster's worker that cannot see the collection must not make one of its own.
+            for folder in (self._folder.parent, self._folder, path.parent):
+                folder.mkdir(exist_ok=True)
+            write_whole(path, data)
 
     def keep_only(self, digests: Container[str]) -> None:
         """Remove the documents of other contents and of other versions of the readers."""
@@ -40,18 +55,6 @@ class DocumentCache:
             if path.name not in digests or path.parents[1] != self._folder:
                 with suppress(OSError):
                     path.unlink()
-
-    def _save(self, digest: str, content: Content) -> None:
-        path = self._path(digest)
-        with suppress(OSError):
-            # Not `parents=True`: a cluster's worker that cannot see the collection must not make one of its own.
-            if not path.parent.is_dir():
-                for folder in (self._folder.parent, self._folder, path.parent):
-                    folder.mkdir(exist_ok=True)
-            write_whole(path, _encode(content))
-
-    def _path(self, digest: str) -> Path:
-        return self._folder.joinpath(digest[:2], digest)
 
 
 def _extent(content: Content) -> tuple[int, int]:

@@ -13,6 +13,15 @@ FILE_NAME = "docglean.db"
 BUSY_SECONDS = 60
 """How long a write waits for another process's transaction."""
 
+_MAKE_ROOM = "what it holds is sound: make room on its disk and run this again"
+_REMEDIES = {
+    sqlite3.SQLITE_FULL: _MAKE_ROOM,
+    sqlite3.SQLITE_IOERR: _MAKE_ROOM,
+    sqlite3.SQLITE_BUSY: "close the program that is writing to it and run this again",
+    sqlite3.SQLITE_READONLY: "it needs permission to write in its folder",
+    sqlite3.SQLITE_CORRUPT: f"restore {FILE_NAME} from a backup, or delete it and harvest again",
+}
+
 _TABLES = """
 CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
 
@@ -110,21 +119,25 @@ def transaction(db: sqlite3.Connection) -> Iterator[None]:
     if db.in_transaction:
         yield
         return
+    with explained():
+        try:
+            db.execute("BEGIN IMMEDIATE")
+            yield
+            db.execute("COMMIT")
+        finally:
+            db.rollback()
+
+
+@contextmanager
+def explained() -> Iterator[None]:
+    """Turn the database's faults that a user can mend into a CollectionError."""
     try:
-        db.execute("BEGIN IMMEDIATE")
         yield
-        db.execute("COMMIT")
-    except sqlite3.OperationalError as error:
-        primary = error.sqlite_errorcode & 0xFF
-        if primary in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
-            raise CollectionError(
-                f"cannot write to the collection ({error}); it is sound: make room on its disk and run this again"
-            ) from error
-        if primary in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_READONLY):
-            raise CollectionError(f"cannot write to the collection ({error})") from error
-        raise
-    finally:
-        db.rollback()
+    except sqlite3.DatabaseError as error:
+        remedy = _REMEDIES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
+        if remedy is None:
+            raise
+        raise CollectionError(f"cannot write to the collection ({error}); {remedy}") from error
 
 
 def now() -> str:

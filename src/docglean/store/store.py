@@ -7,7 +7,6 @@ import sqlite3
 import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
-from functools import cached_property
 from itertools import islice
 from pathlib import Path
 from typing import Self
@@ -23,6 +22,7 @@ from docglean.store.groups import Group, read_groups
 from docglean.store.ledger import Ledger
 from docglean.store.originals import is_local, location_of, path_of, read_unchanged
 from docglean.store.selection import EVERYTHING, Filter, Order
+from docglean.store.settings import Settings, load_settings
 from docglean.store.template_folder import TemplateFolder
 
 _BATCH = 500
@@ -35,6 +35,7 @@ class Store:
     def __init__(self, folder: Path, db: sqlite3.Connection) -> None:
         self.folder = folder
         self.db = db
+        self._settings: Settings | None = None
         self.corrections = Corrections(db)
         self.ledger = Ledger(db)
         self.templates = TemplateFolder(folder, db)
@@ -84,9 +85,13 @@ class Store:
             yield
             self.db.execute("ROLLBACK TO rehearsal")
 
-    @cached_property
-    def settings(self) -> settings.Settings:
-        return settings.load_settings(self.folder)
+    @property
+    def settings(self) -> Settings:
+        return self._settings or self.reload_settings()
+
+    def reload_settings(self) -> Settings:
+        self._settings = load_settings(self.folder)
+        return self._settings
 
     @property
     def cleansed(self) -> bool:

@@ -9,22 +9,23 @@ from itertools import count
 from pathlib import Path
 
 from docglean.errors import CollectionError, DocgleanError
-from docglean.operations.harvest.changes import check_forced, copy_templates, queue_changes
+from docglean.operations.choice import Place
+from docglean.operations.harvest.changes import check_files, check_forced, copy_templates, queue_changes
 from docglean.operations.harvest.context import Progress, Run
 from docglean.operations.harvest.extraction import extract_stage
 from docglean.operations.harvest.learning import learn_wave
-from docglean.operations.harvest.listing import list_files, pin_listed, reconcile
+from docglean.operations.harvest.listing import count_failed, list_files, pin_listed, reconcile
 from docglean.operations.harvest.summary import Summary
+from docglean.readers import SUFFIXES
 from docglean.run.sources import Found, Source
-from docglean.store import Store
-from docglean.store.database import FILE_NAME
+from docglean.store import Store, template_folder
+from docglean.store.database import FILE_NAME, explained
 from docglean.store.ledger import Stage
 from docglean.store.lock import BusyError, harvest_lock
 from docglean.templates.files import load_templates
+from docglean.templates.model import Template
 
 __all__ = ["Place", "Progress", "Summary", "harvest", "refresh"]
-
-Place = str | os.PathLike[str]
 
 FIRST_WAVE = 256
 """A harvest of up to this many documents sees them all before it learns."""
@@ -56,19 +57,22 @@ def harvest(
 class Harvest:
     """Sources and a locked collection, which can be brought up to date again and again."""
 
-    def __init__(self, run: Run, sources: list[Source], forced: str | None) -> None:
+    def __init__(self, run: Run, sources: list[Source], forced: str | None, notes: list[str]) -> None:
         self.sources = sources
         self._run = run
         self._forced = forced
+        self._notes = notes
 
     @property
     def store(self) -> Store:
         return self._run.store
 
+    @explained()
     def run(self, *, prune: bool = False, is_ready: Callable[[Found], bool] | None = None) -> Summary:
         run, store = self._run, self._run.store
+        run.summary = summary = Summary(folder=store.folder, notes=list(self._notes))
         store.templates.flush()
-        store.templates.files()  # a wrong template stops the run before any work
+        check_files(store)
         listed = list_files(run, self.sources, is_ready)
         with store.transaction():
             reconcile(run, self.sources, listed, prune)
@@ -82,11 +86,11 @@ class Harvest:
             queue_changes(store)
             store.ledger.deal_waves(FIRST_WAVE)
         _work(run)
-        if run.summary.changed or run.summary.deleted:
+        if summary.changed or summary.deleted:
             store.drop_unused()
-        summary, run.summary = run.summary, Summary(folder=store.folder)
         summary.notes = list(dict.fromkeys(summary.notes))
         summary.describe(store)
+        summary.failed_here = count_failed(run) if summary.failed else 0
         return summary
 
 
@@ -99,8 +103,10 @@ def harvesting(
     workers: int | None,
     cluster: str | None,
     progress: Progress | None,
+    *,
+    wait: bool = False,
 ) -> Iterator[Harvest]:
-    """Check everything that the user gave, then make or open the collection and lock it."""
+    """Check what the user gave, then make or open the collection and lock it. With `wait`, sources may be empty."""
     found = [Source(each) for each in ([sources] if isinstance(sources, str | os.PathLike) else sources)]
     if not found:
         raise DocgleanError("name at least one folder or file to harvest")
@@ -108,21 +114,31 @@ def harvesting(
     if template and Path(template).suffix.lower() in (".yaml", ".yml"):
         [(path, forced)] = load_templates(Path(template)).items()
         given[path], template = forced, forced.name
-    _check_place(Path(into), found)
+    if not (Path(into) / FILE_NAME).exists():
+        _check_first(Path(into), found, wait)
+    if template:
+        check_forced(template, [each.name for each in [*given.values(), *_templates_in(Path(into))]])
     with Store.create(into) as store:
         if store.cleansed:
             raise CollectionError(f"{into} is a cleansed release; harvest into the original and cleanse it again")
         with harvest_lock(store.folder), closing(Run(store, workers, cluster, progress)) as run:
-            if given:
-                copy_templates(run, given)
-            if template:
-                check_forced(store, template)
-            yield Harvest(run, found, template)
+            notes = copy_templates(store, given) if given else []
+            yield Harvest(run, found, template, notes)
 
 
-def _check_place(into: Path, sources: list[Source]) -> None:
-    if not (into / FILE_NAME).exists() and any(source.is_folder(into) for source in sources):
+def _check_first(into: Path, sources: list[Source], wait: bool) -> None:
+    """A call that is likely a slip makes no collection."""
+    if any(source.is_folder(into) for source in sources):
         raise CollectionError(f"{into} is the folder to harvest; give --into a folder of its own, such as collection")
+    if not wait and not any(next(source.files(), None) for source in sources):
+        source = sources[0]
+        cause = next(iter(source.unreachable.values()), f"docglean reads {' '.join(sorted(SUFFIXES))} and ZIP archives")
+        raise DocgleanError(f"{source.given}: there are no documents to be found ({cause})")
+
+
+def _templates_in(collection: Path) -> Iterable[Template]:
+    folder = collection / template_folder.FOLDER_NAME
+    return load_templates(folder).values() if folder.is_dir() else ()
 
 
 def _work(run: Run) -> None:

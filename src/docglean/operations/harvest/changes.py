@@ -2,19 +2,27 @@
 
 from pathlib import Path
 
+import msgspec
 from msgspec.structs import replace
 
 from docglean import __version__, readers
 from docglean.errors import TemplateError
-from docglean.operations.harvest.context import Run
 from docglean.store import Store
 from docglean.store.database import get_meta, set_meta
 from docglean.store.disk import digest_of
 from docglean.store.ledger import Stage
 from docglean.store.template_folder import Change
+from docglean.templates.domain import load_domain
 from docglean.templates.files import builtin_templates
 from docglean.templates.model import Template
 from docglean.templates.syntax import read_yaml_text
+
+
+def check_files(store: Store) -> None:
+    """Read all that the user may have written, so that a mistake stops the run before any work."""
+    store.templates.files()
+    load_domain(store.folder)
+    store.reload_settings()
 
 
 def queue_changes(store: Store) -> None:
@@ -25,6 +33,13 @@ def queue_changes(store: Store) -> None:
         ledger.redo_failed()
     if _differs(store, "limits", f"{settings.seconds_per_file} {settings.megabytes_per_worker}"):
         ledger.redo_failed()
+    domain = load_domain(store.folder)
+    if _differs(store, "domain", msgspec.json.encode(domain).decode() if domain else ""):
+        ledger.redo_read()
+        if domain:
+            from docglean.operations.corrections.naming import follow_domain
+
+            follow_domain(store, domain)
     for change in _with_renames(store.templates.take_changes()):
         before, after = change.before, change.after
         if before and after and _unnamed(before) == _unnamed(after) and before.name == after.name:
@@ -67,16 +82,18 @@ def _with_renames(changes: list[Change]) -> list[Change]:
     return joined + removed
 
 
-def copy_templates(run: Run, given: dict[Path, Template]) -> None:
-    """Copy templates into the collection, in place of any of the same name that the user has not edited there."""
-    store = run.store
-    files = store.templates.files()
+def copy_templates(store: Store, given: dict[Path, Template]) -> list[str]:
+    """Copy templates into the collection, in place of any of the same name that the user has not edited there.
+
+    Returns a note for each that was edited.
+    """
+    files, notes = store.templates.files(), []
     for path, template in given.items():
         text, key = read_yaml_text(path), f"copied {template.name}"
         digest = digest_of(text.encode())
         own = files.get(template.name)
         if own and own.digest != digest and own.template.origin == "user" and own.digest != get_meta(store.db, key):
-            run.summary.notes.append(f"{own.path} has been edited, so it is used in place of {path}")
+            notes.append(f"{own.path} has been edited, so it is used in place of {path}")
             continue
         if not own or own.digest != digest:
             # A template without a `name` is named after its file.
@@ -86,10 +103,11 @@ def copy_templates(run: Run, given: dict[Path, Template]) -> None:
             )
         with store.transaction():
             set_meta(store.db, key, digest)
+    return notes
 
 
-def check_forced(store: Store, name: str) -> None:
-    names = [*store.templates.files(), *(template.name for template in builtin_templates())]
+def check_forced(name: str, own: list[str]) -> None:
+    names = [*own, *(template.name for template in builtin_templates())]
     if name not in names:
         from docglean.templates.loading import suggestion
 

@@ -9,7 +9,9 @@ import msgspec
 from docglean.operations.harvest.context import Run
 from docglean.record import Record
 from docglean.run.messages import Brief, Outcome, failed, task
+from docglean.store.database import get_meta
 from docglean.store.ledger import File, Stage
+from docglean.templates.domain import Domain
 
 _WRITE_FILES = 1000
 _WRITE_SECONDS = 2.0
@@ -27,6 +29,7 @@ def extract_stage(run: Run, stage: Stage, wave: int, advance: Callable[[], None]
         str(store.folder),
         msgspec.msgpack.encode(store.templates.applied()),
         store.templates.written_by_hand(),
+        msgspec.json.decode(get_meta(store.db, "domain") or "null", type=Domain | None),
         all_pages=store.settings.search_pages == "all",
         final=stage == Stage.DUE,
     )

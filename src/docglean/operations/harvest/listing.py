@@ -95,8 +95,9 @@ def _hash_unseen(run: Run) -> None:
             digest, retry = result, False
             if isinstance(result, ReadError):
                 retry = result.kind == "unreachable"
-                if retry and _has_values(db, location):
-                    run.summary.notes.append(f"{printable(location)} {result}; its record is kept")
+                if retry and (status := _status(db, location)):
+                    if status != "failed":
+                        run.summary.notes.append(f"{printable(location)} {result}; its record is kept")
                     continue
                 digest = digest_of(f"{result.kind} {location}".encode())  # extraction fails again, and records why
             db.execute(
@@ -107,11 +108,9 @@ def _hash_unseen(run: Run) -> None:
         db.commit()
 
 
-def _has_values(db: sqlite3.Connection, location: str) -> bool:
-    query = (
-        "SELECT 1 FROM files CROSS JOIN records USING (id) WHERE location = ? AND NOT deleted AND status != 'failed'"
-    )
-    return db.execute(query, (location,)).fetchone() is not None
+def _status(db: sqlite3.Connection, location: str) -> str | None:
+    query = "SELECT status FROM files CROSS JOIN records USING (id) WHERE location = ? AND NOT deleted"
+    return next((status for (status,) in db.execute(query, (location,))), None)
 
 
 def reconcile(run: Run, sources: list[Source], listed: int, prune: bool) -> None:
@@ -128,10 +127,13 @@ def reconcile(run: Run, sources: list[Source], listed: int, prune: bool) -> None
     absent = db.execute(
         f"SELECT {_KNOWN} FROM files WHERE {_PRESENT} AND location NOT IN (SELECT location FROM listed)"
     )
+    # A file that was renamed a moment ago is not ready under its new name, and is not to be deleted meanwhile.
+    unready = {_inode(stamp) for (stamp,) in db.execute("SELECT stamp FROM listed WHERE NOT ready")} - {""}
     missing = {
         known.id: known
         for known in map(_Known._make, absent)
-        if any(source.covers(known.location) for source in sources) or (prune and not _unreachable(sources, known))
+        if _inode(known.stamp) not in unready
+        and (any(source.covers(known.location) for source in sources) or (prune and not _unreachable(sources, known)))
     }
     replaced = {
         known.id: known
@@ -250,3 +252,12 @@ def pin_listed(run: Run, template: str) -> None:
         f"SELECT id FROM listed CROSS JOIN files USING (location) WHERE {_PRESENT} AND pinned IS NOT ?", (template,)
     )
     run.store.ledger.pin([record_id for (record_id,) in rows.fetchall()], template)
+
+
+def count_failed(run: Run) -> int:
+    """How many of the listed files have failed records, new or old."""
+    query = (
+        "SELECT count(*) FROM records CROSS JOIN files USING (id) CROSS JOIN listed USING (location)"
+        " WHERE deleted = 0 AND status = 'failed'"
+    )
+    return int(run.store.db.execute(query).fetchone()[0])

@@ -27,6 +27,8 @@ class Summary(Struct, kw_only=True):
     unchanged: int = 0
     extracted: int = 0
     """How many records were made or made again."""
+    failed_here: int = 0
+    """How many of this harvest's sources are failed records, new or old."""
     learned: list[str] = field(default_factory=list)
     extended: list[str] = field(default_factory=list)
     passed_over: dict[str, int] = field(default_factory=dict)

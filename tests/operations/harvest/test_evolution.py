@@ -1,0 +1,198 @@
+import shutil
+
+import pytest
+
+from docglean import learn, readers
+from docglean.errors import TemplateError
+from docglean.operations import harvest as harvesting
+from docglean.operations.harvest import harvest, refresh
+from docglean.operations.harvest.summary import variation
+from docglean.store import Store
+from tests.builders.folders import REQUEST, VISIT, answer, correct, fill, form, records, sizes
+
+OWN = "name: tickets\nfields:\n  number: {label: Ticket}\n  site: {label: Building}\n"
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return fill(fill(tmp_path / "in", REQUEST, range(5)), VISIT, range(4))
+
+
+@pytest.fixture
+def into(tmp_path, folder):
+    harvest(folder, tmp_path / "collection", workers=0)
+    return tmp_path / "collection"
+
+
+def columns(into, name):
+    with Store.open(into) as store:
+        return next([column.name for column in group.columns] for group in store.groups() if group.name == name)
+
+
+def edit(path, before, after):
+    text = path.read_text(encoding="utf-8")
+    assert before in text
+    path.write_text(text.replace(before, after), encoding="utf-8")
+
+
+def test_new_files_join_known_groups(folder, into):
+    fill(folder, VISIT, range(4, 5))
+    summary = harvest(folder, into, workers=0)
+    assert (summary.learned, summary.extended, summary.extracted) == ([], [], 1)
+    assert sizes(into) == {"repair-request": 5, "visit-note": 5}
+
+
+def test_earlier_strays_join_a_new_group(folder, into):
+    loan = ("Loan Slip", ["Borrower", "Item", "Shelf", "Condition"])
+    fill(folder, loan, range(2))
+    harvest(folder, into, workers=0)
+    assert records(into)["in/loan-1.docx"].fields["shelf"].text == answer("Shelf", 1)
+    assert sizes(into)[None] == 2
+    fill(folder, loan, range(2, 3))
+    assert harvest(folder, into, workers=0).learned == ["loan-slip"]
+    assert sizes(into) == {"repair-request": 5, "visit-note": 4, "loan-slip": 3}
+
+
+def test_a_new_label_becomes_a_new_column_and_the_old_ones_stay(folder, into):
+    before = columns(into, "repair-request")
+    correct(into, "repair-1.docx", "fault", "leak")
+    fill(folder, (REQUEST[0], [*REQUEST[1], "Warranty"]), range(5, 9))
+    assert harvest(folder, into, workers=0).extended == ["repair-request"]
+    assert columns(into, "repair-request") == [*before, "warranty"]
+    assert records(into)["in/repair-6.docx"].fields["warranty"].text == answer("Warranty", 6)
+    assert records(into)["in/repair-1.docx"].fields["fault"].text == "leak"
+
+
+def test_a_new_version_that_the_template_does_not_fit_still_joins_its_group(folder, into):
+    fill(folder, (REQUEST[0], [*REQUEST[1][:4], "Next step"]), range(5, 9))
+    summary = harvest(folder, into, workers=0)
+    assert (summary.learned, summary.extended) == ([], ["repair-request"])
+    assert records(into)["in/repair-6.docx"].fields["next_step"].text == answer("Next step", 6)
+
+
+def test_an_edit_redoes_only_its_group_from_the_cache_and_is_never_overwritten(folder, into, monkeypatch):
+    path = into / "templates/repair-request.yaml"
+    edit(path, "  fault:", "  # my own word\n  problem:")
+    edited = path.read_bytes()
+    with monkeypatch.context() as patch:
+        patch.setattr(readers, "read", None)
+        assert harvest(folder, into, workers=0).extracted == 5
+    assert records(into)["in/repair-2.docx"].fields["problem"].text == answer("Fault", 2)
+    fill(folder, (REQUEST[0], [*REQUEST[1], "Warranty"]), range(5, 9))
+    harvest(folder, into, workers=0)
+    assert path.read_bytes() == edited
+    assert sizes(into) == {"repair-request": 9, "visit-note": 4}
+
+
+def test_a_renamed_template_takes_its_group_along(folder, into):
+    edit(into / "templates/visit-note.yaml", "name: visit-note", "name: guests")
+    (into / "templates/visit-note.yaml").rename(into / "templates/guests.yaml")
+    assert harvest(folder, into, workers=0).extracted == 4
+    assert sizes(into) == {"repair-request": 5, "guests": 4}
+
+
+def test_a_deleted_template_is_learned_again(folder, into):
+    before = records(into)
+    (into / "templates/visit-note.yaml").unlink()
+    assert harvest(folder, into, workers=0).learned == ["visit-note"]
+    assert records(into) == before
+
+
+def test_a_users_new_template_takes_over_from_a_learned_one(folder, into):
+    (into / "templates/tickets.yaml").write_text(OWN, encoding="utf-8")
+    harvest(folder, into, workers=0)
+    assert sizes(into) == {"tickets": 5, "visit-note": 4}
+    assert columns(into, "tickets") == ["number", "site"]
+
+
+@pytest.mark.parametrize(
+    ("file", "text", "message"),
+    [
+        ("templates/mine.yaml", "name: mine\nfields:\n  a: {lable: A}\n", r'mine.yaml:3: .*did you mean "label"'),
+        ("settings.yaml", "search_pages: some\n", "settings.yaml:1: "),
+    ],
+)
+def test_a_mistake_stops_the_run_before_any_work(folder, into, file, text, message):
+    fill(folder, VISIT, range(4, 6))
+    (into / file).write_text(text, encoding="utf-8")
+    with pytest.raises(TemplateError, match=message):
+        harvest(folder, into, workers=0)
+    assert len(records(into)) == 9
+
+
+def test_templates_are_reused_in_another_collection(into, tmp_path):
+    other = fill(tmp_path / "other", VISIT, range(20, 21))
+    summary = harvest(other, tmp_path / "c2", templates=into / "templates", workers=0)
+    assert (summary.learned, sizes(tmp_path / "c2")) == ([], {"visit-note": 1})
+    edit(into / "templates/visit-note.yaml", "  host:", "  met_by:")
+    harvest(other, tmp_path / "c2", templates=into / "templates", workers=0)
+    assert "met_by" in columns(tmp_path / "c2", "visit-note")
+    edit(tmp_path / "c2/templates/visit-note.yaml", "  met_by:", "  guide:")
+    summary = harvest(other, tmp_path / "c2", templates=into / "templates", workers=0)
+    assert "has been edited" in summary.notes[0]
+    assert "guide" in columns(tmp_path / "c2", "visit-note")
+
+
+def test_a_forced_template_holds_in_later_harvests_and_the_summary_warns(folder, tmp_path):
+    (tmp_path / "tickets.yaml").write_text(OWN, encoding="utf-8")
+    summary = harvest(folder, tmp_path / "c", template=str(tmp_path / "tickets.yaml"), workers=0)
+    assert variation(summary.groups[0]) == "a document has only 56% of its fields"
+    (folder / "visit-1.docx").write_bytes(form(VISIT, 11))
+    harvest(folder, tmp_path / "c", workers=0)
+    assert sizes(tmp_path / "c") == {"tickets": 9}
+    with pytest.raises(TemplateError, match='did you mean "tickets"'):
+        harvest(folder, tmp_path / "c", template="ticket", workers=0)
+
+
+def test_refresh_keeps_the_records_whose_files_are_out_of_reach_and_a_later_harvest_finishes(folder, into, tmp_path):
+    before = records(into)
+    shutil.rmtree(into / "cache")
+    folder.rename(tmp_path / "away")
+    edit(into / "templates/visit-note.yaml", "  host:", "  guide:")
+    with Store.open(into) as store:
+        assert refresh(store)
+    assert records(into) == before
+    (tmp_path / "away").rename(folder)
+    assert harvest(folder, into, workers=0).extracted == 4
+    assert "guide" in columns(into, "visit-note")
+
+
+def test_an_edit_made_during_a_harvest_is_applied_by_it(folder, into):
+    fill(folder, REQUEST, range(5, 6))
+    refreshed = []
+
+    def meddle(step, done, total):
+        if step == "Reading" and not refreshed:
+            edit(into / "templates/visit-note.yaml", "  host:", "  guide:")
+            with Store.open(into) as store:
+                refreshed.append(refresh(store))
+
+    harvest(folder, into, workers=0, progress=meddle)
+    assert refreshed == [False]
+    assert "guide" in columns(into, "visit-note")
+
+
+def test_learning_from_early_waves_gives_the_same_records_with_fewer_passes(tmp_path, monkeypatch):
+    folder = fill(fill(tmp_path / "in", REQUEST, range(6 * learn.SAMPLE)), VISIT, range(5))
+    redone = {}
+    for name, size in (("whole", 10_000), ("waves", learn.SAMPLE // 2)):
+        monkeypatch.setattr(harvesting, "FIRST_WAVE", size)
+        steps = {}
+        harvest(
+            folder, tmp_path / name, workers=0, progress=lambda step, _, total, seen=steps: seen.update({step: total})
+        )
+        redone[name] = steps["Extracting"]
+    assert records(tmp_path / "waves") == records(tmp_path / "whole")
+    assert redone["waves"] < redone["whole"] / 2
+
+
+def test_names_order_and_workers_do_not_change_the_result(folder, into, tmp_path):
+    (tmp_path / "renamed").mkdir()
+    paths = sorted(folder.iterdir())
+    for place, path in enumerate(paths):
+        shutil.copy(path, tmp_path / f"renamed/{9 - place}.docx")
+    harvest(tmp_path / "renamed", tmp_path / "c2", workers=2)
+    found = [(r.group, r.fields, r.dc) for r in records(tmp_path / "c2").values()]
+    assert found[::-1] == [(r.group, r.fields, r.dc) for r in records(into).values()]
+    for template in (into / "templates").iterdir():
+        assert (tmp_path / "c2/templates" / template.name).read_bytes() == template.read_bytes()

@@ -1,0 +1,100 @@
+import os
+import sys
+
+import pytest
+
+from docglean.errors import DocgleanError
+from docglean.operations.harvest import harvest
+from docglean.run.sources import Source
+from docglean.store import Store
+from tests.builders.folders import REQUEST, answer, archive, correct, form, records
+
+NAMES = [
+    "a.docx",
+    "B.PDF",
+    "scan 2021.05",
+    "notes.txt",
+    "~$a.docx",
+    ".git/c.docx",
+    "sub/d.pdf",
+    "sub/deep/e.pdf",
+    "[x]/f.odt",
+]
+
+
+@pytest.fixture
+def folder(tmp_path):
+    for name in NAMES:
+        (tmp_path / "in" / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / "in" / name).write_bytes(b"x")
+    return tmp_path / "in"
+
+
+def listed(given):
+    return sorted(found.inside for found in Source(given).files())
+
+
+def test_a_folder_gives_its_documents_and_counts_the_rest(folder):
+    source = Source(folder)
+    found = sorted(found.inside for found in source.files())
+    assert found == ["B.PDF", "[x]/f.odt", "a.docx", "scan 2021.05", "sub/d.pdf", "sub/deep/e.pdf"]
+    assert source.passed_over == {".txt": 1}
+
+
+@pytest.mark.parametrize(
+    ("given", "expected"),
+    [
+        ("*.docx", ["a.docx"]),
+        ("*/*.pdf", ["sub/d.pdf"]),
+        ("**/*.pdf", ["sub/d.pdf", "sub/deep/e.pdf"]),
+        ("su?/deep/*", ["sub/deep/e.pdf"]),
+        ("[x]", ["f.odt"]),
+        ("[x]/*.odt", ["f.odt"]),
+        ("notes.txt", ["notes.txt"]),
+    ],
+)
+def test_patterns_and_names_choose_files(folder, given, expected):
+    assert listed(f"{folder}/{given}") == expected
+
+
+@pytest.mark.parametrize("given", ["", "nowhere", "nowhere/*.pdf", "nosuchscheme://x"])
+def test_a_missing_source_is_an_error(given):
+    with pytest.raises(DocgleanError):
+        Source(given)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs links, pipes and names that are not UTF-8")
+def test_odd_directory_entries_neither_stop_nor_stall_a_harvest(tmp_path):
+    folder = tmp_path / "in"
+    folder.mkdir()
+    (folder / os.fsdecode(b"caf\xe9.docx")).write_bytes(form(REQUEST, 1))
+    (folder / "e\u0301\n.docx").write_bytes(form(REQUEST, 2))
+    (folder / "loop").symlink_to(folder)
+    (folder / "self.docx").symlink_to(folder / "self.docx")
+    os.mkfifo(folder / "pipe.docx")
+    harvest(folder, tmp_path / "c", workers=0)
+    found = {path: record.error and record.error.kind for path, record in records(tmp_path / "c").items()}
+    assert found == {"in/caf\ufffd.docx": None, "in/\u00e9\ufffd.docx": None, "in/self.docx": "unreachable"}
+    assert harvest(folder, tmp_path / "c", workers=0).unchanged == 3
+
+
+def test_a_zip_archive_is_harvested_member_by_member(tmp_path):
+    members = {f"2024/{n}::%.docx": form(REQUEST, n) for n in range(4)}
+    path, into = tmp_path / "forms.zip", tmp_path / "c"
+    path.write_bytes(archive(members | {"__MACOSX/2024/x.docx": b"x", "../up.docx": form(REQUEST, 5)}))
+    harvest(path, into, workers=0)
+    inside = [name.partition("forms.zip/")[2] for name in records(into)]
+    assert inside == [*members, "up.docx"]
+    record_id = correct(into, "1::%.docx", "fault", "leak")
+
+    path.write_bytes(archive(members | {"2024/1::%.docx": form(REQUEST, 11)}))
+    summary = harvest(path, into, workers=0)
+    assert (summary.changed, summary.deleted, summary.unchanged) == (1, 1, 3)
+    with Store.open(into) as store:
+        assert store.source_bytes(record_id) == form(REQUEST, 11)
+        fields = store.record(record_id).fields
+    assert (fields["fault"].text, fields["remedy"].text) == ("leak", answer("Remedy", 11))
+
+    path.write_bytes(path.read_bytes()[:100])
+    summary = harvest(path, into, workers=0)
+    assert (summary.deleted, summary.failed) == (0, 1)

@@ -144,7 +144,7 @@ def _set_styles(paragraph: Paragraph, texts: list[str], styles: list[Style], str
             if current is None:
                 paragraph.style = style
             elif style != current:
-                changes.append((offset, style))
+                changes.append((offset + len(text) - len(text.lstrip()), style))
             current = style
         offset += len(text)
     paragraph.changes = tuple(changes)

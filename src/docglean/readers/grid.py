@@ -82,6 +82,8 @@ class TableStack:
     def end_row(self, depth: int, edges: list[EdgedCell], *, deleted: bool = False) -> None:
         self.blocks_at(depth)
         table = self._open[depth]
+        while 0 < len(edges) < len(table.cells) and not table.cells[-1]:  # LibreOffice can write spare cell marks
+            table.cells.pop()
         edges = edges[: len(table.cells)]
         while len(edges) < len(table.cells):
             left = edges[-1].right if edges else 0

@@ -10,7 +10,7 @@ MAX_NESTING = 40
 """Tables, text boxes and embedded documents inside one another."""
 MAX_TABLE_COLUMNS = 1024
 """A span or repeat count is cut to this; Word itself stops at 63 columns."""
-MAX_PIXELS = 200_000_000
+MAX_PIXELS = 150_000_000
 """Of one scanned page; an A0 sheet at 300 dpi has 140 million."""
 SECONDS_PER_FILE = 600
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import re
+import struct
 import zipfile
 import zlib
 from typing import Protocol
@@ -19,7 +20,7 @@ Element = etree._Element
 _PARSER = etree.XMLParser(
     resolve_entities=False, huge_tree=True, collect_ids=False, remove_comments=True, remove_pis=True
 )
-_ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, OverflowError)
+_LOCAL_HEADER = struct.Struct("<26xHH")  # ends with the sizes of the name and extra field that follow it
 _ZIP_ENCRYPTED_FLAG = 1
 _WHITE_SPACE = re.compile("[ \t\r\n]+")
 
@@ -34,9 +35,12 @@ def damaged(cause: object) -> ReadError:
 
 def parse_xml(data: bytes) -> Element:
     try:
-        return etree.fromstring(data.lstrip(), _PARSER)
+        root = etree.fromstring(data.lstrip(), _PARSER)
     except etree.XMLSyntaxError as error:
         raise damaged(f"bad XML: {error.msg.split(', line')[0].strip()}") from None
+    if root.getroottree().docinfo.doctype:
+        etree.strip_elements(root, etree.Entity, with_tail=False)  # type: ignore[arg-type]
+    return root
 
 
 def root_name(data: bytes) -> str:
@@ -78,10 +82,11 @@ class ZipPackage:
 
     def __init__(self, data: bytes, allowance: Allowance) -> None:
         try:
-            self._zip = zipfile.ZipFile(io.BytesIO(data))
-        except (*_ZIP_FAULTS, NotImplementedError):
+            entries = zipfile.ZipFile(io.BytesIO(data)).filelist
+        except (zipfile.BadZipFile, NotImplementedError, OSError, ValueError, OverflowError):
             raise damaged("its zip directory cannot be read") from None
-        self._entries = {entry.filename.lower().replace("\\", "/"): entry for entry in self._zip.filelist}
+        self._entries = {entry.filename.lower().replace("\\", "/"): entry for entry in entries}
+        self._data = data
         self._allowance = allowance
 
     def __contains__(self, name: str) -> bool:
@@ -94,11 +99,16 @@ class ZipPackage:
         if entry.flag_bits & _ZIP_ENCRYPTED_FLAG:
             raise needs_password()
         self._allowance.spend(entry.file_size)
-        if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-            raise damaged(f"{name} is packed by a method that office formats do not allow")
+        # ZipFile.read takes three times as long over the small parts that most of a document's parts are.
         try:
-            with self._zip.open(entry) as part:
-                # Asking for the stated size keeps a part that lies about it from being inflated any further.
-                return part.read(entry.file_size)
-        except (*_ZIP_FAULTS, NotImplementedError):
+            name_size, extra_size = _LOCAL_HEADER.unpack_from(self._data, entry.header_offset)
+            start = entry.header_offset + _LOCAL_HEADER.size + name_size + extra_size
+            part = self._data[start : start + entry.compress_size]
+            if entry.compress_type != zipfile.ZIP_STORED:
+                # A part that understates its size is not inflated any further.
+                part = zlib.decompressobj(-zlib.MAX_WBITS).decompress(part, entry.file_size + 1)
+        except (struct.error, zlib.error, OverflowError):
             raise damaged(f"{name} cannot be unpacked") from None
+        if len(part) != entry.file_size or zlib.crc32(part) != entry.CRC:
+            raise damaged(f"{name} does not match its checksum")
+        return part

@@ -33,7 +33,11 @@ def read_doc(data: bytes, *, hidden: bool = False) -> Document:
             if not container.exists("WordDocument"):
                 raise ReadError("unsupported", "the file is from Excel, PowerPoint or another program, not from Word")
             stories = Stories(WordFile(lambda name: _stream(container, name, len(data))), hidden)
-            properties = _properties(container, len(data))
+            try:
+                properties = _properties(container, len(data))
+            except _FAULTS:
+                properties = {}
+                stories.warnings.append("the document's properties are damaged, and were left out")
         body, margins = stories.body(), stories.margins()
     except _FAULTS:
         raise damaged("its structures point outside the file") from None
@@ -49,7 +53,7 @@ def _check_header(data: bytes) -> None:
 
 
 def _stream(container: olefile.OleFileIO[str], name: str, file_size: int) -> bytes:
-    if not container.exists(name):
+    if container.get_type(name) != olefile.STGTY_STREAM:
         return b""
     if max(container.get_size(name), getattr(container.root, "size", 0)) > file_size:
         raise damaged("a stream is longer than the file")
@@ -59,7 +63,7 @@ def _stream(container: olefile.OleFileIO[str], name: str, file_size: int) -> byt
 def _properties(container: olefile.OleFileIO[str], file_size: int) -> dict[str, str]:
     if not _stream(container, _SUMMARY, file_size):
         return {}
-    stored = container.getproperties(_SUMMARY, convert_time=True, no_conversion=[10])
+    stored = container.getproperties(_SUMMARY, convert_time=True)
     code_page = stored.get(_CODE_PAGE)
     encoding = encoding_of(code_page & 0xFFFF if isinstance(code_page, int) else 0)
     found = {}

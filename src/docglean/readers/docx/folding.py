@@ -2,7 +2,8 @@
 
 Most of a Word file is the same few property elements over and over. Here each is replaced by a key, and is parsed
 once. A paragraph's text then reads `paragraph key, SEPARATOR, run key, SEPARATOR, run text, SEPARATOR, run key...`,
-and the text of a table, row or cell is its key. Whatever is not written just as Word writes it stays XML, and reads the same.
+and the text of a table, row or cell is its key. Whatever is not written just as Word writes it stays XML, and reads
+the same.
 """
 
 from __future__ import annotations

@@ -21,6 +21,7 @@ _TOKEN = re.compile(
 _SKIPPING = re.compile(rb"\\bin([0-9]{1,10}) ?|\\.|[{}]", re.DOTALL)
 _ESCAPE = re.compile(rb"\\'([0-9a-fA-F]{2})|\\(.)")
 _CONTROL_BYTES = bytes(range(9)) + bytes(range(10, 32))
+_UNPRINTED_BYTES = _CONTROL_BYTES.replace(b"\n", b"")
 
 _CHARACTERS = {
     "tab": "\t",
@@ -41,6 +42,7 @@ _CHARACTERS = {
 _SWITCHES = {"b": "bold", "i": "italic", "v": "hidden", "deleted": "deleted", "mvfrom": "deleted"}
 _SWITCHES |= dict.fromkeys(["ul", "uld", "uldb", "ulw", "ulth", "uldash", "ulwave"], "underline")
 _PARAGRAPH_NUMBERS = {"itap": "itap", "intbl": "intbl", "ilvl": "ilvl", "outlinelevel": "outline", "pagebb": "new_page"}
+_PARAGRAPH_NUMBERS |= {"ls": "ls"}
 _ALIGNMENTS = {"ql": "left", "qj": "left", "qc": "center", "qr": "right"}
 _CODE_PAGES = {"mac": 10000, "pc": 437, "pca": 850}
 # Each with the control word, if any, without which it is not printed.
@@ -53,22 +55,11 @@ _BOXES = frozenset({"shptxt", "dptxbxtext"})
 # Groups that are marked as safe to skip, and hold something that shows.
 _ENTERED = frozenset({"shpinst", "shppict", "do", "ud", "moMath", "moMathPara", "mmath", "shpgrp", "shp"})
 _SKIPPED = frozenset(
-    {
-        "nonshppict",
-        "shprslt",
-        "nonesttables",
-        "sp",
-        "listtable",
-        "listoverridetable",
-        "revtbl",
-        "annotation",
-        "xe",
-        "tc",
-    }
-    | {"comment", "company", "manager", "hlinkbase", "ftnsep", "ftnsepc", "aftnsep", "aftnsepc", "pn", "objdata"}
-    | {"pntxta", "pntxtb", "filetbl", "template"}
+    {"nonshppict", "shprslt", "nonesttables", "sp", "revtbl", "annotation", "xe", "tc", "comment", "company"}
+    | {"manager", "hlinkbase", "ftnsep", "ftnsepc", "aftnsep", "aftnsepc", "objdata", "filetbl", "template"}
+    | {"levelnumbers", "listname", "lfolevel"}
 )
-_DEFAULT_SIZE = 12.0
+_DEFAULT_HALF_POINTS = 24
 
 
 class _Group(Struct):
@@ -92,7 +83,7 @@ class _Reader:
     def __init__(self, data: bytes, hidden: bool) -> None:
         self._data, self._at, self._hidden = data, data.find(b"{"), hidden
         self._header = Header()
-        self._group = _Group(Story(0), {}, {})
+        self._group = _Group(Story(0, self._header.numbering), {}, {})
         self._outer: list[_Group] = []
         self._encoding, self._default_font = "cp1252", 0
         self._switches = {""}
@@ -141,6 +132,8 @@ class _Reader:
             story.fields.separate()
         elif name == "formfield":
             story.fields.describe(self._header.form_field())
+        elif name == "pn":
+            self._group.paragraph = self._group.paragraph | {"old_list": self._header.old_list(story.in_list)}
         elif name in DEFINING:
             self._header.close(name)
         elif name in _MARGINS:
@@ -183,8 +176,11 @@ class _Reader:
     def _destination(self, word: str) -> bool:
         """Begin the group that a word names, if it names one."""
         group = self._group
-        if word in DEFINING or word in ("listtext", "pntext"):
+        if word == "pn" and group.destination:
+            self._skip_group()
+        elif word in DEFINING or word in ("listtext", "pntext"):
             group.destination = group.opened = word
+            self._header.open(word)
         elif word == "field":
             if not group.opened:
                 group.opened = word
@@ -197,7 +193,9 @@ class _Reader:
             if word in _BOXES | {"footnote"} and not self._style():
                 self._skip_group()
             else:
-                self._group = _Group(Story(group.story.nesting + 1), {}, {}, "", word, group.fallback_length)
+                self._group = _Group(
+                    Story(group.story.nesting + 1, self._header.numbering), {}, {}, "", word, group.fallback_length
+                )
         elif word == "pict":
             if self._style() and not group.story.fields.muting and not group.destination:
                 group.story.draft.add_picture()
@@ -225,9 +223,9 @@ class _Reader:
         elif word == "plain":
             group.run = {}
         elif word == "pard":
-            group.paragraph = {"name": header.style_names.get(0, "")}
+            group.paragraph = header.styles.get(0, {})
         elif word == "s":
-            group.paragraph = group.paragraph | {"name": header.style_names.get(value, "")}
+            group.paragraph = group.paragraph | header.styles.get(value, {})
         elif word in _PARAGRAPH_NUMBERS:
             group.paragraph = group.paragraph | {_PARAGRAPH_NUMBERS[word]: value}
         elif word in _ALIGNMENTS:
@@ -271,7 +269,10 @@ class _Reader:
             stored = _ESCAPE.sub(lambda found: found[2] or bytes([int(found[1], 16)]), stored)
         skipped = min(self._fallback_left, len(stored))
         self._fallback_left -= skipped
-        if stored := stored[skipped:].replace(b"\r", b"\n").replace(b"\0", b""):
+        stored = stored[skipped:]
+        if self._group.destination != "leveltext":
+            stored = stored.replace(b"\r", b"\n").translate(None, _UNPRINTED_BYTES)
+        if stored:
             if self._symbols():
                 self._text(stored.decode("latin-1"))
             else:
@@ -307,5 +308,5 @@ class _Reader:
 
     def _style(self) -> Style | None:
         """The present style, unless it keeps text from showing."""
-        style = style_of({"size": _DEFAULT_SIZE} | self._group.run)
+        style = style_of({"size": self._group.paragraph.get("half_points", _DEFAULT_HALF_POINTS) / 2} | self._group.run)
         return None if style.hidden and not self._hidden else style

@@ -2,15 +2,20 @@
 
 from __future__ import annotations
 
+from docglean.readers.assembly import Properties
 from docglean.readers.codepages import charset_encoding, encoding_of
 from docglean.readers.fields import FormField, check_box, drop_down
+from docglean.readers.lists import ListDefinition
+from docglean.readers.rtf.numbering import LIST_GROUPS, OLD_LIST_GROUPS, Numbering
 
 _NO_RESULT = 25
+_STYLE_WORDS = {"fs": "half_points", "outlinelevel": "outline"}  # writers repeat the rest of a style in the text
 PROPERTIES = {name: name for name in ("title", "subject", "author", "keywords", "category")} | {
     "doccomm": "description",
     "operator": "last_modified_by",
 }
-DEFINING = frozenset({"fonttbl", "colortbl", "stylesheet", "formfield", "ffname", "ffl", *PROPERTIES})
+_NUMBERING = LIST_GROUPS | OLD_LIST_GROUPS
+DEFINING = frozenset({"fonttbl", "colortbl", "stylesheet", "formfield", "ffname", "ffl", *PROPERTIES}) | _NUMBERING
 
 
 class Header:
@@ -20,12 +25,18 @@ class Header:
         self.font_names: dict[int | None, str] = {}
         self.font_encodings: dict[int | None, str] = {}
         self.colors: list[str] = []
-        self.style_names: dict[int, str] = {}
+        self.styles: dict[int, Properties] = {}
         self.properties: dict[str, str] = {}
+        self.numbering = Numbering()
         self._words: dict[str, int] = {}
         self._text = ""
         self._field_name = ""
         self._entries: list[str] = []
+
+    def open(self, group: str) -> None:
+        if group in ("stylesheet", "colortbl", "formfield", "pn"):
+            self._words = {}
+        self._text = ""
 
     def word(self, name: str, value: int) -> None:
         self._words[name] = value
@@ -41,8 +52,10 @@ class Header:
 
     def close(self, group: str) -> None:
         """At the end of a group in DEFINING."""
-        text, self._text = self._text.strip(), ""
-        if group in PROPERTIES and text:
+        whole, text, self._text = self._text, self._text.strip(), ""
+        if group in _NUMBERING:
+            self.numbering.close(group, self._words, whole)
+        elif group in PROPERTIES and text:
             self.properties[PROPERTIES[group]] = text
         elif group == "ffname":
             self._field_name = text
@@ -51,6 +64,9 @@ class Header:
         elif group == "fonttbl":
             self._define(group, text)
             self._words = {}
+
+    def old_list(self, continues: bool) -> ListDefinition | None:
+        return self.numbering.old_list(self._words, continues)
 
     def form_field(self) -> FormField:
         """The form field whose group has just ended."""
@@ -69,7 +85,8 @@ class Header:
             self.colors.append("".join(f"{words.get(part, 0) & 255:02X}" for part in ("red", "green", "blue")))
         elif group == "stylesheet":
             if words.keys().isdisjoint(("cs", "ts", "ds")):
-                self.style_names[words.get("s", 0)] = name.partition(",")[0]
+                own = {key: words[word] for word, key in _STYLE_WORDS.items() if word in words}
+                self.styles[words.get("s", 0)] = {"name": name.partition(",")[0], **own}
         elif "f" in words:
             self.font_names[words["f"]] = name
             encoding = encoding_of(words["cpg"]) if "cpg" in words else charset_encoding(words.get("fcharset", -1))

@@ -7,17 +7,20 @@ from docglean.readers.assembly import Draft, Properties, shape_of
 from docglean.readers.fields import Fields
 from docglean.readers.grid import EdgedCell, TableStack
 from docglean.readers.limits import check_nesting
-from docglean.readers.lists import BULLET
+from docglean.readers.lists import BULLET, LEVELS, Counters
+from docglean.readers.rtf.numbering import Numbering
 
 
 class Story:
-    def __init__(self, nesting: int) -> None:
+    def __init__(self, nesting: int, numbering: Numbering) -> None:
         check_nesting(nesting)
         self.nesting = nesting
         self.draft = Draft()
         self.fields = Fields(self.draft)
         self.number = ""
-        """The paragraph's number, which writers also store as printed."""
+        """The paragraph's number, where the writer has stored it as printed."""
+        self.in_list = False
+        self._numbering, self._counters = numbering, Counters()
         self._tables = TableStack()
         # A row's definition may stand before or after its cells, and lasts until the next. Nested rows have their own.
         self._rows: dict[bool, list[EdgedCell]] = {False: [], True: []}
@@ -30,7 +33,11 @@ class Story:
         number, self.number = self.number.strip(), ""
         if len(number) == 1 and (number == "o" or not number.isalnum()):
             number = BULLET
-        level = min(max(properties.get("ilvl", 0), 0), 8) + 1
+        level = min(max(properties.get("ilvl", 0), 0), LEVELS - 1) + 1
+        if definition := self._numbering.lists.get(properties.get("ls", -1)) or properties.get("old_list"):
+            counted = self._counters.next(definition, level - 1)
+            number = number or counted
+        self.in_list = bool(number)
         self.draft.finish(self._tables.blocks_at(depth), shape_of(properties), number, level)
         return depth
 

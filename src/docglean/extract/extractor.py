@@ -8,7 +8,8 @@ from msgspec import structs
 
 from docglean.document import Document, Paragraph
 from docglean.errors import TemplateError
-from docglean.extract.catalogue.forms import FormFit, Forms
+from docglean.extract.catalogue.forms import FormFit
+from docglean.extract.catalogue.locating import Forms
 from docglean.extract.catalogue.tidying import tidy
 from docglean.extract.catalogue.unknown import unknown_form
 from docglean.extract.covers import Cover, CoverReading

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from math import prod
 
 from docglean.document import Paragraph
@@ -104,11 +103,7 @@ def dublin_core(fields: dict[str, Value], elements: dict[str, str]) -> dict[str,
 
 
 def _coverage(fields: dict[str, Value], read: list[Paragraph]) -> float:
-    held: Counter[tuple[int, int]] = Counter()
-    for page, block, start, end in {
-        (s.page, s.block, s.start, s.end) for v in fields.values() for s in v.evidence.spans
-    }:
-        held[page, block] += end - start
+    """A field inside another, or one box that gives two fields, has the same spans."""
+    held = {(s.page, s.block, s.end): s.end - s.start for value in fields.values() for s in value.evidence.spans}
     total = sum([len(paragraph.text) for paragraph in read])
-    inside = sum([min(held.get((p.page, p.index), 0), len(p.text)) for p in read])
-    return round(inside / total, 3) if total else 0.0
+    return round(min(sum(held.values()) / total, 1.0), 3) if total else 0.0

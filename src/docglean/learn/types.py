@@ -106,6 +106,16 @@ def _are_codes(texts: list[str], numbers: dict[str, dict[DecimalMark, int | floa
 
 def _names(texts: list[str]) -> ColumnType | None:
     """Capitalised words alone may be places or products, so half must have initials or a known forename."""
-    scores = [name_likeness(text) for text in texts]
-    fits = _most(sum(score >= LIKELY for score in scores), texts)
-    return ColumnType("names") if fits and 2 * sum(score > LIKELY for score in scores) >= len(texts) else None
+    misfits = likely = 0
+    for text in texts:
+        score = name_likeness(text) if _may_be_byline(text) else 0.0
+        misfits, likely = misfits + (score < LIKELY), likely + (score > LIKELY)
+        if not _most(len(texts) - misfits, texts):
+            return None
+    return ColumnType("names") if 2 * likely >= len(texts) else None
+
+
+def _may_be_byline(text: str) -> bool:
+    """Prose, most of whose words are in lower case, is not worth the cost of parsing."""
+    words = text[:200].split()
+    return 2 * sum(map(str.islower, words)) <= len(words)

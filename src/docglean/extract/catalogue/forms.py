@@ -1,4 +1,4 @@
-"""Finding a form among a document's first and last pages, and reading its boxes."""
+"""Fitting a form template to a page, and reading its boxes."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from rapidfuzz import fuzz
 
-from docglean.document import Block, Document, Paragraph, Table
+from docglean.document import Document
 from docglean.document.outline import Outline
 from docglean.extract.catalogue.boxes import fill_boxes, parts_of, unknown_labels
 from docglean.extract.catalogue.placing import SURE_LIKENESS, Candidates, Label, Placed
@@ -21,18 +21,12 @@ from docglean.record import Evidence, Value
 from docglean.templates.model import Field, Template
 from docglean.text import field_name, label_key, letters
 
-TELLING_KEY = 8
-"""Letters. A shorter label occurs in any prose."""
 ENOUGH_KEYS = 4
 """A page is laid out as a form only if its plain text has this many labels."""
-MANY_BOXES = 8
 CAPTION_GAIN = 8
 SCANNED = 0.92
 """The chance that OCR made no unnoticed slip in a box."""
-MOST_ROWS = 60
-"""A longer table in a Word file is data, and no form."""
 
-NUMBERED_LABEL = re.compile(r"(?<!\S)\d{1,2}[a-f]?\. ?[A-Z]")
 _CONTINUED = re.compile(r"\bcont(?:inued|inuation|['’]?d|\.)|\bconcl", re.IGNORECASE)
 
 
@@ -124,7 +118,7 @@ class Form:
     def _fit(self, found: dict[str, bool], printed: str, gain: float) -> FormFit:
         """`found` says of each label that is there whether it has the template's number."""
         match = self.template.match
-        captions = sum(_is_printed(caption, printed) for caption in self.captions)
+        captions = sum(is_printed(caption, printed) for caption in self.captions)
         # Many an ordinary form asks for a title, a date and a project number; only the caption or numbers tell.
         unnumbered = 1.0 if captions else 0.4
         by_key = {label_key(text) for text in found}
@@ -134,7 +128,7 @@ class Form:
             for spellings in self._marks
         ]
         score = sum(weights) / len(weights) if weights else float(captions > 0)
-        lacking = [text for text in match.text if not _is_printed(letters(text), printed)]
+        lacking = [text for text in match.text if not is_printed(letters(text), printed)]
         missing = [spellings[0] for spellings, weight in zip(self._marks, weights, strict=True) if not weight]
         matched = score > 0 and score >= match.share and not lacking
         return FormFit(self, gain + CAPTION_GAIN * captions, score, matched, lacking + missing)
@@ -193,79 +187,14 @@ class Form:
         return max(boxes, key=lambda box: box[1].box[1])[0] if boxes else None
 
 
-class Forms:
-    """All form templates."""
-
-    def __init__(self, templates: list[Template]) -> None:
-        self.forms = [Form(template) for template in templates]
-        self._keys = {key for form in self.forms for key in form.keys if len(key) >= TELLING_KEY or len(form.keys) < 12}
-        self._row_keys = {label_key(label.text) for form in self.forms for label in form.labels}
-
-    def find(self, document: Document, *, forced: bool = False) -> FormFit | None:
-        """The best fit: a user's template before a built-in one, then the one that accounts for most of its page."""
-        fits = [fit for fit in self.fits(document) if fit.matched or (forced and fit.score)]
-        return max(fits, key=lambda fit: (fit.form.template.origin == "user", fit.gain), default=None)
-
-    def fits(self, document: Document) -> list[FormFit]:
-        """How the templates fit the pages that could be their form. The search ends at the first page that is."""
-        if not self.forms:
-            return []
-        if not document.paged:
-            tables = self._tables(document.page(1).blocks)
-            return [form.fit_tables(Outline(tables)) for form in self.forms] if tables else []
-        fits: list[FormFit] = []
-        for number in self._likely_pages(document):
-            page = FormPage(document, number)
-            keys = {key for key in self._keys if key in page.printed}
-            most = max(len(keys & form.keys) for form in self.forms)
-            # On a poor scan few labels are whole, so their count says little.
-            least = 0 if page.page.scanned and most < 2 * ENOUGH_KEYS else most / 2
-            forms = [form for form in self.forms if len(keys & form.keys) >= least or form.template.origin == "user"]
-            fits += [form.fit(page) for form in forms]
-            if any(fit.matched for fit in fits):
-                break
-        return fits
-
-    def _likely_pages(self, document: Document) -> list[int]:
-        """The pages worth reading, the likeliest first, and those that need OCR last."""
-        likely = []
-        for number in document.end_numbers:
-            glance = document.glance(number)
-            printed = letters(glance.text)
-            keys = {key for key in self._keys if key in printed}
-            count = max(len(keys & form.keys) - form.enough_keys for form in self.forms)
-            if glance.needs_ocr:
-                is_likely = glance.looks_like_form and (bool(keys) or self._has_caption(printed))
-            else:
-                is_numbered = len(keys) > 1 and len(NUMBERED_LABEL.findall(glance.text)) >= MANY_BOXES
-                is_likely = count >= 0 or is_numbered or (bool(keys) and self._has_caption(printed[:300]))
-            # The back of a form, with its instructions, has all the labels too.
-            if is_likely and "instructionsforcompleting" not in printed[:200]:
-                likely.append((glance.needs_ocr, -count, number))
-        return [number for *_, number in sorted(likely)]
-
-    def _has_caption(self, printed: str) -> bool:
-        return any(_is_printed(form.captions[0], printed) for form in self.forms if form.captions)
-
-    def _tables(self, blocks: list[Block]) -> list[Block]:
-        """The tables whose rows start with labels, each with the paragraph before it, which may be the caption."""
-        found: list[Block] = []
-        for at, block in enumerate(blocks):
-            if isinstance(block, Table) and ENOUGH_KEYS <= len(block.rows) <= MOST_ROWS:
-                firsts = [row[0].blocks[0] for row in block.rows if row and row[0].blocks]
-                lines = [first.text[:80].partition("\n")[0] for first in firsts if isinstance(first, Paragraph)]
-                if len(self._row_keys.intersection(map(label_key, lines))) >= ENOUGH_KEYS:
-                    found += [*(b for b in blocks[max(at - 2, 0) : at] if isinstance(b, Paragraph)), block]
-        return found
-
-
 def _is_box(field: Field) -> bool:
     """Whether a field is simply what its label's box holds."""
     has_rule = field.section or field.until or field.columns or field.control or field.path or field.take != "first"
     return bool(field.label) and not has_rule
 
 
-def _is_printed(key: str, printed: str) -> bool:
+def is_printed(key: str, printed: str) -> bool:
+    """Whether some letters stand among others, but for a few slips."""
     return key in printed or (
         len(printed) > len(key) and fuzz.partial_ratio(key, printed, score_cutoff=SURE_LIKENESS) > 0
     )

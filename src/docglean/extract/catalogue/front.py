@@ -6,6 +6,9 @@ import re
 from collections import Counter
 from collections.abc import Collection
 from functools import cache
+from typing import Any
+
+import re2
 
 from docglean.document import Document, Paragraph, paragraphs_of
 from docglean.document.pages import END_PAGES
@@ -44,7 +47,11 @@ def front_findings(document: Document, cover: int | None, filled: Collection[str
             continue
         for number, text in texts.items():
             is_near = name not in _ON_COVER or (cover is not None and 0 <= number - cover <= 2)
-            if is_near and _sign(name).search(text) and (value := _value(name, _front(document, number))):
+            if (
+                is_near
+                and _quick_sign(name).search(text.encode("utf-8", "ignore"))
+                and (value := _value(name, _front(document, number)))
+            ):
                 tidy(value, term.dc)
                 if value.text:
                     findings.add(name, value, term.dc)
@@ -85,7 +92,13 @@ def _sign(name: str) -> re.Pattern[str]:
     if name not in _SECTIONS:
         return re.compile("|".join(term.patterns), re.IGNORECASE | re.MULTILINE)
     labels = "|".join(" ?".join(label.replace(" ", "")) for label in term.labels)
-    return re.compile(rf"^ *({labels})(?: *[:：.—–-]\s*| *$\s*)", re.IGNORECASE | re.MULTILINE)
+    return re.compile(rf"^ *({labels})(?: *[:：.—–-]\s*|[ \r]*$\s*)", re.IGNORECASE | re.MULTILINE)
+
+
+@cache
+def _quick_sign(name: str) -> Any:
+    """The same for whole pages in UTF-8, which RE2 searches many times faster."""
+    return re2.compile(f"(?im){_sign(name).pattern}".encode())
 
 
 def _value(name: str, paragraphs: list[Paragraph]) -> Value | None:

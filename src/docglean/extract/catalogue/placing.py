@@ -38,7 +38,8 @@ class Label:
         numbered = BOX_NUMBER.match(text.partition(" ")[0])
         self.number = numbered[1].lower() if numbered else ""
         words = text[numbered.end() :] if numbered else text
-        self.key = letters(_HINT.sub("", words)) or letters(words)
+        self.words = _HINT.sub("", words).strip() or words
+        self.key = letters(self.words)
         forms = {self.key, letters(words)}
         self.forms = sorted(key for key in {*forms, *(self.number + key for key in forms)} if len(key) <= LONGEST_KEY)
 

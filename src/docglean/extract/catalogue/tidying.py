@@ -28,7 +28,7 @@ _DASHES = str.maketrans("‐‑‒–—−", "------")
 _UNFILLED_NUMBER = re.compile(r"(?<![A-Za-z])[xX#?]{3,}(?![A-Za-z])|\bTB[AD]\b")
 _ADDRESS = re.compile(
     r"^(?:\d+[A-Za-z]?(?:-\d+)? \w|ATTN|Attn|P\.? ?O\.? Box|PO Box|Box \d|Mail (?:Stop|Code)|Suite|Code \d"
-    r"|Bldg|Building \d)|(?<![\w-])\d{4,5}(?:-\d{4})?\b|^[A-Z]{2}$|^D\.? ?C\b"
+    r"|Bldg|Building \d)|(?<![\w-])\d{4,5}\b|\d{5}-\d{4}|^[A-Z]{2}$|^D\.? ?C\b"
     r"|\b(?:Street|Avenue|Ave|Road|Blvd|Drive|Parkway)\.?(?: [NS][EW])?$"
 )
 _NO_SUBJECT = re.compile(r"\W*(?:[a-z]|\d\d?)\W*|https?://.*", re.IGNORECASE)

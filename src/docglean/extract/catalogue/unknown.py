@@ -2,8 +2,12 @@
 
 from __future__ import annotations
 
+from functools import cache
+
 from docglean.document import Document
-from docglean.extract.catalogue.forms import MANY_BOXES, NUMBERED_LABEL, FormPage
+from docglean.extract.catalogue.forms import FormPage, is_printed
+from docglean.extract.catalogue.locating import MANY_BOXES, NUMBERED_LABEL
+from docglean.extract.catalogue.sieve import Sieve
 from docglean.extract.catalogue.tidying import tidy
 from docglean.extract.catalogue.vocabulary import field_by_key, field_of, vocabulary
 from docglean.extract.findings import Findings
@@ -36,9 +40,19 @@ def unknown_form(document: Document) -> Findings | None:
 def _may_be_form(document: Document, number: int) -> bool:
     glance = document.glance(number)
     if glance.needs_ocr:
-        return glance.looks_like_form and (number in document.content.pages or _names_in(glance.text) >= {"title"})
+        return glance.looks_like_form and any(
+            is_printed(letters(c), letters(glance.text)) for c in vocabulary().captions
+        )
+    if not (_sieve("abstract", "subjects").count(glance.text) and _sieve("title").count(glance.text)):
+        return False
     names = _names_in(glance.text)
     return len(names) >= LEAST_FIELDS - 1 and "title" in names
+
+
+@cache
+def _sieve(*names: str) -> Sieve:
+    terms = [vocabulary().fields[name] for name in names]
+    return Sieve(label for term in terms for label in (*term.labels, *term.endings))
 
 
 def _names_in(text: str) -> set[str]:

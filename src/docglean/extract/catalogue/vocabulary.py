@@ -22,6 +22,8 @@ class Term(msgspec.Struct):
 
 class Vocabulary(msgspec.Struct):
     placeholders: list[str]
+    captions: list[str]
+    guidance: list[str]
     fields: dict[str, Term]
     languages: dict[str, str]
 

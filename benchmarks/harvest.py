@@ -1,5 +1,6 @@
 """The whole harvest through the command, beside peers that only read the same files."""
 
+import compileall
 import io
 import os
 import random
@@ -11,6 +12,7 @@ import time
 import zipfile
 from collections.abc import Callable
 from functools import partial
+from importlib import resources
 from pathlib import Path
 
 from benchmarks.corpus import write_forms, write_reports
@@ -21,6 +23,8 @@ _TEXT = re.compile(rb"(<w:t(?: [^>]*)?>[^<]*)(</w:t>)")
 
 
 def run(quick: bool) -> None:
+    # As an installation does; otherwise every process may spend its first moments compiling.
+    compileall.compile_dir(Path(str(resources.files("docglean"))), quiet=1)
     _start_up()
     count = 400 if quick else 2000
     with tempfile.TemporaryDirectory() as scratch:

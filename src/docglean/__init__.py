@@ -1,11 +1,4 @@
-"""Turn a folder of documents into a clean table.
-
-import docglean
-
-collection = docglean.harvest("reports", into="collection")
-for record in collection:
-    print(record.path, record.dc.get("title"))
-"""
+"""Turn a folder of documents into a clean table. Start with `harvest(folder, into=...)`."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -15,10 +8,11 @@ if TYPE_CHECKING:
     from docglean.operations.collection import Collection, harvest, read
     from docglean.operations.watch import watch
     from docglean.record import Record
+    from docglean.templates.files import load_template
     from docglean.templates.model import Template
 
 __version__ = "0.1.0"
-__all__ = ["Collection", "DocgleanError", "Record", "Template", "harvest", "read", "watch"]
+__all__ = ["Collection", "DocgleanError", "Record", "Template", "harvest", "load_template", "read", "watch"]
 
 _HOMES = {
     "Collection": "operations.collection",
@@ -26,6 +20,7 @@ _HOMES = {
     "Record": "record",
     "Template": "templates.model",
     "harvest": "operations.collection",
+    "load_template": "templates.files",
     "read": "operations.collection",
     "watch": "operations.watch",
 }

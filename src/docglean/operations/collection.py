@@ -3,12 +3,16 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import wraps
 from pathlib import Path
+from typing import Concatenate, ParamSpec, TypeVar
 
 from docglean import readers
 from docglean.document import Document
 from docglean.errors import ReadError
+from docglean.operations import corrections, regroup
+from docglean.operations import evaluate as evaluating
 from docglean.operations import export as exporting
 from docglean.operations import harvest as harvesting
 from docglean.operations import query as querying
@@ -18,6 +22,20 @@ from docglean.record import Record
 from docglean.store import Filter, Group, Store
 from docglean.store.originals import read_original
 from docglean.templates.model import Template
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+def _method(operation: Callable[Concatenate[Store, P], T]) -> Callable[Concatenate[Collection, P], T]:
+    """An operation on an open store as a method of a collection, with the same arguments and description."""
+
+    @wraps(operation)
+    def method(collection: Collection, /, *arguments: P.args, **options: P.kwargs) -> T:
+        with Store.open(collection) as store:
+            return operation(store, *arguments, **options)
+
+    return method
 
 
 class Collection(os.PathLike[str]):
@@ -69,10 +87,19 @@ class Collection(os.PathLike[str]):
         with Store.open(self) as store:
             store.corrections.accept(store.find(file).id, accepted)
 
-    def refresh(self) -> None:
-        """Apply edits of the templates to the records, without looking for new files."""
-        with Store.open(self) as store:
-            harvesting.refresh(store)
+    def split_group(self, name: str, files: Iterable[Place]) -> bool:
+        """Make a new group of some files. Returns whether later files can be recognised as belonging to it."""
+        return _method(regroup.split_group)(self, name, [self.record(file).id for file in files])
+
+    refresh = _method(harvesting.refresh)
+    correct = _method(corrections.correct)
+    correct_from_workbook = _method(corrections.correct_from_workbook)
+    undo = _method(corrections.undo)
+    evaluate = _method(evaluating.evaluate)
+    rename_group = _method(regroup.rename_group)
+    merge_groups = _method(regroup.merge_groups)
+    rename_field = _method(regroup.rename_field)
+    drop_field = _method(regroup.drop_field)
 
     # Each of these operations takes a collection's path first, so it serves as a method as it is.
     export = exporting.export

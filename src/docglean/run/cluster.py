@@ -39,9 +39,10 @@ class ClusterExecutor:
             raise MissingExtraError("--cluster", "cluster") from error
         self._address = address
         try:
-            self._client: Any = Client(address, set_as_default=False)  # type: ignore[no-untyped-call]
+            client: Any = Client(address, set_as_default=False)  # type: ignore[no-untyped-call]
         except (OSError, ValueError) as error:
             raise DocgleanError(f"{address}: no Dask scheduler answers there ({error})") from error
+        self._client = client
         try:
             self._client.wait_for_workers(1, timeout=_CONNECT_SECONDS)
         except TimeoutError as error:

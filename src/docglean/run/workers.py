@@ -105,7 +105,7 @@ class _Worker:
 
     def stop(self) -> None:
         """Killed outright: a worker holds nothing to save, and one that hangs in a library heeds no request."""
-        self._pool.stop()
+        self._pool.stop()  # type: ignore[no-untyped-call]
         if self._process:
             with suppress(psutil.Error):
                 self._process.kill()

@@ -25,7 +25,8 @@ def write(db: sqlite3.Connection, entries: Sequence[tuple[Record, str | None]]) 
     stored = dict(db.execute(f"SELECT id, data FROM records WHERE NOT deleted AND id {_IN_IDS}", ids))
     accepted = dict(db.execute(f"SELECT id, fingerprint FROM acceptances WHERE id {_IN_IDS}", ids))
     corrections = _corrections(db, ids)
-    datestamp, tally, rows, changed = now(), Tally(), [], []
+    datestamp, tally, rows = now(), Tally(), []
+    changed: list[tuple[str, str | None]] = []
     for extracted, text in entries:
         record = extracted = replace(extracted, datestamp="")
         if record.id in corrections or record.id in accepted:

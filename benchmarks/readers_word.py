@@ -62,7 +62,9 @@ def _reads(reader: Callable[[bytes], object], data: bytes) -> bool:
 
 def _forget() -> None:
     """Empty the reader's caches, so that a round gains nothing from having seen the same files before."""
+    from docglean.readers.doc import sprms
     from docglean.readers.docx import folding, numbering, parts, styles
 
+    sprms.modifiers.cache_clear()
     for cached in (folding._fold, folding._key, numbering.numbering_in, parts._targets, styles.styles_in):
         cached.cache_clear()

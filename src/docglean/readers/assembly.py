@@ -8,6 +8,7 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from docglean.document import PLAIN, Block, Control, Paragraph, Style
+from docglean.readers.lists import BULLET
 
 Align = Literal["left", "center", "right"]
 Properties = dict[str, Any]
@@ -73,7 +74,7 @@ def shape_of(properties: Properties) -> Shape:
 class Draft:
     """The paragraph that a reader is in the middle of. One draft serves a whole story, paragraph after paragraph."""
 
-    __slots__ = ("anchored", "controls", "new_page", "styles", "texts")
+    __slots__ = ("anchored", "controls", "lone_number", "new_page", "styles", "texts")
 
     def __init__(self) -> None:
         self.texts: list[str] = []
@@ -82,6 +83,12 @@ class Draft:
         self.anchored: list[Block] = []
         """Pictures and the content of text boxes, which follow the paragraph."""
         self.new_page = False
+        self.lone_number = ""
+        """The number of the last paragraph that had nothing else to show."""
+
+    def take_lone_number(self) -> str:
+        number, self.lone_number = self.lone_number, ""
+        return number
 
     def add(self, text: str, style: Style) -> None:
         self.texts.append(tidy(text))
@@ -128,8 +135,9 @@ class Draft:
             if PAGE_BREAK in whole:
                 paragraph.text, self.new_page = text.replace(PAGE_BREAK, "\n"), True
             blocks.append(paragraph)
-        elif shape.new_page:
-            self.new_page = True
+        else:
+            self.new_page |= shape.new_page
+            self.lone_number = "" if number == BULLET else number
         if self.anchored:
             blocks += self.anchored
             self.anchored = []

@@ -6,7 +6,7 @@ from bisect import bisect_right
 
 from msgspec import Struct
 
-from docglean.document import Block, Cell, Table
+from docglean.document import Block, Cell, Paragraph, Table
 
 _EDGE_TOLERANCE = 20  # twips: edges within a point of each other are one line of the grid
 
@@ -35,6 +35,12 @@ class Grid:
             row.append(cell)
             self._here[cell.column] = cell
 
+    def number_row(self, number: str) -> None:
+        """An automatic number alone in a row's first cell is that row's serial number, not an empty list item."""
+        row = self.rows[-1]
+        if number and len(row) > 1 and not row[0].blocks and row[0].column == 0:
+            row[0].blocks.append(Paragraph(number))
+
     def finish(self, blocks: list[Block]) -> None:
         if any(self.rows):
             blocks.append(Table(self.rows))
@@ -52,6 +58,7 @@ class EdgedCell(Struct):
 
 class _OpenTable(Struct):
     rows: list[list[tuple[EdgedCell, list[Block]]]] = []
+    numbers: dict[int, str] = {}
     cells: list[list[Block]] = []
     blocks: list[Block] = []
 
@@ -70,14 +77,16 @@ class TableStack:
             if self._open[-1].cells:
                 self.end_row(len(self._open) - 1, [])
             table = self._open.pop()
-            _lay_out(table.rows).finish(self._open[-1].blocks)
+            _lay_out(table).finish(self._open[-1].blocks)
             self._open[-1].blocks += table.blocks
         return self._open[depth].blocks
 
-    def end_cell(self, depth: int) -> None:
-        blocks = self.blocks_at(depth)
-        self._open[depth].cells.append(blocks)
-        self._open[depth].blocks = []
+    def end_cell(self, depth: int, lone_number: str) -> None:
+        blocks, table = self.blocks_at(depth), self._open[depth]
+        if not table.cells:
+            table.numbers[len(table.rows)] = lone_number
+        table.cells.append(blocks)
+        table.blocks = []
 
     def end_row(self, depth: int, edges: list[EdgedCell], *, deleted: bool = False) -> None:
         self.blocks_at(depth)
@@ -93,17 +102,18 @@ class TableStack:
         table.cells = []
 
 
-def _lay_out(rows: list[list[tuple[EdgedCell, list[Block]]]]) -> Grid:
+def _lay_out(table: _OpenTable) -> Grid:
     lines: list[int] = []
-    for edge in sorted({edge for row in rows for cell, _ in row for edge in (cell.left, cell.right)}):
+    for edge in sorted({edge for row in table.rows for cell, _ in row for edge in (cell.left, cell.right)}):
         if not lines or edge - lines[-1] > _EDGE_TOLERANCE:
             lines.append(edge)
     grid = Grid()
-    for row in rows:
+    for index, row in enumerate(table.rows):
         grid.start_row()
         column = bisect_right(lines, row[0][0].left) - 1
         for cell, blocks in row:
             span = max(bisect_right(lines, cell.right) - 1 - column, 1)
             grid.add(Cell(blocks, column, span, 1, cell.shaded), cell.joins_above, cell.joins_left)
             column += span
+        grid.number_row(table.numbers.get(index, ""))
     return grid

@@ -183,3 +183,21 @@ def test_folding_never_changes_what_is_read():
         parts = w.parts(paragraph(inline(2)), table(row(cell(paragraph(inline(1))), "b")), last)
         unfolded = {name: SPELLINGS["another prefix"](part) for name, part in parts.items()}
         assert read(w.zipped(parts)).content == read(w.zipped(unfolded)).content
+
+
+def test_an_empty_item_is_dropped_unless_it_numbers_a_row():
+    rows = row(cell(w.item("")), "Peas"), row("Notes", cell(w.item("")))
+    found = body(docx(table(*rows), w.item(""), numbering=w.numbering(("decimal", "%1."))))
+    assert shown(found) == [[["1.", "Peas"], ["Notes", ""]]]
+
+
+def test_the_text_of_smart_art_follows_its_picture():
+    diagram = b"<dataModel><ptLst><pt><t><p><r><t>Sow</t></r><r><t>ing</t></r></p></t></pt></ptLst></dataModel>"
+    content = paragraph('<w:r><w:drawing><relIds r:dm="diagram"/></w:drawing></w:r>')
+    assert shown(body(docx(content, diagram=diagram))) == ["", "Sowing"]
+
+
+def test_words_own_prompt_is_empty_even_where_it_has_lost_its_flag():
+    prompt = "Click or tap here to enter text."
+    content = paragraph("Owner: ", control(run(prompt))), control(paragraph(prompt)), paragraph(prompt)
+    assert shown(body(docx(*content))) == ["Owner:", "", prompt]

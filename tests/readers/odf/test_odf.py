@@ -9,6 +9,7 @@ STYLES = """
 </text:outline-style><style:style style:name="Big" style:family="paragraph">
 <style:text-properties fo:font-size="150%" fo:font-weight="700"/></style:style>"""
 ITEM = "<text:list text:style-name='L' {}><text:list-item {}><text:p>x</text:p></text:list-item></text:list>"
+SERIAL = f"<table:table-cell>{ITEM.format('', '').replace('>x<', '><')}</table:table-cell>"
 CELL = "<table:table-cell table:number-columns-repeated='2'><text:p>x</text:p></table:table-cell>"
 
 
@@ -22,6 +23,7 @@ CELL = "<table:table-cell table:number-columns-repeated='2'><text:p>x</text:p></
         (ITEM.format("", "") * 2 + ITEM.format("text:continue-numbering='true'", ""), ["a) x", "a) x", "b) x"]),
         (ITEM.format("", "text:start-value='4'"), ["d) x"]),
         (f"<table:table><table:table-row>{CELL}</table:table-row></table:table>", [[["x", "x"]]]),
+        (f"<table:table><table:table-row>{SERIAL}{CELL}</table:table-row></table:table>", [[["a)", "x", "x"]]]),
     ],
 )
 def test_text_reads_as_it_is_shown(source, expected):

@@ -22,6 +22,7 @@ LISTS = (
         (r"{\upr{old}{\*\ud{new}}}", ["new"]),
         (BOX, ["☒"]),
         (r"\trowd\clmgf\cellx1000\clmrg\cellx2000\cellx3000\intbl a\cell\cell b\cell\row\pard c", [[["a", "b"]], "c"]),
+        (r"\intbl{\listtext 1.\tab}\cell a\cell\row", [[["1.", "a"]]]),
         (LISTS + r"\pard\ls1 a\par\ilvl1 b\par\ilvl0 c\par\pard d", ["III. a", "(a) b", "IV. c", "d"]),
         (r"\pard{\*\pn\pnlvlbody\pnlcltr\pnstart2{\pntxta )}}a\par b\par\pard c", ["b) a", "c) b", "c"]),
         (r"\pard{\pntext\'b7\tab}{\*\pn\pnlvlblt{\pntxtb\'b7}}a\par b\par", ["• a", "• b"]),

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import struct
 from collections.abc import Iterator
+from functools import lru_cache
 
 from docglean.readers.assembly import Properties, is_shade
 from docglean.readers.grid import EdgedCell
@@ -71,8 +72,9 @@ _PALETTE = (
 Modifiers = list[tuple[int, bytes]]
 
 
+@lru_cache(maxsize=4096)
 def modifiers(data: bytes, old: bool) -> Modifiers:
-    """Each modifier's code, as Word 97 has it, and its operand."""
+    """Each modifier's code, as Word 97 has it, and its operand. The list is shared, and must not be changed."""
     found, at = [], 0
     while at + 1 < len(data):
         if old:

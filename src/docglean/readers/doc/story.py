@@ -112,7 +112,7 @@ class Stories:
                     printed = self._counters.next(definition, level) if definition else ""
                     draft.finish(tables.blocks_at(depth), shape, printed, level + 1)
                 if ends_cell:
-                    tables.end_cell(depth)
+                    tables.end_cell(depth, draft.take_lone_number())
                 if place in self._section_after and self._section_after[place].get(_BREAK_KIND) != 0:
                     draft.new_page = True
             start = place + 1
@@ -142,8 +142,9 @@ class Stories:
         return look
 
     def _shows(self, place: int, style: int = 0) -> bool:
-        runs = self._file.runs(place, min(place + 1, len(self._file.text)))
-        return self._hidden or not any(self._look(style, stored, changes)[0].hidden for _, _, stored, changes in runs)
+        for _, _, stored, changes in self._file.runs(place, min(place + 1, len(self._file.text))):
+            return self._hidden or not self._look(style, stored, changes)[0].hidden
+        return True
 
     def _add_runs(self, first: int, last: int, style_id: int, draft: Draft, fields: Fields, nesting: int) -> None:
         for place, end, stored, changes in self._file.runs(first, last):

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from msgspec import Struct
 
 from docglean.document import TICKED, UNTICKED
@@ -13,6 +15,13 @@ from docglean.readers.package import Element, integer, local_name
 _WRAPPERS = frozenset(
     {"docPartObj", "docPartList", "group", "repeatingSection", "repeatingSectionItem", "citation", "bibliography"}
 )
+
+_STOCK_PROMPT = re.compile(r"\s*(Click (or tap )?(here )?to enter (text|a date)|Choose an item)\.\s*")
+
+
+def is_stock_prompt(text: str) -> bool:
+    """Formatting a placeholder makes Word take it for a value, though nobody has filled it in."""
+    return bool(_STOCK_PROMPT.fullmatch(text))
 
 
 class ContentControl(Struct):

@@ -4,16 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 
-from docglean.document import Block, Style
+from docglean.document import Block, Paragraph, Style
 from docglean.readers.assembly import Draft, Properties, shape_of, style_of, tidy
-from docglean.readers.docx.controls import content_control, form_field
+from docglean.readers.docx.controls import content_control, form_field, is_stock_prompt
 from docglean.readers.docx.folding import SEPARATOR
 from docglean.readers.docx.formatting import run_properties
-from docglean.readers.docx.names import COMPATIBILITY, MATH, W, hexadecimal
+from docglean.readers.docx.names import COMPATIBILITY, MATH, RELATIONSHIP_ID, W, hexadecimal
 from docglean.readers.docx.parts import Parts
 from docglean.readers.docx.styles import Look
 from docglean.readers.fields import Fields
-from docglean.readers.package import Element, local_name
+from docglean.readers.package import Element, local_name, parse_xml
 from docglean.readers.symbols import symbol, symbol_table
 
 DELETIONS = (W + "del", W + "moveFrom")
@@ -143,6 +143,9 @@ class Runs:
         control, mark = content_control(element), self.draft.mark()
         if control.shows is None:
             self._content(control.content, setting)
+            texts, start = mark
+            if is_stock_prompt("".join(texts[start:])):
+                texts[start:] = [""] * (len(texts) - start)
         elif control.shows:
             self._add(control.shows, (self._look({}, setting)[0], None))
         if control.is_field and not self.fields.muting:
@@ -191,8 +194,11 @@ class Runs:
             name = local_name(element)
             if name == "txbxContent":
                 self.draft.anchored += self._read_box(element)
-            elif name in ("pic", "imagedata", "chart", "relIds"):
+            elif name in ("pic", "imagedata", "chart"):
                 self.draft.add_picture()
+            elif name == "relIds":
+                self.draft.add_picture()
+                self._diagram(element.get(RELATIONSHIP_ID.removesuffix("id") + "dm", ""), look[0])
             elif name == "textpath" and (text := element.get("string")):  # WordArt
                 self._add(f" {text} ", look)
             elif name == "AlternateContent":
@@ -200,6 +206,13 @@ class Runs:
                     self._drawing(branch, look)
             elif name not in _GEOMETRY:
                 self._drawing(element, look)
+
+    def _diagram(self, link: str, style: Style) -> None:
+        """SmartArt keeps its text in a part of its own."""
+        part = self._parts.related(link)
+        for element in parse_xml(part).iterfind("{*}ptLst//{*}p") if part else ():
+            if text := "".join(run.text or "" for run in element.iter("{*}t")).strip():
+                self.draft.anchored.append(Paragraph(text, style))
 
     def _field_mark(self, element: Element, style: Style | None) -> None:
         kind = element.get(W + "fldCharType")

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 from docglean.document import Block, Cell, Control, Paragraph
 from docglean.readers.assembly import Properties, Shape
-from docglean.readers.docx.controls import ContentControl, content_control
+from docglean.readers.docx.controls import ContentControl, content_control, is_stock_prompt
 from docglean.readers.docx.folding import SEPARATOR
 from docglean.readers.docx.formatting import cell_properties, paragraph_properties, row_properties, table_properties
 from docglean.readers.docx.names import RELATIONSHIP_ID, W, value_of
@@ -116,20 +116,24 @@ class Story:
                 first = self._region_of(style, in_first_row, whole.get("firstColumn", True))
                 other = self._region_of(style, in_first_row, False)
             grid.start_row()
+            draft.lone_number = number = ""
             for cell, control in _members(row, _CELL):
                 own = self._own(cell, "tcPr", cell_properties)
                 if "deleted" in own and not self._parts.hidden:
                     continue
                 region = self._region = other if column else first
                 blocks = self.blocks(cell)
+                if not column:
+                    number = draft.lone_number
                 if control:
                     blocks = _controlled(blocks, control)
                 elif row_control and row_control.shows == "":
                     blocks = _controlled(blocks, row_control)
                 span = own.get("span", 1)
-                made = Cell(blocks, column, span, 1, own.get("shaded", shaded or region.shaded))
+                made = Cell(blocks, column, span, 1, bool(own.get("shaded", shaded or region.shaded)))
                 grid.add(made, own.get("joins_above", False), own.get("joins_left", False))
                 column += span
+            grid.number_row(number)
             self._runs.deleted -= deleted
         grid.finish(found)
         draft.new_page = False
@@ -173,7 +177,8 @@ def _controlled(blocks: list[Block], control: ContentControl) -> list[Block]:
     """The blocks inside a control, as it shows them."""
     if not control.is_field:
         return blocks
-    if control.shows is not None or not blocks:
+    is_prompt = len(blocks) == 1 and isinstance(blocks[0], Paragraph) and is_stock_prompt(blocks[0].text)
+    if control.shows is not None or is_prompt or not blocks:
         text = control.shows or ""
         return [Paragraph(text, controls=(Control(0, len(text), control.name),))]
     for block in blocks:

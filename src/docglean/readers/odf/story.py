@@ -46,6 +46,7 @@ class Stories:
         self._item = ("", 0)
         """The number and level of the list item whose first paragraph comes next."""
         self._depth = -1
+        self._lone_number = ""
         self._in_unseen = False
         self._open_deletions: set[str | None] = set()
         self.notes: list[Block] = []
@@ -62,6 +63,7 @@ class Stories:
         found: list[Block] = []
         self._read(elements, found, "", None, 0)
         self._depth -= 1
+        self._lone_number = self._draft.lone_number
         self._draft, self._fields, self._item = outer
         return found
 
@@ -225,12 +227,14 @@ class Stories:
             shaded = self._styles.of("table-row", row.get(TABLE + "style-name")).get("shaded", False)
             for _ in self._repeats(row, "rows"):
                 grid.start_row()
-                column = 0
+                column, number = 0, ""
                 for cell in row:
                     for _ in self._repeats(cell, "columns"):
                         if str(cell.tag).endswith("}table-cell"):
                             grid.add(self._cell(cell, column, shaded))
+                            number = number if column else self._lone_number
                         column += 1
+                grid.number_row(number)
         for index, cells in enumerate(grid.rows):
             for made in cells:
                 made.row_span = min(made.row_span, len(grid.rows) - index)

@@ -44,7 +44,7 @@ class Story:
     def end_cell(self, properties: Properties, nested: bool) -> None:
         if not nested:
             properties = properties | {"itap": 1}
-        self._tables.end_cell(self.end_paragraph(properties, 1 + nested))
+        self._tables.end_cell(self.end_paragraph(properties, 1 + nested), self.draft.take_lone_number())
 
     def end_row(self, properties: Properties, nested: bool, deleted: bool) -> None:
         depth = max(properties.get("itap", 0), 2) if nested else 1

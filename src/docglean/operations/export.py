@@ -26,6 +26,7 @@ Progress = Callable[[int, int], None]
 """Is told how many records are done, and how many there are."""
 
 _PROGRESS_STEP = 200
+_TABULAR = ("xlsx", "csv", "parquet")
 
 
 @dataclass(frozen=True)
@@ -102,7 +103,7 @@ def export(
         usual = () if chosen.name == "jsonl" else ("ok", "review")
         wanted = Filter(groups=choice.groups, statuses=choice.statuses or usual, ids=ids)
         digest = bool(choice.fields or choice.kinds) and not words
-        reader = _Reader(store, wanted, choice if digest else None, chosen.catalogue, progress)
+        reader = _Reader(store, wanted, choice if digest else None, chosen, progress)
         publication = Publication(
             reader.records,
             title=title or _title((choice.groups[0] if len(choice.groups) == 1 else "") or store.folder.resolve().name),
@@ -187,8 +188,8 @@ def _write_to_path(publication: Publication, format: Format, path: Path, each: b
 class _Reader:
     """Gives a writer the chosen records as often as it asks, and counts them."""
 
-    def __init__(self, store: Store, wanted: Filter, only: Choice | None, whole: bool, progress: Progress | None):
-        self.store, self.wanted, self.only, self.whole, self.progress = store, wanted, only, whole, progress
+    def __init__(self, store: Store, wanted: Filter, only: Choice | None, format: Format, progress: Progress | None):
+        self.store, self.wanted, self.only, self.format, self.progress = store, wanted, only, format, progress
         self.count = self.review = 0
 
     def records(self) -> Iterator[Record]:
@@ -209,8 +210,11 @@ class _Reader:
         for record in records:
             values = {name: record.fields[name] for name in names if name in record.fields} if names else record.fields
             values = {name: value for name, value in values.items() if not kinds or kind_of(value) in kinds}
-            if values:
-                yield record if self.whole else replace(record, fields=values, dc={})
+            if values and self.format.catalogue:
+                yield record
+            elif values:
+                # A document still takes its headings from Dublin Core; a table would gain unwanted columns.
+                yield replace(record, fields=values, dc={} if self.format.name in _TABULAR else record.dc)
 
 
 def _address(store: Store, record: Record) -> str | None:

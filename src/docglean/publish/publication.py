@@ -57,7 +57,7 @@ def _digits(text: str, count: int) -> str:
 
 
 def mark(record: Record) -> str:
-    """A stable name for a record that is safe anywhere. It ends in check digits, so that no other name passes for it."""
+    """A stable, safe name for a record. It ends in check digits, so that no other name passes for it."""
     digits = _digits(record.id or record.path, 12)
     return digits + _digits(digits, 4)
 

@@ -19,6 +19,7 @@ from docglean.publish.values import clean
 
 RECORDS_AT_ONCE = 300
 """Typst holds a whole layout in memory. More records are set in turns and joined, which loses the bookmarks."""
+_COMPILATIONS_REMEMBERED = 11
 
 
 def write(publication: Publication, out: BinaryIO) -> None:
@@ -26,6 +27,7 @@ def write(publication: Publication, out: BinaryIO) -> None:
     first = _set(publication, list(islice(waiting, RECORDS_AT_ONCE)), 0)
     joined = None
     while batch := list(islice(waiting, RECORDS_AT_ONCE)):
+        _forget_layouts()
         joined = pypdfium2.PdfDocument(first) if joined is None else joined
         further = pypdfium2.PdfDocument(_set(publication, batch, len(joined)))
         joined.import_pages(further)
@@ -35,6 +37,12 @@ def write(publication: Publication, out: BinaryIO) -> None:
     else:
         joined.save(out)
         joined.close()
+
+
+def _forget_layouts() -> None:
+    """Typst keeps each layout until some compilations have not used it, and has no call to drop one."""
+    for _ in range(_COMPILATIONS_REMEMBERED):
+        typst.compile(b"", font_paths=_fonts())
 
 
 @cache

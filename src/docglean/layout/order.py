@@ -36,7 +36,7 @@ def _cut(blocks: list[Block], axis: int) -> list[list[Block]]:
     end = -1e9
     for block in sorted(blocks, key=lambda block: box_of(block)[axis]):
         box = box_of(block)
-        if box[axis] >= end - 1.5:
+        if not parts or box[axis] >= end - 1.5:
             parts.append([])
         parts[-1].append(block)
         end = max(end, box[axis + 2])

@@ -228,3 +228,11 @@ def test_a_huge_page_is_drawn_smaller(monkeypatch):
     picture = render_page(Pdf().text(72, 100, "Poster").data(), 1, 600)
     assert isinstance(picture, Image.Image)
     assert picture.size == (WIDTH, HEIGHT)
+
+
+def test_text_under_a_matrix_that_overflows_costs_only_itself():
+    huge = "9" * 20
+    for matrix in (f"1 0 0 {huge} 72 720", f"{huge} {huge} {huge} {huge} {huge} {huge}"):
+        pdf = Pdf().text(72, 400, "Kept")
+        pdf.canvas.addLiteral(f"q {matrix} cm {matrix} cm BT {matrix} Tm (Lost) Tj ET Q")
+        assert "Kept" in pdf.read().text()

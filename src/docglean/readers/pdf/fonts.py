@@ -101,6 +101,8 @@ class Looks(dict[int, Look]):
         if font is None:
             font = self._fonts[address] = _font(address)
         a, b, c, d = (math.copysign(1, nominal) * entry for entry in self._matrix[:4])
+        if not math.isfinite(a + b + c + d + nominal):  # PDFium's own arithmetic has overflowed
+            a, b, c, d, nominal = 1.0, 0.0, 0.0, 1.0, 1.0
         along = math.hypot(a, b) or 1.0
         size = abs(nominal) * abs(a * d - b * c) / along
         turns = round(math.atan2(b, a) / (math.pi / 2)) % 4
@@ -126,7 +128,7 @@ class Looks(dict[int, Look]):
             if engine.text_font(Handle(engine.char_object(self._page, at))) == font:
                 engine.char_box(self._page, at, box_at)
                 heights.append(abs(box[2] - box[0] if turns % 2 else box[1] - box[3]))
-        tallest: float = max(heights, default=0.0)
+        tallest: float = max(filter(math.isfinite, heights), default=0.0)
         return stated if 0.3 * stated < tallest < 1.8 * stated else float(round(tallest / ASCENT))
 
 

@@ -18,6 +18,7 @@ from docglean.readers.pdf.words import read_words
 if TYPE_CHECKING:
     from PIL.Image import Image
 
+_FARTHEST = 1e7  # points: a word beyond this, or at no number at all, comes from a broken matrix
 _KEPT_SHEETS = 14  # parsing is most of a page's cost, so the pages at both ends and their neighbours stay loaded
 _PROPERTIES = {
     "title": b"Title",
@@ -84,6 +85,8 @@ class PdfSource:
 
             return scan.read_scan(sheet.render, width, height)
         found = read_words(engine.handle(sheet.text_page.raw), sheet.characters, sheet.frame)
+        for placed in (found.words, found.turned):
+            placed[:] = [word for word in placed if math.hypot(*word.box) < _FARTHEST]
         rules, shades = sheet.graphics.rules, sheet.graphics.shades
         scanned = sheet.is_scan(len(found.words), found.invisible)
         if scanned:

@@ -74,6 +74,14 @@ def test_marc_fields_and_byte_lengths():
     assert from_xml.as_dict()["fields"] == found.as_dict()["fields"]
 
 
+@pytest.mark.parametrize(
+    ("language", "code", "notes"), [("fr", "fre", []), ("en_US", "eng", []), ("Welsh", "und", ["Welsh"])]
+)
+def test_a_language_is_coded_or_else_noted(language, code, notes):
+    (found,) = marc(report(language=[language]))
+    assert (found["008"].data[35:38], [field["a"] for field in found.get_fields("546")]) == (code, notes)
+
+
 def test_a_bare_record_is_entered_under_its_title():
     (found,) = marc(record("in/x.pdf", date="last week"))
     assert (str(found["245"]), found["008"].data[6:15], found.get("264")) == ("=245  00$ax.pdf", "nuuuuuuuu", None)

@@ -1,5 +1,6 @@
 """An open PDF, whose pages are read when they are asked for."""
 
+import math
 from contextlib import suppress
 from typing import TYPE_CHECKING
 

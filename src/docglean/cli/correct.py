@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -44,7 +45,7 @@ def command(collection: str, words: tuple[str, ...], no_teach: bool, dry_run: bo
             _act(store, action, words)
             return
         if len(words) == 3:
-            text = click.get_text_stream("stdin", "utf-8").read() if words[2] == "-" else words[2]
+            text = sys.stdin.buffer.read().decode("utf-8-sig", "replace") if words[2] == "-" else words[2]
             outcome = corrections.correct(store, words[0], words[1], text, teach=not no_teach, dry_run=dry_run)
         elif len(words) == 1:
             outcome = corrections.correct_from_workbook(store, Path(words[0]), teach=not no_teach, dry_run=dry_run)
@@ -94,9 +95,8 @@ def _show(proposal: Proposal) -> None:
         lines += [f"    {line}" for line in proposal.rule.split("\n")]
         among = f"the first {effect.tested:,} of {effect.total:,}" if effect.tested < effect.total else effect.total
         count = len(effect.changes)
-        lines.append(
-            f"  {count or 'No'} other value{' changes' if count < 2 else 's change'} in {among} documents{':' if count else '.'}"
-        )
+        summary = f"{count or 'No'} other {'value changes' if count < 2 else 'values change'} in {among} documents"
+        lines.append(f"  {summary}{':' if count else '.'}")
         for change in effect.changes[:MOST_SHOWN]:
             field = "" if change.field == proposal.field else f" {change.field}:"
             lines.append(f"    {change.path}:{field} {short(change.before)} -> {short(change.after)}")

@@ -21,7 +21,7 @@ _TYPE_NAMES = {"date": "a date", "number": "a number", "boolean": "a yes or no",
 
 
 def conform(record: Record, domain: Domain | None) -> Record:
-    """The record with the wanted fields first, under their names. A failed check is a doubt, which a correction ends."""
+    """The record with the wanted fields first, under their names. A failed check is its value's doubt."""
     if domain is None or record.status == "failed":
         return record
     rest = dict(record.fields)
@@ -34,7 +34,7 @@ def conform(record: Record, domain: Domain | None) -> Record:
         source = next((source for source in present if rest[source].text), next(iter(present), ""))
         if not source and not wanted.required:
             continue
-        fields[name] = checked(rest.pop(source, None) or Value("", "", None, 0.0, Evidence("not found")), wanted)
+        fields[name] = checked(rest.pop(source) if source else Value("", "", None, 0.0, Evidence("not found")), wanted)
         taken.add(source)
         if element := wanted.dc.partition(".")[0] or record.dc_fields.get(source):
             elements[name] = element
@@ -79,7 +79,7 @@ def _respell(value: Value, wanted: Wanted) -> str:
     if not wanted.allowed:
         return ""
     spellings = [(spelling, choice[0]) for choice in wanted.allowed for spelling in choice]
-    found = []
+    found: list[str] = []
     for item in value.value if isinstance(value.value, list) else [value.text]:
         # Punctuation counts first, as "A+" is not "A-".
         meant = {first for spelling, first in spellings if fold(spelling) == fold(squeeze(item)).rstrip(".")} or {

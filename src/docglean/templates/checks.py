@@ -14,7 +14,7 @@ DC_ELEMENTS = (
 RULE_KEYS = ("label", "columns", "options", "control", "path", "start", "pattern", "default")
 """The keys that can find a value. The others only narrow it or describe it."""
 _PATTERN_KEYS = ("pattern", "path")
-_REFERENCE_KEYS = ("after", "before", "within")
+REFERENCE_KEYS = ("after", "before", "within")
 
 
 def template_problems(template: Template) -> Iterator[Problem]:
@@ -70,5 +70,5 @@ def _inner_problems(value: object, keys: Keys, template: Template) -> Iterator[P
     elif isinstance(value, str):
         if keys[-1] in _PATTERN_KEYS and (problem := pattern_problem(value)):
             yield keys, problem
-        if keys[-1] in _REFERENCE_KEYS and value not in template.fields:
+        if keys[-1] in REFERENCE_KEYS and value not in template.fields:
             yield keys, f'"{keys[-1]}" must name a field, not "{value}"; {suggestion(value, template.fields)}'

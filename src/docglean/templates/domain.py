@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Literal
 
@@ -47,7 +47,7 @@ class Domain(Struct, kw_only=True, omit_defaults=True):
     def for_group(self, group: str | None) -> dict[str, Wanted]:
         return {name: wanted for name, wanted in self.fields.items() if not wanted.groups or group in wanted.groups}
 
-    def sources(self, group: str | None, labels: dict[str, Iterable[str]]) -> dict[str, list[str]]:
+    def sources(self, group: str | None, labels: Mapping[str, Iterable[str]]) -> dict[str, list[str]]:
         """For each wanted field, those of the given fields that mean it by name or by label, the best first."""
         names = {name: label_key(name) for name in labels}
         printed = {name: {label_key(label) for label in spellings if label} for name, spellings in labels.items()}

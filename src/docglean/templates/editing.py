@@ -12,7 +12,7 @@ from docglean.templates.syntax import Node, parse
 
 
 def edited(text: str, where: str, wanted: Template, renamed: tuple[str, str] | None = None) -> str:
-    """The text, changed to say what `wanted` does. `renamed` is a field's old and new name, so that it stays in place."""
+    """The text, changed to say what `wanted` does. `renamed` is a field's old and new name; it keeps its place."""
     wanted = replace(wanted, origin="user")
     old, new = plain_keys(parse_template(text, where)), plain_keys(wanted)
     editor = _Editor(text, where)

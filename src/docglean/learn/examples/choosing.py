@@ -11,13 +11,14 @@ from msgspec import Struct
 from msgspec.structs import replace
 from rapidfuzz import fuzz
 
+from docglean.extract.types import parse_date
 from docglean.learn.examples import covers, labelled
 from docglean.learn.examples.patterns import cutting_patterns, shape_of
 from docglean.learn.examples.places import printed_at
 from docglean.learn.examples.trials import Candidate, Example, Specimen, Trial
 from docglean.learn.types import column_type
 from docglean.record import Value
-from docglean.templates.model import Field, Template
+from docglean.templates.model import DateOrder, Field, Template
 from docglean.text import letters
 
 SAMPLE = 20
@@ -41,13 +42,17 @@ class Lesson(Struct):
 
 
 def teach(
-    template: Template, name: str, examples: list[Example], others: list[Specimen], outer: list[str], dc: str = ""
+    template: Template, name: str, examples: list[Example], others: list[Specimen], outer: Value | None, dc: str = ""
 ) -> Lesson:
     """A rule that gives every example, the newest first, and the most fitting values in the other documents.
 
-    `outer` is the label of another field whose value holds the newest example, and `dc` is for a new rule.
+    `outer` is another field's value that holds the newest example, and `dc` is for a new rule.
     """
     newest = examples[0]
+    old = template.fields.get(name)
+    if old and (order := _order_shown(newest.text, newest.specimen.text)) and order != old.order:
+        dated = Candidate(replace(old, type="date", order=order), 0.0)
+        return Lesson(dated.within(template, name), "the value shows the order of day and month")
     if newest.is_met(newest.specimen.value) and (newest.text or name in template.fields):
         return Lesson(None, "the template already gives this value")
     if dc and name not in template.fields:
@@ -89,7 +94,7 @@ class _Search:
     def texts(self, candidate: Candidate) -> list[str]:
         return [value.text if (value := self.value(candidate, other)) else "" for other in self.others]
 
-    def fitting(self, outer: list[str]) -> Iterator[Candidate]:
+    def fitting(self, outer: Value | None) -> Iterator[Candidate]:
         """The candidates that give the newest example."""
         example, narrowed = self.newest, set()
         for base in _distinct(self._bases(outer)):
@@ -115,7 +120,7 @@ class _Search:
         unlabelled = [candidate for candidate in kept[MOST_FINALISTS:] if not candidate.field.label]
         return kept[:MOST_FINALISTS] + unlabelled[:MOST_FINALISTS]
 
-    def _bases(self, outer: list[str]) -> Iterator[Candidate]:
+    def _bases(self, outer: Value | None) -> Iterator[Candidate]:
         old, page = self.old, self.template.match.page
         if old and (old.label or old.start or old.pattern or old.control or old.columns or old.path):
             # On a cover, a rule without a confidence is one that the general model does not overrule.
@@ -201,13 +206,24 @@ class _Search:
         field = replace(field, rare=False, longest=longest, confidence=None)
         if (field.pattern or field.path) and len(given) == 1 and not field.start:
             field.confidence = ONE_EXAMPLE
+        if self.newest.places and (order := _order_shown(self.newest.text, printed_at(self.newest.places[0]))):
+            field.type, field.order = "date", order
         if field.type is None and not field.columns and (column := column_type(given + texts)).type != "text":
             field.type, field.order, field.decimal = column.type, column.order, column.decimal
         return field
 
 
+def _order_shown(typed: str, printed: str) -> DateOrder | None:
+    """The order in which a printed date that could be read in two ways gives the typed one."""
+    orders: tuple[DateOrder, ...] = ("dmy", "mdy", "ymd")
+    meant = parse_date(typed)
+    if meant is None or parse_date(printed):
+        return None
+    return next((order for order in orders if parse_date(printed, order) == meant), None)
+
+
 def _key(candidate: Candidate) -> bytes:
-    return msgspec.json.encode([candidate.field, candidate.ends])
+    return msgspec.json.encode([candidate.field, candidate.ends, candidate.freed])
 
 
 def _reach(candidate: Candidate, value: Value) -> bytes:
@@ -227,4 +243,5 @@ def _distinct(candidates: Iterable[Candidate]) -> list[Candidate]:
 def _likeness(text: str, example: str) -> float:
     """From 0 to 1, by shape and by length."""
     length = min(len(text), len(example)) / max(len(text), len(example))
-    return 0.7 * fuzz.ratio(shape_of(text[:200]), shape_of(example[:200])) / 100 + 0.3 * length
+    shapes = shape_of(text[:200]), shape_of(example[:200])
+    return 0.5 * fuzz.ratio(*shapes) / 100 + 0.3 * (shapes[0] == shapes[1]) + 0.2 * length

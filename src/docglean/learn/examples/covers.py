@@ -26,7 +26,7 @@ def reaching(template: Template, name: str, example: Example) -> Iterator[Candid
         touched = [
             line
             for line in lines
-            if any(p is line.paragraph and start < line.end and line.start < end for p, start, end in place)
+            if any(p is q and start < last and first < end for p, start, end in place for q, first, last in line.ranges)
         ]
         if not touched:
             continue

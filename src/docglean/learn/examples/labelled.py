@@ -13,6 +13,7 @@ from docglean.extract.labels.regions import Part
 from docglean.learn.examples.patterns import cutting_patterns, has_wording
 from docglean.learn.examples.places import Place
 from docglean.learn.examples.trials import Candidate, Example
+from docglean.record import Value
 from docglean.templates.model import Direction, Field, Template
 from docglean.text import label_key, squeeze
 
@@ -20,38 +21,48 @@ LONGEST_LABEL = 120
 NEAR_PARAGRAPHS = 3
 DIRECTIONS: tuple[Direction, ...] = ("auto", "after", "right", "below")
 
+LATER_PLACE = 0.03
+"""Where a text is printed several times, the first is most likely meant."""
 NEW_LABEL, UNLABELLED, BY_SHAPE, BY_PATH = 0.06, 0.12, 0.3, 0.15
 """The costs of the kinds of rule. A bare shape finds something in most documents, so it has to be much better."""
 
 
-def reaching(template: Template, name: str, example: Example, outer: list[str]) -> Iterator[Candidate]:
-    """Rules whose value may hold the example. `outer` is the label of the field whose value it is part of, if any."""
+def reaching(template: Template, name: str, example: Example, outer: Value | None) -> Iterator[Candidate]:
+    """Rules whose value may hold the example. `outer` is another field's value, of which it is a part."""
     old = template.fields.get(name)
     blank = _without_rule(old or Field())
     outline = example.specimen.outline(template)
     if old and old.label:
         yield from (Candidate(replace(old, where=where), 0.02) for where in DIRECTIONS if where != old.where)
         yield from (Candidate(replace(old, take=take), 0.03) for take in ("first", "last", "all") if take != old.take)
-    for parts in filter(None, (parts_of(outline, place) for place in example.places)):
-        at, start, end = parts[0]
-        for control in outline.paragraphs[at].controls:
-            if control.name and control.start <= start and end <= control.end:
-                yield Candidate(replace(old or blank, control=control.name), NEW_LABEL)
-        for distance, phrase in _labels_near(outline, at, start):
-            label, cost = label_of(phrase), NEW_LABEL + 0.01 * distance
-            if old and old.label and phrase.key not in map(label_key, old.label):
-                yield Candidate(replace(old, label=[*old.label, label]), cost - 0.02)
-                yield Candidate(replace(old, label=[*old.label, label], where="auto"), cost)
-            keeps = old is not None and phrase.key in map(label_key, old.label)
-            inside = outer if phrase.key not in map(label_key, outer) else []
-            base = (
-                Candidate(old, 0.02) if old and keeps else Candidate(replace(blank, label=[label], inside=inside), cost)
-            )
-            for placed in _told_apart(base, outline, phrase):
-                yield from (placed.varied(0.002 * n, where=where) for n, where in enumerate(DIRECTIONS))
-        if len(parts) == 1:
-            yield from _by_pattern(blank, outline.paragraphs[at].text, start, end, is_first=not at)
+    for number, parts in enumerate(filter(None, (parts_of(outline, place) for place in example.places))):
+        yield from (each.varied(LATER_PLACE * number) for each in _at_place(template, old, outline, parts, outer))
     yield from _by_path(blank, example)
+
+
+def _at_place(
+    template: Template, old: Field | None, outline: Outline, parts: list[Part], outer: Value | None
+) -> Iterator[Candidate]:
+    blank = _without_rule(old or Field())
+    at, start, end = parts[0]
+    if old and old.label and (within := _labels_within(template, outline, parts) - set(map(label_key, old.label))):
+        yield Candidate(old, 0.005, freed=tuple(sorted(within)))
+        yield from (Candidate(replace(old, where=where), 0.025, freed=tuple(sorted(within))) for where in DIRECTIONS)
+    for control in outline.paragraphs[at].controls:
+        if control.name and control.start <= start and end <= control.end:
+            yield Candidate(replace(old or blank, control=control.name), NEW_LABEL)
+    for distance, phrase in _labels_near(outline, at, start):
+        label, cost = label_of(phrase), NEW_LABEL + 0.01 * distance
+        if old and old.label and phrase.key not in map(label_key, old.label):
+            yield Candidate(replace(old, label=[*old.label, label]), cost - 0.02)
+            yield Candidate(replace(old, label=[*old.label, label], where="auto"), cost)
+        keeps = old is not None and phrase.key in map(label_key, old.label)
+        inside = [outer.label] if outer and outer.label and _stands_in(outer, outline, phrase) else []
+        base = Candidate(old, 0.02) if old and keeps else Candidate(replace(blank, label=[label], inside=inside), cost)
+        for placed in _told_apart(base, outline, phrase):
+            yield from (placed.varied(0.002 * n, where=where) for n, where in enumerate(DIRECTIONS))
+    if len(parts) == 1:
+        yield from _by_pattern(blank, outline.paragraphs[at].text, start, end, is_first=not at)
 
 
 def ending(candidate: Candidate, outline: Outline, place: Place) -> Iterator[Candidate]:
@@ -62,7 +73,7 @@ def ending(candidate: Candidate, outline: Outline, place: Place) -> Iterator[Can
     following = [p for p in outline.phrases if (at, end) <= (p.at, p.start) and p.at <= at + 1 and _is_short(p)]
     for phrase in sorted(following, key=lambda p: (p.at, p.start, p.form == "whole"))[:2]:
         label = label_of(phrase)
-        yield Candidate(candidate.field, candidate.cost + 0.01, (label,))
+        yield replace(candidate, cost=candidate.cost + 0.01, ends=(label,))
         yield candidate.varied(0.02, until=[*candidate.field.until, label])
 
 
@@ -82,6 +93,12 @@ def _without_rule(field: Field) -> Field:
     return Field(**{key: getattr(field, key) for key in kept})
 
 
+def _stands_in(value: Value, outline: Outline, phrase: Phrase) -> bool:
+    paragraph = outline.paragraphs[phrase.at]
+    address = paragraph.page, paragraph.index
+    return any((s.page, s.block) == address and s.start <= phrase.start < s.end for s in value.evidence.spans)
+
+
 def _is_short(phrase: Phrase) -> bool:
     return len(phrase.text) <= LONGEST_LABEL and any(map(str.isalpha, phrase.key))
 
@@ -97,9 +114,9 @@ def _labels_near(outline: Outline, at: int, start: int) -> list[tuple[float, Phr
         near |= {other.first: 0.5 for other in left}
     if outline.paragraphs[at].box:
         for other, paragraph in enumerate(outline.paragraphs):
-            if paragraph.box and paragraph.page == outline.paragraphs[at].page and other not in near:
-                if at in outline.beside(other, paragraph.box)[:1] + outline.beneath(other, paragraph.box)[:1]:
-                    near[other] = 1.5
+            box = paragraph.box if paragraph.page == outline.paragraphs[at].page else None
+            if box and at in outline.beside(other, box)[:1] + outline.beneath(other, box)[:1]:
+                near.setdefault(other, 1.5)
     if (heading := _heading_before(outline, at)) is not None:
         near.setdefault(heading, NEAR_PARAGRAPHS)
     found = []
@@ -108,6 +125,16 @@ def _labels_near(outline: Outline, at: int, start: int) -> list[tuple[float, Phr
             between = outline.paragraphs[phrase.last].text[phrase.end : start if phrase.last == at else None]
             found.append((near[phrase.at] + 2 * bool(between.strip()) + 0.3 * (phrase.form != "colon"), phrase))
     return sorted(found, key=lambda pair: (pair[0], -len(pair[1].key)))[:8]
+
+
+def _labels_within(template: Template, outline: Outline, parts: list[Part]) -> set[str]:
+    """The keys of the template's labels that stand in a value, and so cut it short."""
+    known = [
+        *template.ends,
+        *(label for field in template.fields.values() if not field.inside for label in field.label),
+    ]
+    first, last = parts[0][:2], (parts[-1][0], parts[-1][2])
+    return {p.key for p in outline.phrases if first <= (p.at, p.start) < last} & set(map(label_key, known))
 
 
 def _heading_before(outline: Outline, at: int) -> int | None:

@@ -11,6 +11,9 @@ MOST_CONTEXT_WORDS = 4
 
 _TOKEN = re.compile(r"\d+|[^\W\d_]+|\s+|.", re.DOTALL)
 _WORD = re.compile(r"[^\W_]+|[^\w\s]|_")
+_GAPS = {"\n": r"\n", "\t": r".*\t"}
+_NOT_WORDING = re.compile(r"\(\?:\.\*.*?\)\?|\(\?:.*\|\$\)|\\p\w|\\.|\(\?s\)")
+"""Context that may be absent, escapes and flags."""
 _SPECIAL = re.compile(r"[\\.+*?()|\[\]{}^$]")
 
 
@@ -25,8 +28,7 @@ def cutting_patterns(before: str, value: str, after: str) -> Iterator[tuple[floa
         lefts = [(cost, rf"{context}\s*") for cost, context in _contexts(before, is_left=True)]
         # A value that lacks the context stays whole.
         lefts += [(cost + 0.01, rf"^(?:.*{context})?\s*") for cost, context in _contexts(before, is_left=True)]
-        if before.rstrip(" ").endswith("\n"):
-            lefts.append((0.03, r"\n"))
+        lefts += [(0.02, escaped) for gap, escaped in _GAPS.items() if before.rstrip(" ").endswith(gap)]
     else:
         lefts = [(0.0, "^")]
     if not several and (not after.strip() or after.lstrip(" ").startswith("\n")):
@@ -51,12 +53,13 @@ def cutting_patterns(before: str, value: str, after: str) -> Iterator[tuple[floa
 
 def has_wording(pattern: str) -> bool:
     """Whether a pattern asks for some printed word, and so can be let loose on a whole document."""
-    return bool(re.search(r"[^\W\d_]{2}|[^\x00-\x7f]", re.sub(r"\\p\w|\\.|\(\?s\)", " ", pattern)))
+    return bool(re.search(r"[^\W\d_]{2}|[^\x00-\x7f]", _NOT_WORDING.sub(" ", pattern)))
 
 
 def shape_of(text: str) -> str:
     """A text's words as a, its numbers as 9, and its signs; a run of words counts once."""
-    return re.sub(r"a(?: a)+", "a", re.sub(r"\d+", "9", re.sub(r"[^\W\d_]+", "a", re.sub(r"[^\S\n]+", " ", text))))
+    shape = re.sub(r"\d+", "9", re.sub(r"[^\W\d_]+", "a", re.sub(r"[^\S\n]+", " ", text)))
+    return re.sub(r"a(?: a)+\b", "a", shape)
 
 
 def _contexts(text: str, *, is_left: bool) -> Iterator[tuple[float, str]]:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from itertools import accumulate, islice
 
 from docglean.document import Paragraph
-from docglean.extract.types import find_dates, parse_number
+from docglean.extract.types import find_dates, parse_date, parse_number
 from docglean.text import letters
 
 Range = tuple[Paragraph, int, int]
@@ -19,7 +19,7 @@ MOST_PLACES = 6
 _ISO_DATE = re.compile(r"\d{4}-\d\d(?:-\d\d)?")
 _PLAIN_NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
 _PRINTED_NUMBER = re.compile(r"(?<![\w.,])-?\d+(?:[.,'\xa0\u202f]\d+)*(?!\w)")
-_LIST_NUMBER = re.compile(r"^\s*\w{1,3}(?:\.\d+)*[.)、]\s*", re.MULTILINE)
+_LIST_NUMBER = re.compile(r"^[ \t]*\(?(?:\d{1,2}(?:\.\d+)*|[A-Za-z]|[ivx]+)[.)、](?!\d)", re.MULTILINE)
 _FIRST_UNSPACED = "\u0e00"
 """From Thai on, scripts may have no spaces, so a value can begin at any character."""
 
@@ -30,11 +30,16 @@ def places_of(text: str, paragraphs: list[Paragraph]) -> list[Place]:
         _as_typed(text, paragraphs),
         _as_meant(text, paragraphs),
         # Automatic numbers are no part of a paragraph's text.
-        _as_typed(_LIST_NUMBER.sub("", text), paragraphs),
+        _as_typed(without_numbers(text), paragraphs),
     ):
         if places := list(islice(found, MOST_PLACES)):
             return places
     return []
+
+
+def without_numbers(text: str) -> str:
+    """A text without the list numbers that open its lines."""
+    return _LIST_NUMBER.sub("", text)
 
 
 def printed_at(place: Place) -> str:
@@ -97,7 +102,10 @@ def _with_signs(typed: str, opening: str, start: int, closing: str, end: int) ->
 def _as_meant(text: str, paragraphs: list[Paragraph]) -> Iterator[Place]:
     """A spreadsheet gives a date or number in its own spelling, not the document's."""
     for paragraph in paragraphs if _ISO_DATE.fullmatch(text) else ():
-        yield from ([(paragraph, date.start, date.end)] for date in find_dates(paragraph.text) if date.iso == text)
+        for date in find_dates(paragraph.text):
+            printed = paragraph.text[date.start : date.end]
+            if text in (date.iso, parse_date(printed, "dmy"), parse_date(printed, "mdy")):
+                yield [(paragraph, date.start, date.end)]
     for paragraph in paragraphs if _PLAIN_NUMBER.fullmatch(text) else ():
         for number in _PRINTED_NUMBER.finditer(paragraph.text):
             if float(text) in (parse_number(number[0], "."), parse_number(number[0], ",")):

@@ -16,7 +16,7 @@ from docglean.extract.matching import Outlines
 from docglean.learn.examples.places import Place, printed_at
 from docglean.record import Value
 from docglean.templates.model import Field, Template
-from docglean.text import fold
+from docglean.text import fold, label_key
 
 
 class Specimen:
@@ -61,14 +61,21 @@ class Candidate(Struct):
     cost: float
     ends: tuple[str, ...] = ()
     """Labels to add to the template's `ends`."""
+    freed: tuple[str, ...] = ()
+    """The keys of labels that stand inside the value, and must no longer end it."""
 
     def varied(self, cost: float, **changes: object) -> Candidate:
-        return Candidate(replace(self.field, **changes), self.cost + cost, self.ends)
+        return replace(self, field=replace(self.field, **changes), cost=self.cost + cost)
 
     def within(self, template: Template, name: str) -> Template:
-        return replace(
-            template, origin="user", fields=template.fields | {name: self.field}, ends=[*template.ends, *self.ends]
-        )
+        fields = {
+            other: replace(rule, inside=self.field.label[:1])
+            if set(map(label_key, rule.label)) & {*self.freed}
+            else rule
+            for other, rule in template.fields.items()
+        }
+        ends = [label for label in template.ends if label_key(label) not in self.freed]
+        return replace(template, origin="user", fields=fields | {name: self.field}, ends=[*ends, *self.ends])
 
 
 class Trial:

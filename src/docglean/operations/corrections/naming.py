@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-
 from docglean.errors import CollectionError
 from docglean.record import Record
 from docglean.store import Store
@@ -40,7 +38,7 @@ def rule_name(template: Template, record: Record, field: str, domain: Domain | N
     """What the template calls a record's field, which the domain model may have renamed."""
     if domain is None:
         return field
-    labels: dict[str, Iterable[str]] = {name: rule.label for name, rule in template.fields.items()}
+    labels = {name: rule.label for name, rule in template.fields.items()}
     sources = domain.sources(record.group, labels).get(field, [])
     printed = letters(record.fields[field].label) if field in record.fields else ""
     with_label = [name for name in sources if printed in map(letters, labels[name])]
@@ -57,7 +55,7 @@ def follow_domain(store: Store, domain: Domain | None) -> None:
             for values in store.corrections.in_group(group.name).values()
             for field, value in values.items()
         }
-        labels: dict[str, Iterable[str]] = {column.name: [column.label] for column in group.columns} | corrected  # type: ignore[assignment]
+        labels = {column.name: [column.label] for column in group.columns} | corrected
         for name, sources in domain.sources(group.name, labels).items():
             if sources and sources[0] in corrected:
                 store.corrections.rename(group.name, sources[0], name)

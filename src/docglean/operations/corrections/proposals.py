@@ -133,8 +133,10 @@ def _add_lesson(
     except TemplateError as error:
         proposal.note = str(error)
         return None
-    proposal.rule = f"{flow(name)}: {flow(plain(template.fields[name]))}"
-    if ends := template.ends[len(source.template.ends) if source else 0 :]:
+    before = source.template.fields if source else template.fields
+    changed = [name, *(other for other, rule in before.items() if other != name and rule != template.fields[other])]
+    proposal.rule = "\n".join(f"{flow(each)}: {flow(plain(template.fields[each]))}" for each in changed)
+    if ends := [label for label in template.ends if not source or label not in source.template.ends]:
         proposal.rule += f"\nends: {flow(plain(ends))}"
     proposal.effect = effect_of(store, record.group, template, forced=source is not None)
     own = (record.id, proposal.field)

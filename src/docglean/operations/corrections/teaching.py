@@ -44,8 +44,8 @@ class Teaching:
             Filter(groups=[group], statuses=["ok", "review"]), order="id", limit=SAMPLE + len(self._known)
         )
         others = [specimen for each in members if each.id not in self._known and (specimen := self._specimen(each.id))]
-        labels = [outer.label] if outer and outer.label and name not in template.fields else []
-        return teach(template, name, self.examples, others, labels, self.record.dc_fields.get(self.field, ""))
+        outer = None if name in template.fields else outer
+        return teach(template, name, self.examples, others, outer, self.record.dc_fields.get(self.field, ""))
 
     def first_lesson(self, taken: set[str]) -> Lesson:
         """Two examples among documents in no group make a template, with the labels that they share."""
@@ -61,7 +61,7 @@ class Teaching:
             name=next(n for n in names if n not in taken), match=Match(share=NEW_TEMPLATE_SHARE), fields=shared
         )
         self.examples[0].specimen.value = None
-        lesson = teach(template, self.field, self.examples, [], [], self.record.dc_fields.get(self.field, ""))
+        lesson = teach(template, self.field, self.examples, [], None, self.record.dc_fields.get(self.field, ""))
         if lesson.template and not any(field.label for field in lesson.template.fields.values()):
             return Lesson(None, "the documents are in no group, and share no label by which others could be recognised")
         return lesson

@@ -1,0 +1,38 @@
+"""`docglean field`."""
+
+import click
+
+
+@click.group("field")
+def command() -> None:
+    """Rename and drop a group's fields. Later harvests keep what you do here."""
+
+
+@command.command()
+@click.argument("collection")
+@click.argument("group")
+@click.argument("old")
+@click.argument("new")
+def rename(collection: str, group: str, old: str, new: str) -> None:
+    """Give the field OLD of GROUP the name NEW. Its corrections go with it."""
+    from docglean.operations.regroup import rename_field
+    from docglean.store import Store
+
+    with Store.open(collection) as store:
+        name = rename_field(store, group, old, new)
+    click.echo(f'"{old}" is now "{name}".', err=True)
+
+
+@command.command()
+@click.argument("collection")
+@click.argument("group")
+@click.argument("fields", nargs=-1, required=True)
+def drop(collection: str, group: str, fields: tuple[str, ...]) -> None:
+    """Remove the FIELDS of GROUP, with their corrections."""
+    from docglean.operations.regroup import drop_field
+    from docglean.store import Store
+
+    with Store.open(collection) as store:
+        for field in fields:
+            drop_field(store, group, field)
+            click.echo(f'Dropped "{field}".', err=True)

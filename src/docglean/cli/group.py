@@ -1,0 +1,79 @@
+"""`docglean group`."""
+
+import click
+
+
+@click.group("group")
+def command() -> None:
+    """Rename, merge and split a collection's groups. Later harvests keep what you do here."""
+
+
+@command.command("list")
+@click.argument("collection")
+def list_groups(collection: str) -> None:
+    """Show each group with its number of records and its fields."""
+    from docglean.publish.values import printable
+    from docglean.store import Store
+
+    with Store.open(collection, readonly=True) as store:
+        for group in store.groups():
+            fields = ", ".join(column.name for column in group.columns)
+            click.echo(printable(f"{group.name or 'none'}\t{group.size}\t{fields}"))
+
+
+@command.command()
+@click.argument("collection")
+@click.argument("old")
+@click.argument("new")
+def rename(collection: str, old: str, new: str) -> None:
+    """Give the group OLD the name NEW."""
+    from docglean.operations.regroup import rename_group
+    from docglean.store import Store
+
+    with Store.open(collection) as store:
+        rename_group(store, old, new)
+    click.echo(f'"{old}" is now "{new}".', err=True)
+
+
+@command.command()
+@click.argument("collection")
+@click.argument("target")
+@click.argument("others", nargs=-1, required=True)
+def merge(collection: str, target: str, others: tuple[str, ...]) -> None:
+    """Put the records of the OTHERS into the group TARGET, whose template gains their fields."""
+    from docglean.operations.regroup import merge_groups
+    from docglean.store import Store
+
+    with Store.open(collection) as store:
+        merge_groups(store, target, others)
+    click.echo(f'Merged {", ".join(others)} into "{target}".', err=True)
+
+
+@command.command()
+@click.argument("collection")
+@click.argument("name")
+@click.argument("files", nargs=-1, required=True)
+def split(collection: str, name: str, files: tuple[str, ...]) -> None:
+    """Make a new group NAME of the FILES."""
+    from docglean.operations.regroup import split_group
+    from docglean.store import Store
+
+    with Store.open(collection) as store:
+        is_marked = split_group(store, name, [store.find(file).id for file in files])
+    click.echo(f'Made the group "{name}".', err=True)
+    if not is_marked:
+        click.echo('No text tells these files from the rest. For new files to join them, edit "match.text".', err=True)
+
+
+@command.command()
+@click.argument("collection")
+@click.argument("group")
+@click.argument("files", nargs=-1, required=True)
+def move(collection: str, group: str, files: tuple[str, ...]) -> None:
+    """Put the FILES into GROUP, and read them with its template."""
+    from docglean.operations.regroup import move_records
+    from docglean.store import Store
+
+    with Store.open(collection) as store:
+        move_records(store, group, [store.find(file).id for file in files])
+    click.echo(f'Moved into "{group}".', err=True)

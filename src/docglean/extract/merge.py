@@ -19,16 +19,17 @@ def merged(sources: list[Findings]) -> Findings:
     result = Findings()
     for source in sources:
         settled = result.filled() | _declared_empty(result)
-        blanks = {element: name for name, element in reversed(result.elements.items()) if element not in settled}
+        # An empty box for a title or a date is filled under the box's own name.
+        blanks = {fed: name for name, fed in reversed(result.elements.items()) if fed in CATALOGUE_CORE}
         for name, value in source.fields.items():
             element = source.elements.get(name, "")
             if element in settled:
                 continue
             if element in blanks and value.text:
                 name = blanks.pop(element)
-            elif name in result.fields:
-                if not element or not value.text:
-                    continue
+            elif name in result.fields and not (element and value.text):
+                continue
+            elif name in result.fields and result.elements.get(name) != element:
                 name = f"dc_{name}"
             result.add(name, value, element)
         for name, element in source.elements.items():

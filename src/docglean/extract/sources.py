@@ -46,7 +46,7 @@ def combined(sources: Sources, outlines: Outlines, cover: Cover) -> Findings:
     if labelled:
         _add_elements_by_label(findings, labelled)
     elif not ranked:
-        _add_loose(findings, outlines)
+        _add_loose(findings, outlines, cover)
     first = ranked[0].template if ranked else None
     # The user's own template says by `required` what must be there.
     if is_report and not (first and first.origin == "user"):
@@ -87,12 +87,15 @@ def _has_title_page(document: Document, cover: Cover, labelled: Findings) -> boo
     return "title" in values and values["title"].confidence >= DOUBTFUL
 
 
-def _add_loose(findings: Findings, outlines: Outlines) -> None:
-    """A report's headings are no fields, so a printed document with a cover gets them only if it is full of labels."""
-    values = catalogued(loose_values(outlines.opening()))
-    title = findings.first("title")
-    if title and title.confidence >= DOUBTFUL and outlines.document.paged and len(values) < 2 * FORM_VALUES:
-        return
+def _add_loose(findings: Findings, outlines: Outlines, cover: Cover) -> None:
+    """The headings and notices of a printed report are no fields; but what passed for its cover may be a form."""
+    document = outlines.document
+    if document.paged and cover.number is not None:
+        labelled = len(loose_values(outlines.of([cover.number])))
+        if labelled < FORM_VALUES * (2 if findings.first("creator") else 1):
+            return
+    legible = [n for n in document.end_numbers if n == 1 or not document.glance(n).needs_ocr] if document.paged else [1]
+    values = catalogued(loose_values(outlines.of(legible)))
     loose = Findings({name: value for name, value in values.items() if name not in findings.fields})
     findings.fields |= loose.fields
     _add_elements_by_label(findings, loose)

@@ -19,6 +19,7 @@ from docglean.extract.types import looks_like_name, looks_like_organisation, spl
         ("A.B.Lee et al.", ["Lee, A.B."]),
         ("A. Lee, Ph.D. W. Rook T. Roy", ["Lee, A.", "Rook, W.", "Roy, T."]),
         ("Lee A.B. Ode W.C. and Roy T.", ["Lee, A.B.", "Ode, W.C.", "Roy, T."]),
+        ("Mary Field\nPickett Field\nRonald G, Roy\nFort Sample", ["Field, Mary", "Roy, Ronald G."]),
         ("Lee AB, Roy T", ["Lee, AB", "Roy, T"]),
         ("WANG Xiaoming, Yves DUPRÉ", ["Wang, Xiaoming", "Dupré, Yves"]),
         ("Ortega Ruiz, Gabriel", ["Ortega Ruiz, Gabriel"]),

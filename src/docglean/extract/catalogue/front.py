@@ -24,6 +24,8 @@ FRONT_PARAGRAPHS = 80
 LONGEST_ABSTRACT = 3000
 LONGEST_SUBJECTS = 500
 LONGEST_HEADING = 60
+LONGEST_TITLE = 200
+MOST_PREAMBLE = 5
 LANGUAGE_SAMPLE = 4000
 LEAST_COMMON_WORDS = 8
 
@@ -123,9 +125,14 @@ def _value(name: str, paragraphs: list[Paragraph]) -> Value | None:
     return None
 
 
+def _is_no_sentence(text: str) -> bool:
+    return len(text) < LONGEST_TITLE and not (text.rstrip().endswith((".", "。")) and len(text) > LONGEST_HEADING)
+
+
 def _section(paragraphs: list[Paragraph], start: int, longest: int) -> list[Range]:
     """The text from `start` in the first paragraph, up to the next heading. A line of a contents page gives nothing."""
     ranges: list[Range] = []
+    passed = 0
     for paragraph in paragraphs:
         text = paragraph.text
         following = [found.start() for name in _SECTIONS if (found := _sign(name).search(text, start))]
@@ -133,7 +140,11 @@ def _section(paragraphs: list[Paragraph], start: int, longest: int) -> list[Rang
         is_heading = len(text) < LONGEST_HEADING and not text.rstrip().endswith((".", "。")) and not start
         if ranges and (is_heading or paragraph.kind == "heading" or paragraph.style.size != ranges[-1][0].style.size):
             break
-        if text[start:end].strip():
+        # A thesis repeats its title and author under the heading.
+        is_preamble = not ranges and not start and longest == LONGEST_ABSTRACT and _is_no_sentence(text)
+        if is_preamble and (passed := passed + 1) > MOST_PREAMBLE:
+            break
+        if text[start:end].strip() and not is_preamble:
             ranges.append((paragraph, start, end))
         if following or (ranges and longest == LONGEST_SUBJECTS):
             break

@@ -13,12 +13,14 @@ LIKELY = 0.5
 
 _LONGEST_BYLINE = 2000
 _MOST_WORDS = 5
-_PARTICLES = frozenset(
-    ["van", "von", "de", "der", "den", "del", "della", "di", "da", "das", "dos", "du", "la", "le", "ten", "ter"]
-) | {"bin", "ibn", "al", "el", "zu", "st", "vander", "los", "y"}
+_PARTICLE_WORDS = (
+    "af al av bin da dal das de del della den der di do dos du el ibn la le los st ten ter van vander von y zu"
+)
+_PARTICLES = frozenset(_PARTICLE_WORDS.split())
 _SUFFIXES = {"jr": "Jr.", "sr": "Sr.", "ii": "II", "iii": "III", "iv": "IV"}
 _ABSTRACT_ENDINGS = ("tion", "tions", "sion", "sions", "ments", "ology", "ologies", "ics", "ical", "ility", "ities")
 _LONG_ENDINGS = ("ment", "ness", "ative", "ance", "ence", "ity", "ized", "ated", "ating", "ning", "ting", "ional")
+_SHORT_WORD = 5
 _LONG_WORD = 8
 """Shorter words with those endings are often surnames: Clement, Vance, Manning."""
 
@@ -36,6 +38,7 @@ _LOST_COMMA = re.compile(
     r"|\b[A-Z]\. ?([A-Z][a-z]+)(?= (?:[A-Z]\. ?)+[A-Z][a-z])"  # A. Lee T. Roy
     r"|(?<=, )(?:Ph\.? ?D\.?|Jr\.)(?= [A-Z])"
 )
+_MISREAD_STOP = re.compile(r"\b([A-Z][a-z]+) [A-Z],(?= [A-Z][a-z]+(?:$|[\n,;]| and))")  # Ann B, Lee
 _CJK_NAME = re.compile(r"[\u4e00-\u9fff]{2,4}|[\uac00-\ud7a3]{2,4}")
 _CJK_BODY = re.compile(r"大学|大學|学院|公司|研究所|研究院|委员会|中心|会社|대학교|연구원")
 _WORDS = re.compile(r"[^\W\d_]+")
@@ -72,6 +75,7 @@ def byline_parts(text: str) -> tuple[tuple[str, float], ...]:
     if len(text) > _LONGEST_BYLINE:
         return ()
     text = _NOTE_MARKS.sub(",", _ASIDES.sub(" ", _LEAD_IN.sub("", text)))
+    text = _MISREAD_STOP.sub(lambda found: f"{found[0][:-1]}." if _is_forename(found[1]) else found[0], text)
     found: list[tuple[str, float]] = []
     for run in _BETWEEN_PEOPLE.split(_LOST_COMMA.sub(_with_comma, text)):
         if run.strip() and all(_CJK_NAME.fullmatch(name) for name in run.split()) and not _CJK_BODY.search(run):
@@ -197,8 +201,9 @@ def _likeness(surname: list[str], forenames: list[str]) -> float:
     if any(_key(token) in words("organisations") for token in spelt):
         return 0.0
     if everyday := [token for token in spelt if _is_everyday(token)]:
-        # "John A. Power" is a person; "Appendix A. Power" is not.
-        return LIKELY if everyday == surname[-1:] and has_initials and (has_forename or len(spelt) == 1) else 0.0
+        # "John A. Power" and "Mary Field" are people; "Appendix A. Power" and "Grant Application" are not.
+        is_personal = has_forename if len(everyday[0]) <= _SHORT_WORD else has_forename and has_initials
+        return LIKELY if everyday == surname[-1:] and (is_personal or (has_initials and len(spelt) == 1)) else 0.0
     if forenames[0] == "U.S." or (len(spelt) > 3 and not has_forename):
         return 0.0
     return LIKELY + (1 - LIKELY) * (0.8 if has_initials != has_forename else has_initials)

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import msgspec
 import pytest
 
@@ -8,6 +10,7 @@ from tests.builders import docx as w
 from tests.builders.flowing import fodt, rtf
 from tests.builders.pdf import Pdf
 
+SHARED = Path(__file__).resolve().parents[3] / "shared" / "formats"
 DOC = (w.SAMPLES / "sample.doc").read_bytes()
 DOCX = w.zipped(w.sample())
 
@@ -88,3 +91,11 @@ def test_a_cached_document_loads_its_file_only_for_an_unread_page():
 def test_lock_and_system_files_are_passed_over():
     passed = ["~$port.docx", ".~lock.a.odt#", "in/Thumbs.db", ".DS_Store", "._a.pdf", "~WRL0001.tmp", "__MACOSX"]
     assert [name for name in [*passed, "~draft.docx", "a.DOCX"] if is_passed_over(name)] == passed
+
+
+@pytest.mark.skipif(not SHARED.exists(), reason="needs the shared files")
+def test_word_6_and_a_docx_with_a_password():
+    assert read((SHARED / "doc/testWORD6.doc").read_bytes()).text() == "The quick brown fox jumps over the lazy dog"
+    with pytest.raises(ReadError) as caught:
+        read((SHARED / "docx/testWORD_protected_passtika.docx").read_bytes())
+    assert caught.value.kind == "encrypted"

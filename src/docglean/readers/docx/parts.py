@@ -12,7 +12,7 @@ from docglean.readers.docx.folding import parse_folded
 from docglean.readers.docx.names import transitional
 from docglean.readers.docx.numbering import Numbering, numbering_in
 from docglean.readers.docx.styles import styles_in
-from docglean.readers.limits import Allowance
+from docglean.readers.limits import MEGABYTE, Allowance
 from docglean.readers.lists import Counters
 from docglean.readers.package import Element, Package, damaged, local_name, parse_xml
 
@@ -20,6 +20,11 @@ _PROPERTY_NAMES = {"creator": "author", "lastModifiedBy": "last_modified_by"} | 
     name: name for name in ("title", "subject", "keywords", "description", "category", "created", "modified")
 }
 _OTHER_FORMATS = {"xl/": "an Excel workbook", "ppt/": "a PowerPoint presentation", "visio/": "a Visio drawing"}
+
+
+def _is_small(part: bytes | None) -> bool:
+    """Whether a part may stay in memory, parsed, for the files that follow."""
+    return len(part or b"") <= MEGABYTE
 
 
 @lru_cache(maxsize=64)
@@ -50,7 +55,8 @@ class Parts:
         self.allowance = allowance
         self.hidden = hidden
         self.keyed: dict[str, Properties] = {}
-        self.styles = styles_in(self.related("styles"))
+        styles = self.related("styles")
+        self.styles = styles_in(styles) if _is_small(styles) else styles_in.__wrapped__(styles)
         self.counters = Counters()
         self.sections: list[Element] = []
         self.notes: dict[str, set[str | None]] = {}
@@ -59,7 +65,8 @@ class Parts:
 
     @cached_property
     def numbering(self) -> Numbering:
-        return numbering_in(self.related("numbering"))
+        part = self.related("numbering")
+        return numbering_in(part) if _is_small(part) else Numbering(part)
 
     def related(self, link: str) -> bytes | None:
         """The part that the main one links to under an id or a type."""

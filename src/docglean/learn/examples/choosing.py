@@ -156,7 +156,8 @@ class _Search:
         field = base.field
         if self.newest.text and not field.pattern and not field.path and (around := self._around(value.text)):
             before, text, after = (part.replace("\n", " ") if field.start else part for part in around)
-            yield from (base.varied(0.02 + cost, pattern=p) for cost, p in cutting_patterns(before, text, after))
+            patterns = cutting_patterns(before, text, after, trims=bool(self.newest.specimen.text))
+            yield from (base.varied(0.02 + cost, pattern=pattern) for cost, pattern in patterns)
 
     def _around(self, text: str) -> tuple[str, str, str] | None:
         """A longer text as what stands before the example, the example as printed, and what stands after it."""

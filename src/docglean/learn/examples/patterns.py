@@ -12,22 +12,22 @@ MOST_CONTEXT_WORDS = 4
 _TOKEN = re.compile(r"\d+|[^\W\d_]+|\s+|.", re.DOTALL)
 _WORD = re.compile(r"[^\W_]+|[^\w\s]|_")
 _GAPS = {"\n": r"\n", "\t": r".*\t"}
-_NOT_WORDING = re.compile(r"\(\?:\.\*.*?\)\?|\(\?:.*\|\$\)|\\p\w|\\.|\(\?s\)")
+_NOT_WORDING = re.compile(r"\(\?:.*\|\$\)|\\p\w|\\.|\(\?s\)")
 """Context that may be absent, escapes and flags."""
 _SPECIAL = re.compile(r"[\\.+*?()|\[\]{}^$]")
 
 
-def cutting_patterns(before: str, value: str, after: str) -> Iterator[tuple[float, str]]:
+def cutting_patterns(before: str, value: str, after: str, *, trims: bool = False) -> Iterator[tuple[float, str]]:
     """Patterns that may take `value` from between `before` and `after`, each with a cost for what it assumes.
 
-    They come in a rough order of trust, and none is tested here.
+    None is tested here. With `trims`, the context before the value may be absent, which leaves the text whole.
     """
     several = "\n" in value
     flags = "(?s)" if several else ""
     if before.strip():
         lefts = [(cost, rf"{context}\s*") for cost, context in _contexts(before, is_left=True)]
-        # A value that lacks the context stays whole.
-        lefts += [(cost + 0.01, rf"^(?:.*{context})?\s*") for cost, context in _contexts(before, is_left=True)]
+        if trims:
+            lefts += [(cost + 0.01, rf"^(?:.*{context})?\s*") for cost, context in _contexts(before, is_left=True)]
         lefts += [(0.02, escaped) for gap, escaped in _GAPS.items() if before.rstrip(" ").endswith(gap)]
     else:
         lefts = [(0.0, "^")]

@@ -85,10 +85,10 @@ def _same_meaning(truth: str, value: Value, column: ColumnType) -> bool:
 
 def _is_partial(truth: str, text: str, others: list[str]) -> bool:
     one, other = letters(truth), letters(text)
-    if Levenshtein.distance(one, other) < MINOR_ERRORS * min(len(one), len(other)):
-        return True
     if _NUMBER.fullmatch(truth) and _NUMBER.fullmatch(text):
         return False
+    if Levenshtein.distance(one, other) < MINOR_ERRORS * min(len(one), len(other)):
+        return True
     if len(other) >= LEAST_PART * len(one) and _holds(truth, text):
         return True
     # A value that holds the whole truth holds all its lines, so the dissertation's second test is part of this third.

@@ -1,0 +1,256 @@
+import shutil
+
+import openpyxl
+import pytest
+from reportlab.pdfgen.canvas import Canvas
+
+from docglean.errors import CollectionError, TemplateError
+from docglean.operations.corrections import apply, preview
+from docglean.operations.template_edits import preview_template, save_template
+from docglean.record import Span
+from docglean.store import Store
+from tests.builders.notes import DRIVERS, TEMPLATE, column, gather, groups, note, notes, run, write
+
+
+def template_of(collection):
+    return (collection / "templates/note.yaml").read_bytes().decode()
+
+
+def test_a_correction_stays_and_its_group_and_later_files_follow_it(tmp_path):
+    collection = notes(tmp_path)
+    result = run("correct", collection, "0.rtf", "driver", "Ann Lee")
+    assert '3 other values change in 4 documents:\n    in/1.rtf: "Bob Ray (south)" -> "Bob Ray"' in result.stdout
+    note(tmp_path, 4)
+    gather(tmp_path)
+    assert column(collection, "driver") == ["Ann Lee", "Bob Ray", "Cy Dunn", "Di Moss", "Ed Park"]
+    assert column(collection, "driver", "corrected") == [True, False, False, False, False]
+    assert [line for line in template_of(collection).splitlines() if line in TEMPLATE] == TEMPLATE.splitlines()
+
+
+def test_a_text_that_is_not_printed_is_stored_and_teaches_nothing(tmp_path):
+    collection = notes(tmp_path)
+    assert "the text is not in the document" in run("correct", collection, "0.rtf", "Driver", "Zoë Quill").stdout
+    assert column(collection, "driver") == ["Zoë Quill", *DRIVERS[1:4]]
+    assert template_of(collection) == TEMPLATE
+    run("correct", collection, "1.rtf", "driver", "Bob Ray")
+    assert column(collection, "driver") == ["Zoë Quill", "Bob Ray", "Cy Dunn", "Di Moss"]
+
+
+@pytest.mark.parametrize(
+    ("text", "values"),
+    [
+        ("DN-700", ["DN-700", "DN-701", "DN-702", "DN-703"]),
+        ("13 may 2021", ["2021-05-13", "2021-05-14", "2021-05-15", "2021-05-16"]),
+        ("2021-05-13", ["2021-05-13", "2021-05-14", "2021-05-15", "2021-05-16"]),
+        ("north", ["north", "south", None, "east"]),
+    ],
+)
+def test_a_new_field_can_be_part_of_a_line(tmp_path, text, values):
+    collection = notes(tmp_path)
+    run("correct", collection, "0.rtf", "New one", text)
+    assert column(collection, "new_one", "value") == values
+    assert column(collection, "driver") == DRIVERS[:4]
+
+
+def test_a_field_can_come_from_the_path(tmp_path):
+    for number, depot in enumerate(["Harbour", "Uplands"]):
+        path = note(tmp_path, number)
+        (path.parent / depot).mkdir()
+        path.rename(path.parent / depot / path.name)
+    collection = gather(tmp_path, TEMPLATE)
+    run("correct", collection, "0.rtf", "depot", "Harbour")
+    assert column(collection, "depot") == ["Harbour", "Uplands"]
+
+
+def test_another_spelling_of_a_label_is_added_to_the_others(tmp_path):
+    note(tmp_path, 4, driver="Carrier")
+    note(tmp_path, 5, driver="Carrier")
+    collection = notes(tmp_path)
+    run("correct", collection, "4.rtf", "driver", DRIVERS[4])
+    assert "    label: [Driver, Carrier]\n" in template_of(collection)
+    assert column(collection, "driver") == DRIVERS
+
+
+def test_a_value_that_ran_into_an_unknown_label_ends_there(tmp_path):
+    for number in range(3):
+        note(tmp_path, number, f"Van: V{number}")
+    collection = gather(tmp_path, TEMPLATE)
+    run("correct", collection, "0.rtf", "driver", DRIVERS[0])
+    assert template_of(collection).endswith("ends: Van\n")
+    assert column(collection, "driver") == DRIVERS[:3]
+
+
+def test_a_value_that_a_false_label_cut_short_takes_it_in(tmp_path):
+    for number in range(3):
+        note(tmp_path, number, f"Licence: L{number}")
+    collection = gather(tmp_path, TEMPLATE + "ends: Licence\n")
+    run("correct", collection, "0.rtf", "driver", "-", input=f"{DRIVERS[0]}\r\nLicence: L0\r\n")
+    assert column(collection, "driver")[2] == "Cy Dunn\nLicence: L2"
+
+
+def test_emptying_a_prompt_empties_it_everywhere_but_a_real_value_teaches_nothing(tmp_path):
+    for number, text in enumerate(["Type here", "Fragile", "Type here", "Keep dry"]):
+        note(tmp_path, number, f"Remark: {text}")
+    collection = gather(tmp_path, TEMPLATE + "  remark: Remark\n")
+    run("correct", collection, "1.rtf", "remark", "")
+    assert "Fragile" not in template_of(collection)
+    run("correct", collection, "0.rtf", "remark", "")
+    assert column(collection, "remark") == ["", "", "", "Keep dry"]
+
+
+def test_one_date_settles_the_order_of_its_column(tmp_path):
+    for number in range(3):
+        note(tmp_path, number, f"Due: 0{number + 1}/04/2021")
+    collection = gather(tmp_path, TEMPLATE + "  due: {label: Due}\n")
+    run("correct", collection, "0.rtf", "due", "1 April 2021")
+    assert column(collection, "due", "value") == ["2021-04-01", "2021-04-02", "2021-04-03"]
+
+
+def test_the_second_of_two_like_labels_is_told_by_its_section(tmp_path):
+    for number in range(3):
+        note(
+            tmp_path,
+            number,
+            "Sender",
+            f"Town: Upper {number}",
+            "Receiver",
+            f"Town: Lower {number}",
+            "Witness",
+            "Town: X",
+        )
+    collection = gather(tmp_path, TEMPLATE + "  town: {label: Town}\nends: [Sender, Receiver, Witness]\n")
+    run("correct", collection, "0.rtf", "town", "Lower 0")
+    assert column(collection, "town") == ["Lower 0", "Lower 1", "Lower 2"]
+
+
+def test_another_fields_value_needs_two_examples(tmp_path):
+    collection = notes(tmp_path)
+    assert "correct a second document" in run("correct", collection, "0.rtf", "driver", "Amber Mills").stdout
+    assert column(collection, "driver")[2] == "Cy Dunn"
+    run("correct", collection, "1.rtf", "driver", "Brook Dairy")
+    assert column(collection, "driver")[2] == "Cedar Books"
+
+
+def test_no_rule_changes_an_accepted_record(tmp_path):
+    collection = notes(tmp_path)
+    run("correct", collection, "--accept", "1.rtf")
+    run("correct", collection, "0.rtf", "driver", "Ann Lee")
+    assert column(collection, "driver") == ["Ann Lee", *DRIVERS[1:4]]
+
+
+def test_two_examples_among_strays_give_a_rule_that_reads_a_third(tmp_path):
+    openings = ["Thank you for your order.", "With our compliments.", "Payment is due on receipt."]
+    for number, opening in enumerate(openings):
+        write(tmp_path / "in" / f"{number}.rtf", opening, f"Invoice No. : A-{41 + number} (copy)")
+    write(tmp_path / "in/3.rtf", "A letter about something else.")
+    collection = gather(tmp_path)
+    assert groups(collection) == [None] * 4
+    run("correct", collection, "0.rtf", "number", "A-41")
+    run("correct", collection, "1.rtf", "number", "A-42")
+    assert column(collection, "number") == ["A-41", "A-42", "A-43", None]
+
+
+def test_a_correction_of_a_title_teaches_the_cover_template(tmp_path):
+    titles = [
+        ["Tides of the Inner Sound"],
+        ["Wear of Rope in Salt Air", "and in Fresh Water"],
+        ["Drift of Small Buoys"],
+    ]
+    (tmp_path / "in").mkdir()
+    for number, title in enumerate(titles):
+        canvas = Canvas(str(tmp_path / "in" / f"{number}.pdf"))
+        lines = [(26, 760, "Example Harbour Institute"), *((18, 600 - 22 * n, t) for n, t in enumerate(title))]
+        for size, top, text in [*lines, (12, 480, "Ann Lee"), (12, 200, "May 2021")]:
+            canvas.setFont("Helvetica", size)
+            canvas.drawCentredString(300, top, text)
+        canvas.save()
+    template = "match: {page: cover, text: Harbour Institute}\nfields:\n  title: {start: {largest: page}, dc: title}\n"
+    collection = gather(tmp_path, template)
+    assert set(column(collection, "title")) == {"Example Harbour Institute"}
+    run("correct", collection, "0.pdf", "title", titles[0][0])
+    assert column(collection, "title") == [" ".join(title) for title in titles]
+
+
+def test_dry_run_and_no_teach_leave_the_template(tmp_path):
+    collection = notes(tmp_path)
+    assert "3 other values change" in run("correct", collection, "0.rtf", "driver", "Ann Lee", "--dry-run").stdout
+    assert column(collection, "driver") == DRIVERS[:4]
+    run("correct", collection, "0.rtf", "driver", "Ann Lee", "--no-teach")
+    assert (column(collection, "driver"), template_of(collection)) == (["Ann Lee", *DRIVERS[1:4]], TEMPLATE)
+    run("correct", collection, "--revert", "0.rtf", "driver")
+    assert column(collection, "driver") == DRIVERS[:4]
+
+
+def test_undo_goes_back_step_by_step_to_a_learned_template(tmp_path):
+    collection = notes(tmp_path, template=None)
+    run("correct", collection, "0.rtf", "driver", "Ann Lee")
+    run("correct", collection, "0.rtf", "driver", "-Nobody")
+    run("correct", collection, "--undo")
+    assert column(collection, "driver")[:2] == ["Ann Lee", "Bob Ray"]
+    run("correct", collection, "--undo")
+    assert column(collection, "driver") == DRIVERS[:4]
+    with Store.open(collection) as store:
+        assert [template.origin for template in store.templates.load()] == ["learned"]
+    assert "nothing to undo" in run("correct", collection, "--undo", status=2).stderr
+
+
+def test_undo_spares_a_template_that_was_edited_since(tmp_path):
+    collection = notes(tmp_path)
+    run("correct", collection, "0.rtf", "driver", "Ann Lee")
+    (collection / "templates/note.yaml").write_bytes((mine := template_of(collection) + "# mine\n").encode())
+    assert "edited since" in run("correct", collection, "--undo").stdout
+    assert template_of(collection) == mine
+
+
+def test_a_selection_is_an_example_and_a_stale_preview_is_refused(tmp_path):
+    with Store.open(collection := notes(tmp_path)) as store:
+        record = store.find("1.rtf")
+        proposal = preview(store, record.id, "count", spans=[Span(1, 3, 6, 9)])
+        assert (proposal.value.value, proposal.is_new) == (3, True)
+        assert [change.after for change in proposal.effect.changes] == ["2", "4", "5"]
+        save_template(store, "note", TEMPLATE + "# later\n")
+        with pytest.raises(CollectionError, match="changed meanwhile"):
+            apply(store, proposal)
+        with pytest.raises(CollectionError, match="selection"):
+            preview(store, record.id, "count", spans=[Span(1, 99, 0, 1)])
+    assert column(collection, "count") == [None] * 4
+
+
+def test_a_value_can_be_corrected_when_its_file_is_gone(tmp_path):
+    collection = notes(tmp_path)
+    shutil.rmtree(tmp_path / "in")
+    shutil.rmtree(collection / "cache")
+    assert "cannot be opened" in run("correct", collection, "0.rtf", "driver", "Ann Lee").stdout
+    assert column(collection, "driver")[0] == "Ann Lee"
+
+
+def test_cells_edited_in_a_workbook_become_corrections(tmp_path):
+    collection, path = notes(tmp_path), tmp_path / "out.xlsx"
+    run("export", collection, "--format", "xlsx", "--output", path)
+    workbook = openpyxl.load_workbook(path)
+    for cell in (cell for row in workbook["note"].iter_rows() for cell in row):
+        cell.value = {DRIVERS[0]: "Ann Lee", "Delta Glass": "Delta Glass Ltd"}.get(cell.value, cell.value)
+    workbook.save(path)
+    run("correct", collection, path)
+    assert column(collection, "driver") == ["Ann Lee", "Bob Ray", "Cy Dunn", "Di Moss"]
+    assert column(collection, "customer")[3] == "Delta Glass Ltd"
+    assert "no new changes" in run("correct", collection, path).stderr
+    run("correct", collection, "--undo")
+    assert (column(collection, "driver"), column(collection, "customer")[3]) == (DRIVERS[:4], "Delta Glass")
+
+
+def test_a_template_edit_is_previewed_before_it_is_saved(tmp_path):
+    text = TEMPLATE.replace("{label: Goods}", r"{label: Goods, pattern: '\d+'}")
+    with Store.open(collection := notes(tmp_path, 2)) as store:
+        changes = preview_template(store, "note", text).changes
+        assert [(change.before, change.after) for change in changes] == [("2 crates", "2"), ("3 crates", "3")]
+        assert preview_template(store, "note", text.replace("Delivery Note", "Bill")).leaving == [
+            "in/0.rtf",
+            "in/1.rtf",
+        ]
+        with pytest.raises(TemplateError, match=r'note.yaml:7: unknown key "lable"'):
+            save_template(store, "note", text.replace("label: Driver", "lable: Driver"))
+        with pytest.raises(CollectionError, match="changed meanwhile"):
+            save_template(store, "note", text, base="name: note")
+        save_template(store, "note", text, base=TEMPLATE)
+    assert column(collection, "goods") == ["2", "3"]

@@ -38,8 +38,8 @@ def parse_xml(data: bytes) -> Element:
         root = etree.fromstring(data.lstrip(), _PARSER)
     except etree.XMLSyntaxError as error:
         raise damaged(f"bad XML: {error.msg.split(', line')[0].strip()}") from None
-    if root.getroottree().docinfo.doctype:
-        etree.strip_elements(root, etree.Entity, with_tail=False)  # type: ignore[arg-type]
+    if root.getroottree().docinfo.doctype:  # type: ignore[union-attr]
+        etree.strip_elements(root, etree.Entity, with_tail=False)
     return root
 
 

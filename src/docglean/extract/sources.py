@@ -61,7 +61,7 @@ def _with_catalogue(document: Document, cover: Cover, sources: Sources, is_repor
     values = cover_values(cover)
     modelled = Findings(values, {name: COVER_DC[name] for name in values})
     if sources.form:
-        check_form(document, sources.form, merged([*filter(None, [sources.described]), modelled]), cover.number)
+        check_form(sources.form, cover, merged([*filter(None, [sources.described]), modelled]))
     # A doubtful guess at what a catalogue can do without is not worth a review.
     needed = CATALOGUE_CORE.values() if is_report else ()
     modelled.fields = {name: value for name, value in values.items() if name in needed or value.confidence >= DOUBTFUL}

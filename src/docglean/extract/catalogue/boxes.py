@@ -87,6 +87,8 @@ def fill_boxes(sheet: Sheet, placed: list[Placed], scanned: bool) -> list[list[T
         if owner := boxes.owner(stretch):
             owner.value.append(stretch)
         boxes.pass_over(stretch)
+    for match in placed:
+        match.reclaim_tail()
     top = min(match.box[1] for match in placed)
     return [stretch for stretch in stretches if stretch[0].middle < top]
 

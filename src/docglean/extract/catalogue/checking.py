@@ -6,9 +6,11 @@ from functools import cached_property
 
 from rapidfuzz import fuzz
 
-from docglean.document import Document, text_of
+from docglean.document import paragraphs_of, text_of
 from docglean.document.pages import END_PAGES
+from docglean.extract.catalogue.front import FRONT_PARAGRAPHS
 from docglean.extract.catalogue.mending import SAME_TEXT, Witness
+from docglean.extract.covers import Cover
 from docglean.extract.findings import Findings
 from docglean.extract.types.dates import date_readings, find_dates
 from docglean.record import SURE, Value
@@ -24,11 +26,11 @@ MISREAD_DATE = 60
 """Percent. A box that is no date, but this like the cover's date, is that date misread."""
 
 
-def check_form(document: Document, form: Findings, cover: Findings, cover_page: int | None) -> None:
+def check_form(form: Findings, cover: Cover, on_cover: Findings) -> None:
     """Changes the form's values by what the other front pages print."""
-    check = _Check(document, form, cover, cover_page)
+    check = _Check(form, cover, on_cover)
     for element, confirms in (("title", check.title), ("creator", check.names), ("date", check.date)):
-        value, other = form.first(element), cover.first(element)
+        value, other = form.first(element), on_cover.first(element)
         if value is None:
             continue
         before = value.value
@@ -47,18 +49,21 @@ def check_form(document: Document, form: Findings, cover: Findings, cover_page: 
 class _Check:
     """Each of its checks may mend the form's value, and says whether the front pages then confirm it."""
 
-    def __init__(self, document: Document, form: Findings, cover: Findings, cover_page: int | None) -> None:
-        self._form = form
+    def __init__(self, form: Findings, cover: Cover, on_cover: Findings) -> None:
+        self._form, document = form, cover.document
         form_pages = {span.page for value in form.fields.values() for span in value.evidence.spans}
         self.scanned = any(document.page(number).scanned for number in form_pages)
         if document.paged:
             numbers = [number for number in document.numbers[:END_PAGES] if number not in form_pages]
             # No page is read by OCR for this; the cover has been read already.
-            texts = [text_of(document.page(n).blocks) if n == cover_page else document.glance(n).text for n in numbers]
+            read = [number for number in numbers if number == cover.number and document.glance(number).needs_ocr]
+            texts = [text_of(document.page(n).blocks) if n in read else document.glance(n).text for n in numbers]
         else:
-            texts = []
+            start = min((span.block for value in form.fields.values() for span in value.evidence.spans), default=0)
+            before = paragraphs_of(document.page(1).blocks[:FRONT_PARAGRAPHS])[:start]
+            texts = [paragraph.text for paragraph in before]
         self._text = "\n".join(texts)
-        found = [value.text for value in cover.fields.values()]
+        found = [value.text for value in on_cover.fields.values()]
         self._letters = letters(" ".join([self._text, *found]))
         self._dates = [date.iso for text in (self._text, *found) for date in find_dates(text) if date.iso]
 

@@ -19,6 +19,7 @@ UNNUMBERED_LIKENESS = 76
 MISREAD_LIKENESS = 68
 DAMAGED_LIKENESS = 45
 """Percent. Enough for a label with the right box number that stands in the right part of the form."""
+LEAST_BETTERING = 0.04
 LONGEST_KEY = 72
 MOST_LINES = 4
 SHORTEST_MISREAD = 12
@@ -63,6 +64,18 @@ class Placed:
     @cached_property
     def box(self) -> Box:
         return box_of(self.tokens)
+
+    def reclaim_tail(self) -> None:
+        """Takes back the label's last words, where a wide gap or an odd indent has left them in its value."""
+        while self.label and self.likeness < 1 and self.value:
+            key = "".join(token.key for token in (*self.tokens, self.value[0][0]))
+            likeness = max(fuzz.ratio(key, form) for form in self.label.forms) / 100
+            if likeness < max(self.likeness + LEAST_BETTERING, SURE_LIKENESS / 100):
+                break
+            self.likeness = likeness
+            (word, *rest), *others = self.value
+            self.tokens.append(word)
+            self.value = [rest, *others] if rest else others
 
     @property
     def has_its_number(self) -> bool:

@@ -53,6 +53,7 @@ def test_export_writes_the_table(tmp_path):
     [
         (["in", "nowhere"], "nowhere: there is no such folder or file"),
         (["in", "--export", "out.xyz"], "out.xyz"),
+        (["in", "--export", "in/visit-1.docx"], "would be among the files to harvest"),
         (["in", "--templates", "nowhere"], "there is no such template file or folder"),
         (["in", "--template", "nonesuch"], 'there is no template "nonesuch"'),
         (["in", "--cluster", "tcp://127.0.0.1:1"], "not both"),

@@ -7,7 +7,7 @@ from docglean.errors import DocgleanError
 from docglean.operations.harvest import harvest
 from docglean.run.sources import Source
 from docglean.store import Store
-from tests.builders.folders import REQUEST, answer, archive, correct, form, records
+from tests.builders.folders import REQUEST, answer, archive, correct, fill, form, records
 
 NAMES = [
     "a.docx",
@@ -83,8 +83,7 @@ def test_a_zip_archive_is_harvested_member_by_member(tmp_path):
     path, into = tmp_path / "forms.zip", tmp_path / "c"
     path.write_bytes(archive(members | {"__MACOSX/2024/x.docx": b"x", "../up.docx": form(REQUEST, 5)}))
     harvest(path, into, workers=0)
-    inside = [name.partition("forms.zip/")[2] for name in records(into)]
-    assert inside == [*members, "up.docx"]
+    assert list(records(into)) == [f"forms.zip/{name}" for name in [*members, "up.docx"]]
     record_id = correct(into, "1::%.docx", "fault", "leak")
 
     path.write_bytes(archive(members | {"2024/1::%.docx": form(REQUEST, 11)}))
@@ -98,3 +97,9 @@ def test_a_zip_archive_is_harvested_member_by_member(tmp_path):
     path.write_bytes(path.read_bytes()[:100])
     summary = harvest(path, into, workers=0)
     assert (summary.deleted, summary.failed) == (0, 1)
+
+
+def test_folders_of_one_name_are_told_apart_by_their_parents(tmp_path):
+    folders = [fill(tmp_path / year / "forms", REQUEST, range(1)) for year in ("2024", "2023")]
+    harvest(folders, tmp_path / "c", workers=0)
+    assert list(records(tmp_path / "c")) == ["2023/forms/repair-0.docx", "2024/forms/repair-0.docx"]

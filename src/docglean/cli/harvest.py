@@ -7,6 +7,7 @@ import re
 import shlex
 from collections.abc import Iterator
 from contextlib import closing
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -46,8 +47,10 @@ def command(sources: tuple[str, ...], into: str, export: str | None, watch: bool
         raise click.UsageError("a cluster has its own workers: give --cluster or --workers, not both")
     if export:
         from docglean.operations.export import check_target
+        from docglean.operations.harvest import check_outside
 
         check_target(None, export)
+        check_outside(sources, Path(export), Path(into))
     with closing(ProgressBar()) as bar:
         if watch:
             _watch(sources, into, export, bar, options)
@@ -68,7 +71,8 @@ def _watch(sources: tuple[str, ...], into: str, export: str | None, bar: Progres
                 try:
                     if isinstance(event, DocgleanError):
                         raise event
-                    _report(event, into, export if event.groups else None)
+                    if event.groups or event.deleted:
+                        _report(event, into, export)
                 except DocgleanError as error:  # such as a workbook that is open in Excel
                     click.echo(f"docglean: {error}", err=True)
                 click.echo("Watching for changes; Ctrl-C stops.", err=True)

@@ -77,7 +77,7 @@ def _ticks(job: Harvest, settle: float, stop: threading.Event | None) -> Generat
     own, templates = str(job.store.folder.resolve()) + os.sep, str(job.store.templates.folder.resolve())
     for changes in watchfiles.watch(
         templates,
-        *(source.folder for source in job.sources if source.local),
+        *{source.given if source.is_document else source.root for source in job.sources if source.local},
         watch_filter=lambda _, path: path.startswith(templates) or not path.startswith(own),
         rust_timeout=round(settle * 500),
         yield_on_timeout=True,

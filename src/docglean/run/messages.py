@@ -35,6 +35,16 @@ class Outcome(Struct, array_like=True):
     sketch: bytes | None = None
 
 
+class Grouping(Struct):
+    """The groups among some sketches, with what the main process must know of learning."""
+
+    groups: list[list[str]] = []
+    """Each group's content hashes, lowest first; the largest group first."""
+    full_sample: int = 0
+    reserved: list[str] = []
+    """The names of the built-in templates."""
+
+
 class Sample(Struct):
     """The files to learn a template from, or to extend a known one with."""
 

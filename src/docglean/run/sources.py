@@ -27,7 +27,7 @@ class Found(NamedTuple):
 
     location: str
     inside: str
-    """Its path below the source's folder, with forward slashes."""
+    """Its path below the source's root, with forward slashes."""
     stamp: str
     """Differs whenever the content does. It ends with `#` and the inode, where files have one."""
 
@@ -106,6 +106,19 @@ class Source:
         self._depth = None if "**" in path else path.count("/", start)
         return path[:start] or "."
 
+    @property
+    def is_archive(self) -> bool:
+        return self._name is not None and _is_zip(self._name)
+
+    @property
+    def is_document(self) -> bool:
+        return self._name is not None and not self.is_archive
+
+    @property
+    def root(self) -> str:
+        """The folder or archive that holds the documents."""
+        return f"{self.folder.rstrip(self.separator)}{self.separator}{self._name}" if self.is_archive else self.folder
+
     def is_folder(self, path: Path) -> bool:
         """Whether the source is the whole of this folder."""
         return self._name is None and self._pattern is None and self.folder == str(path.resolve())
@@ -134,12 +147,12 @@ class Source:
         for found in self._local_files() if self.local else self._remote_files():
             if not self._chooses(found.inside):
                 continue
-            if found.inside.lower().endswith(".zip"):
-                yield from self._members(found)
-            elif self._name is not None or self._is_document(found.inside):
+            if _is_zip(found.inside):
+                yield from self._members(found._replace(inside="") if self.is_archive else found)
+            elif self._name is not None or self._has_document_suffix(found.inside):
                 yield found
 
-    def _is_document(self, inside: str) -> bool:
+    def _has_document_suffix(self, inside: str) -> bool:
         """A file without a suffix is tried, since its format shows in its content."""
         suffix = _SUFFIX.search(inside.lower())
         if suffix and suffix[0] not in SUFFIXES:
@@ -208,13 +221,17 @@ class Source:
         for name, member in members.items():
             parts = [part for part in name.replace("\\", "/").split("/") if part not in ("", ".", "..")]
             inside = "/".join(parts)
-            if not _has_passed_over_part(inside) and self._is_document(inside):
+            if not _has_passed_over_part(inside) and self._has_document_suffix(inside):
                 stamp = f"{member.file_size}:{member.CRC}:{member.flag_bits & 1}"
-                yield Found(in_archive(archive.location, name), f"{archive.inside}/{inside}", stamp)
+                yield Found(in_archive(archive.location, name), f"{archive.inside}/{inside}".lstrip("/"), stamp)
 
 
 _VERSION_KEYS = ("ETag", "etag", "md5Hash", "mtime", "LastModified", "last_modified", "updated", "created")
 """What fsspec's file systems call the detail that changes with a file. Without one, the file is hashed each time."""
+
+
+def _is_zip(name: str) -> bool:
+    return name.lower().endswith(".zip")
 
 
 def _has_passed_over_part(inside: str) -> bool:

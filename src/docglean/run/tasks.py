@@ -15,7 +15,7 @@ from docglean.errors import ReadError
 from docglean.extract import Extractor
 from docglean.extract.domain import conform
 from docglean.record import Record
-from docglean.run.messages import Brief, Learned, Outcome, Sample, failed
+from docglean.run.messages import Brief, Grouping, Learned, Outcome, Sample, failed
 from docglean.store.cache import DocumentCache
 from docglean.store.ledger import File
 from docglean.store.originals import read_unchanged
@@ -97,10 +97,10 @@ def _as_read_error(error: Exception) -> ReadError:
     return ReadError("damaged", f"docglean could not process it ({type(error).__name__}: {error})")
 
 
-def group(sketches: dict[str, bytes]) -> tuple[list[list[str]], int]:
-    """Each group's content hashes, lowest first, and how many of them make a full sample."""
+def group(sketches: dict[str, bytes]) -> Grouping:
     groups = learn.group({digest: _decode_sketch(sketch) for digest, sketch in sketches.items()})
-    return sorted(map(sorted, groups), key=lambda digests: (-len(digests), digests)), learn.SAMPLE
+    ordered = sorted(map(sorted, groups), key=lambda digests: (-len(digests), digests))
+    return Grouping(ordered, learn.SAMPLE, [template.name for template in builtin_templates()])
 
 
 def learn_template(collection: str, taken: list[str], sample: Sample) -> Learned | ReadError | None:
@@ -114,12 +114,12 @@ def learn_template(collection: str, taken: list[str], sample: Sample) -> Learned
             if not documents:
                 return None
             template = learn.extend(sample.known, documents) if sample.known else learn.learn(documents, taken)
-        return None if template is None or template == sample.known else written(template)
+        return None if template is None or template == sample.known else _written(template)
     except Exception as error:  # the group's documents still get what their own structure shows
         return _as_read_error(error)
 
 
-def written(template: Template) -> Learned:
+def _written(template: Template) -> Learned:
     """A template's text, and the template read back from it, so that extraction uses only what the file says."""
     text = dump_template(template)
     return Learned(parse_template(text, template.name, "learned"), text)

@@ -31,10 +31,12 @@ class DocumentCache:
             content = None
         document = readers.reopen(content, load) if content else readers.read(load())
         kept = content and _extent(content)
-        yield document
-        if _extent(document.content) != kept:
-            with suppress(OSError):
-                self._save(path, _encode(document.content))
+        try:
+            yield document
+        finally:
+            if _extent(document.content) != kept:
+                with suppress(OSError):
+                    self._save(path, _encode(document.content))
 
     def _save(self, path: Path, data: bytes) -> None:
         try:
@@ -49,12 +51,14 @@ class DocumentCache:
                 folder.mkdir(exist_ok=True)
             write_whole(path, data)
 
-    def keep_only(self, digests: Container[str]) -> None:
-        """Remove the documents of other contents and of other versions of the readers."""
-        for path in self._folder.parent.glob("documents-*/*/*"):
-            if path.name not in digests or path.parents[1] != self._folder:
-                with suppress(OSError):
-                    path.unlink()
+    def keep_only(self, used: Callable[[str], Container[str]]) -> None:
+        """Remove what older readers left, and each document that is not among the `used` hashes with its prefix."""
+        for folder in self._folder.parent.glob("documents-*/*"):
+            digests = used(folder.name) if folder.parent == self._folder else ()
+            with suppress(OSError):
+                for path in folder.iterdir():
+                    if path.name not in digests:
+                        path.unlink()
 
 
 def _extent(content: Content) -> tuple[int, int]:

@@ -96,6 +96,8 @@ def connect(folder: Path, *, readonly: bool = False) -> sqlite3.Connection:
         raise CollectionError(f"{path}: cannot open the collection ({error})") from error
     # With a write-ahead log, NORMAL may lose the last commits to a power cut, but never soundness.
     db.execute("PRAGMA synchronous = NORMAL")
+    # Up to 64 MB, as it is needed: ids are hashes, so one batch of writes touches pages all over their indexes.
+    db.execute("PRAGMA cache_size = -64000")
     db.execute(f"PRAGMA query_only = {int(readonly)}")
     return db
 

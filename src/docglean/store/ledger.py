@@ -39,6 +39,7 @@ class File(Struct, array_like=True, gc=False):
 
 
 _FILE = "files.id, location, files.path, digest, pinned, member"
+_HAS_FILE = f"EXISTS (SELECT 1 FROM files WHERE digest = sketches.digest AND +stage != {Stage.GONE})"
 _STRAYS = "digest IN (SELECT digest FROM sketches)"
 
 
@@ -147,11 +148,13 @@ class Ledger:
         """Make due, without learning, the files that were queued but not yet dealt into waves."""
         self._db.execute(f"UPDATE files SET stage = {Stage.DUE}, wave = 0 WHERE stage = {Stage.QUEUED} AND wave < 0")
 
-    def drop_unused(self) -> set[str]:
-        """Forget the sketches of contents that no file has any more, and give the hashes of those that one has."""
-        used = f"SELECT digest FROM files WHERE stage != {Stage.GONE}"
-        self._db.execute(f"DELETE FROM sketches WHERE digest NOT IN ({used})")
-        return {digest for (digest,) in self._db.execute(used)}
+    def digests(self, prefix: str) -> set[str]:
+        """The content hashes of the present files, of those that start with a prefix."""
+        query = f"SELECT digest FROM files WHERE digest > ?1 AND digest < ?1 || '~' AND stage != {Stage.GONE}"
+        return {digest for (digest,) in self._db.execute(query, (prefix,))}
+
+    def drop_unused_sketches(self) -> None:
+        self._db.execute(f"DELETE FROM sketches WHERE NOT {_HAS_FILE}")
 
     def retry(self, record_id: str) -> None:
         """Let the next harvest take a file as changed."""
@@ -164,12 +167,7 @@ class Ledger:
 
     def sketches(self) -> dict[str, bytes]:
         """The sketches of waiting files and of earlier strays, by content hash."""
-        return dict(
-            self._db.execute(
-                "SELECT digest, sketch FROM sketches WHERE EXISTS (SELECT 1 FROM files INDEXED BY files_by_digest"
-                f" WHERE digest = sketches.digest AND stage != {Stage.GONE} AND pinned IS NULL) ORDER BY digest"
-            )
-        )
+        return dict(self._db.execute(f"SELECT * FROM sketches WHERE {_HAS_FILE} ORDER BY digest"))
 
     def anchors(self) -> dict[str, tuple[str, bytes]]:
         """The template and the sketch of each document that stands for a learned group, by content hash."""

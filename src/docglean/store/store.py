@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import sqlite3
 import unicodedata
+from array import array
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from itertools import islice
@@ -121,7 +122,7 @@ class Store:
         live = live if chosen.ids is None else f"+{live}"
         # Only keys are sorted, and each record is fetched as it is wanted, so that memory stays flat.
         keys = f"SELECT number FROM records WHERE {live} AND {where} ORDER BY {key} LIMIT ?"
-        numbers = [number for (number,) in self.db.execute(keys, [*parameters, limit])]
+        numbers = array("q", (number for (number,) in self.db.execute(keys, [*parameters, limit])))
         for number in numbers:
             query = f"SELECT data, datestamp, deleted FROM records WHERE number = ? AND {live}"
             for data, datestamp, deleted in self.db.execute(query, (number,)).fetchall():
@@ -216,5 +217,5 @@ class Store:
     def drop_unused(self) -> None:
         """Remove the cached text of files that have been changed or deleted."""
         with self.transaction():
-            used = self.ledger.drop_unused()
-        DocumentCache(self.folder).keep_only(used)
+            self.ledger.drop_unused_sketches()
+        DocumentCache(self.folder).keep_only(self.ledger.digests)

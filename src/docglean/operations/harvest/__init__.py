@@ -22,10 +22,11 @@ from docglean.store import Store, template_folder
 from docglean.store.database import FILE_NAME, explained
 from docglean.store.ledger import Stage
 from docglean.store.lock import BusyError, harvest_lock
+from docglean.store.originals import location_of
 from docglean.templates.files import load_templates
 from docglean.templates.model import Template
 
-__all__ = ["Place", "Progress", "Summary", "harvest", "refresh"]
+__all__ = ["Harvest", "Place", "Progress", "Summary", "check_outside", "harvest", "harvesting", "refresh"]
 
 FIRST_WAVE = 256
 """A harvest of up to this many documents sees them all before it learns."""
@@ -134,6 +135,15 @@ def _check_first(into: Path, sources: list[Source], wait: bool) -> None:
         source = sources[0]
         cause = next(iter(source.unreachable.values()), f"docglean reads {' '.join(sorted(SUFFIXES))} and ZIP archives")
         raise DocgleanError(f"{source.given}: there are no documents to be found ({cause})")
+
+
+def check_outside(sources: Iterable[Place], output: Path, into: Path) -> None:
+    """Refuse an output that would replace a source, or that the next harvest would take for one."""
+    path = output.resolve()
+    if path.suffix.lower() not in {*SUFFIXES, ".zip"} or path.is_relative_to(into.resolve()):
+        return
+    if any(Source(each).covers(location_of(str(path))) for each in sources):
+        raise DocgleanError(f"{output}: would be among the files to harvest; export it somewhere else")
 
 
 def _templates_in(collection: Path) -> Iterable[Template]:

@@ -4,9 +4,9 @@ from functools import partial
 
 from docglean.errors import ReadError
 from docglean.operations.harvest.context import Run
-from docglean.run.messages import Learned, Sample, task
+from docglean.run.messages import Grouping, Learned, Sample, task
 from docglean.store.ledger import Stage
-from docglean.templates.files import builtin_templates, dump_template
+from docglean.templates.files import dump_template
 
 _LARGEST_SAMPLE = 64
 """No fewer than learning wants of a group. A task may take as long as this many files."""
@@ -21,7 +21,8 @@ def learn_wave(run: Run, last: bool) -> None:
     """
     store, ledger = run.store, run.store.ledger
     files = store.templates.files()
-    groups, joining = _groups(run, last) if ledger.count(Stage.WAITING) else ([], [])
+    grouping = _grouping(run) if ledger.count(Stage.WAITING) else Grouping()
+    groups, joining = _new_and_joining(grouping, ledger.anchors() if grouping.groups else {}, last)
     samples = [Sample(ledger.with_digests(digests[:_LARGEST_SAMPLE])) for digests in groups]
     if last:
         with store.rehearsal():  # nothing is kept before all is learned, so that a kill changes no outcome
@@ -31,7 +32,7 @@ def learn_wave(run: Run, last: bool) -> None:
                 if files[name].template.origin == "learned":
                     newest = ledger.with_digests(ledger.newest_members(name, _LARGEST_SAMPLE))
                     samples.append(Sample(newest, files[name].template))
-    taken = {*files, *(template.name for template in builtin_templates())} if groups else set()
+    taken = {*files, *grouping.reserved}
     results = _learn(run, samples, taken)
     with store.transaction():
         for name, digests in joining:
@@ -57,27 +58,33 @@ def learn_wave(run: Run, last: bool) -> None:
     store.templates.flush()
 
 
-def _groups(run: Run, last: bool) -> tuple[list[list[str]], list[tuple[str, list[str]]]]:
-    """The new groups to learn now, largest first, and the documents that join each known group.
+def _grouping(run: Run) -> Grouping:
+    """Group what waits, the earlier strays, and the anchors that stand for the known groups.
 
-    Known groups take part through their anchors. So a new version of a form joins its group though the template
-    does not fit it, and a look-alike gets a group of its own though the template fits it in part.
+    So a new version of a form joins its group though the template does not fit it, and a look-alike gets a group of
+    its own though the template fits it in part.
     """
-    waiting, anchors = run.store.ledger.sketches(), run.store.ledger.anchors()
-    sketches = {digest: sketch for digest, (_, sketch) in anchors.items()} | waiting
+    ledger = run.store.ledger
+    sketches = {digest: sketch for digest, (_, sketch) in ledger.anchors().items()} | ledger.sketches()
     run.progress("Grouping", 0, 1)
     [(_, result)] = run.each(partial(task, "group"), [sketches], 1, _LARGEST_SAMPLE)
     run.progress("Grouping", 1, 1)
-    if isinstance(result, ReadError):
-        run.summary.notes.append(f"the documents could not be grouped: {result}")
-        return [], []
-    groups, full_sample = result
+    if isinstance(result, Grouping):
+        return result
+    run.summary.notes.append(f"the documents could not be grouped: {result}")
+    return Grouping()
+
+
+def _new_and_joining(
+    grouping: Grouping, anchors: dict[str, tuple[str, bytes]], last: bool
+) -> tuple[list[list[str]], list[tuple[str, list[str]]]]:
+    """The new groups to learn now, largest first, and the documents that join each known group."""
     new, joining = [], []
-    for digests in groups:
+    for digests in grouping.groups:
         known = {anchors[digest][0] for digest in digests if digest in anchors}
         if len(known) == 1:
-            joining.append((known.pop(), [digest for digest in digests if digest in waiting]))
-        elif not known and (last or len(digests) >= full_sample):
+            joining.append((known.pop(), [digest for digest in digests if digest not in anchors]))
+        elif not known and (last or len(digests) >= grouping.full_sample):
             new.append(digests)
     return new, joining
 

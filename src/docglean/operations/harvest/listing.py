@@ -46,11 +46,16 @@ def list_files(run: Run, sources: list[Source], is_ready: Callable[[Found], bool
     db, summary = run.store.db, run.summary
     db.executescript(_TABLES)
     passed_over: Counter[str] = Counter()
-    for source, name in zip(sources, _folder_names(run, sources), strict=True):
+    for source, name in zip(sources, _root_names(run, sources), strict=True):
         db.execute("SAVEPOINT listing")  # one commit for all rows, with no lock on the collection itself
         try:
             rows = (
-                (found.location, printable(name + found.inside), found.stamp, not is_ready or is_ready(found))
+                (
+                    found.location,
+                    printable(name + found.inside).rstrip("/"),
+                    found.stamp,
+                    not is_ready or is_ready(found),
+                )
                 for found in source.files()
             )
             db.executemany("INSERT OR IGNORE INTO listed VALUES (?, ?, ?, ?)", rows)
@@ -64,24 +69,30 @@ def list_files(run: Run, sources: list[Source], is_ready: Callable[[Found], bool
     return int(db.execute("SELECT count(*) FROM listed").fetchone()[0])
 
 
-def _folder_names(run: Run, sources: list[Source]) -> list[str]:
-    """What each source's paths start with: its folder's name, and as many parents as tell it from the others."""
+def _root_names(run: Run, sources: list[Source]) -> list[str]:
+    """What each source's paths start with: its root's name, and as many parents as tell it from the others."""
     names = dict(run.store.db.execute("SELECT location, name FROM folders"))
-    folders = {location_of(source.folder): source for source in sources}
-    for folder in sorted(folders.keys() - names.keys()):
-        separator = folders[folder].separator
-        parts = [part.rstrip(":") for part in folder.split(separator) if part]
-        above = [known for known in names if folder.startswith(known + separator)]
-        if above:
-            names[folder] = names[above[0]] + folder[len(above[0]) + 1 :].replace(separator, "/") + "/"
+    separators = {location_of(source.root): source.separator for source in sources}
+    endings = {root: _endings(root, separators[root]) for root in sorted(separators.keys() - names.keys())}
+    # A folder that has been moved hands its name on.
+    claims = Counter(name for root, name in names.items() if endings and not _is_gone(root))
+    claims.update(name for choices in endings.values() for name in choices)
+    for root, choices in endings.items():
+        separator = separators[root]
+        parents = (root[:at] for at in range(len(root)) if root[at] == separator)
+        if above := next((parent for parent in parents if parent in names), None):
+            names[root] = names[above] + root[len(above) + 1 :].replace(separator, "/") + "/"
         else:
-            # A folder that has been moved hands its name on.
-            taken = {name for known, name in names.items() if not _is_gone(known)}
-            choices = ["/".join(parts[-count:]) + "/" for count in range(1, len(parts) + 1)]
-            names[folder] = next((name for name in choices if name not in taken), f"{len(names)}/") if parts else ""
+            names[root] = next((name for name in choices if claims[name] == 1), "".join(choices[-1:]))
+    if endings:
         with run.store.transaction():
-            run.store.db.execute("INSERT OR REPLACE INTO folders VALUES (?, ?)", (folder, names[folder]))
-    return [names[location_of(source.folder)] for source in sources]
+            run.store.db.executemany("INSERT OR REPLACE INTO folders VALUES (?, ?)", [(r, names[r]) for r in endings])
+    return [names[location_of(source.root)] for source in sources]
+
+
+def _endings(root: str, separator: str) -> list[str]:
+    parts = [part.rstrip(":") for part in root.split(separator) if part]
+    return ["/".join(parts[-count:]) + "/" for count in range(1, len(parts) + 1)]
 
 
 def _hash_unseen(run: Run) -> None:
@@ -116,6 +127,7 @@ def _status(db: sqlite3.Connection, location: str) -> str | None:
 def reconcile(run: Run, sources: list[Source], listed: int, prune: bool) -> None:
     """Bring the ledger in line with the listing, inside the caller's transaction."""
     db, summary = run.store.db, run.summary
+    sources = [source for source in sources if not source.is_document]  # a shell may have named thousands
     db.execute(
         "UPDATE files SET stamp = arrivals.stamp FROM arrivals"
         f" WHERE files.location = arrivals.location AND files.digest = arrivals.digest AND {_PRESENT}"

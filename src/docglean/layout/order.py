@@ -1,5 +1,6 @@
 """Reading order: down the page row by row, but through each column of running text in turn."""
 
+from collections import Counter
 from itertools import pairwise
 
 from docglean.document import Block, Box, Paragraph
@@ -9,6 +10,7 @@ _PROSE = 9.0  # ems; the narrowest newspaper column
 _FEWEST_LINES = 3
 _BALANCE = 0.4  # the narrower of two columns against the wider; a label beside its value is less
 _BREAK = 28.0  # points of white across all columns, after which new ones start
+_FEWEST_SIDE_BLOCKS = 4
 _MAX_DEPTH = 30
 
 Gutter = tuple[float, float]
@@ -23,11 +25,32 @@ def box_of(block: Block) -> Box:
 def in_reading_order(blocks: list[Block], depth: int = 0) -> list[Block]:
     if len(blocks) < 2:
         return blocks
+    if not depth and (side := _sidebar(blocks)):
+        main = in_reading_order([block for block in blocks if block not in side], 1)
+        # Before the text that it stands beside, so that no section of that text is cut in two.
+        place = next(n for n, block in enumerate(main) if box_of(block)[3] > box_of(side[0])[1] - _BREAK / 2)
+        return main[:place] + side + main[place:]
     bands = _cut(blocks, 1)
     parts = _columns_joined(bands) if len(bands) > 1 else _side_by_side(blocks)
     if len(parts) == 1 or depth > _MAX_DEPTH:
         return sorted(blocks, key=lambda block: (round(box_of(block)[1] / 3), box_of(block)[0]))
     return [block for part in parts for block in in_reading_order(part, depth + 1)]
+
+
+def _sidebar(blocks: list[Block]) -> list[Block]:
+    """Short headed items to the right of running text, which keep no step with its paragraphs as values would."""
+    edges = Counter(round(box_of(block)[0]) for block in blocks if isinstance(block, Paragraph))
+    for edge in sorted(edge for edge, count in edges.items() if count >= _FEWEST_SIDE_BLOCKS)[1:]:
+        side = sorted((block for block in blocks if box_of(block)[0] >= edge - 1), key=lambda block: box_of(block)[1])
+        top, bottom = box_of(side[0])[1], max(box_of(block)[3] for block in side)
+        main = [b for b in blocks if box_of(b)[0] < edge - 1 and box_of(b)[3] > top and box_of(b)[1] < bottom]
+        if any(box_of(block)[2] > edge for block in main) or _prose(main)[0] < max(_FEWEST_LINES, 2 * _prose(side)[0]):
+            continue
+        in_step = sum(any(abs(box_of(a)[1] - box_of(b)[1]) < 2 for b in main) for a in side)
+        styles = {block.style for block in side if isinstance(block, Paragraph)}
+        if 3 * in_step <= len(side) and len(styles) > 1 and 2 * edges[edge] > len(side):
+            return side
+    return []
 
 
 def _cut(blocks: list[Block], axis: int) -> list[list[Block]]:

@@ -19,8 +19,7 @@ from docglean.text import bare_label
 MOST_MARKS = 100
 """A template shows early on; what comes later is more and more the document's own."""
 MOST_WORDS = 14
-FORM_LABELS = 6
-"""Pages with this many labels in cells or before a colon are a form's."""
+FORM_LABELS = 7
 
 
 class Sketch(Struct, array_like=True, gc=False):
@@ -73,16 +72,27 @@ def opening(document: Document) -> Outline:
 
 
 def sketch(document: Document) -> Sketch:
-    """A paged document with a cover and hardly a label is known by its cover alone."""
-    outline = opening(document)
-    labels, cover = likely_labels(outline), sketch_cover(document)
-    announced = sum(phrase.form == "colon" or outline.slots[phrase.at] is not None for phrase in labels.values())
-    if document.paged and announced < FORM_LABELS:
-        labels = {} if cover else labels
+    """A scan with a cover and hardly a label is known by its cover alone, which spares the OCR of its other pages."""
+    labels, cover = likely_labels(outline := opening(document)), sketch_cover(document)
+    if not is_form(outline):
+        labels = {} if cover and document.paged and document.glance(1).needs_ocr else labels
     elif len(opening_pages(document)) > 1 and len(labels) < MOST_MARKS:
         # Sections that come and go push a form's later labels onto later pages.
         labels = likely_labels(Outline(document.blocks(document.numbers[:END_PAGES])))
     return Sketch([crc32(key.encode()) for key in labels], cover)
+
+
+def is_form(opening: Outline) -> bool:
+    """Whether the first pages have many labels: in cells, before a colon, or as headings over their text."""
+    paragraphs = opening.paragraphs
+
+    def heads(at: int) -> bool:
+        style, after = paragraphs[at].style, paragraphs[at + 1 : at + 2]
+        leads = any(p.style.bold < style.bold or p.style.size < style.size - 1 for p in after if p.align == "left")
+        return leads and paragraphs[at].align == "left"
+
+    found = likely_labels(opening).values()
+    return sum(p.form == "colon" or opening.slots[p.at] is not None or heads(p.at) for p in found) >= FORM_LABELS
 
 
 def markers(documents: Iterable[Document]) -> list[tuple[str, int]]:

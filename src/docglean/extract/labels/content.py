@@ -11,9 +11,14 @@ from docglean.document.outline import Grid, Outline, Slot, on_one_line
 from docglean.document.phrases import has_ticks
 from docglean.extract.labels.regions import Part
 from docglean.record import Rows
+from docglean.text import label_key, squeeze
 
 TAB_GAP = 5
 """In line heights: a wider gap within a line reads as a tab."""
+
+OPTION_REACH = 6
+"""Paragraphs an option: how far after their label the options may stand."""
+CROSSES = frozenset({*"xX×✓✔√✗✘ХхＸ●", TICKED})
 
 _TICKS = re.compile(f"[{TICKED}{UNTICKED}]")
 
@@ -101,6 +106,21 @@ def table_rows(outline: Outline, header: list[Slot], rows: list[list[Slot]]) -> 
         return cells
 
     return Rows([" ".join(name.split()) for name in spread(header)], [list(spread(row)) for row in rows])
+
+
+def crossed_options(outline: Outline, at: int, options: list[str]) -> Found | None:
+    """Of the options in the cells that follow a position, those with a cross in the next cell; None if there are none."""
+    waiting = {label_key(option) for option in options}
+    count, parts = len(waiting), []
+    for slot in dict.fromkeys(outline.slots[at + 1 : at + 1 + OPTION_REACH * count]):
+        if slot and (key := label_key(cell_text(outline, slot))) in waiting and slot.rightwards():
+            waiting.remove(key)
+            if cell_text(outline, slot.rightwards()[0]) in CROSSES:
+                parts += [(p, 0, len(outline.paragraphs[p].text)) for p in range(slot.first, slot.end)]
+    if len(waiting) == count:
+        return None
+    texts = [squeeze(cell_text(outline, slot)) for slot in dict.fromkeys(outline.slots[p] for p, _, _ in parts) if slot]
+    return Found("\n".join(texts), texts if len(texts) > 1 else "".join(texts), parts)
 
 
 def _only_table(outline: Outline, parts: list[Part]) -> Grid | None:

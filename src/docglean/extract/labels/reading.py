@@ -13,14 +13,14 @@ from docglean.document import Document
 from docglean.document.outline import Outline, Slot
 from docglean.document.phrases import has_ticks
 from docglean.extract.labels.anchors import SHORTEST_TYPO, TYPO_LIKENESS, Anchor, Labels
-from docglean.extract.labels.content import Found, found_in
+from docglean.extract.labels.content import Found, crossed_options, found_in
 from docglean.extract.labels.exclusions import Exclusions
 from docglean.extract.labels.regions import Ends, Part, Regions
 from docglean.extract.labels.tables import Header, Headers
 from docglean.extract.labels.values import Source, combined, narrowed, value_of
 from docglean.record import Rows, Value
 from docglean.templates.model import Field, Template
-from docglean.text import label_key, letters
+from docglean.text import label_key, letters, squeeze
 
 
 def opening_pages(document: Document) -> range:
@@ -183,9 +183,11 @@ class Finder:
         return opener is not None and opener.name in rule.sections if rule.sections else opener is None
 
     def _labelled(self, rule: Rule, anchor: Anchor, ends: Ends | None = None) -> Source:
+        if rule.field.options and (crossed := crossed_options(self.outline, anchor.phrase.at, rule.field.options)):
+            return Source(_printed_label(anchor), crossed, f'crossed under "{_printed_label(anchor)}"', anchor.likeness)
         where, parts = self.parts(rule, anchor, ends or rule.ends)
         parts = self._among_options(rule, anchor, parts)
-        label = " ".join(anchor.phrase.text.split()).rstrip(" :：")
+        label = _printed_label(anchor)
         found = narrowed(self.outline, found_in(self.outline, parts), rule.field, rule.pattern)
         return Source(label, found, f'{where} "{label}"', anchor.likeness, anchor.phrase)
 
@@ -282,7 +284,7 @@ class Finder:
             labelled = opening is not None and opening.name not in rule.inner and filled[0].place == 0
             return labelled or id(row) in self._header_rows
 
-        label = " ".join(anchor.phrase.text.split()).rstrip(" :：") if anchor else next(filter(None, headers.names), "")
+        label = _printed_label(anchor) if anchor else next(filter(None, headers.names), "")
         sources = [
             Source(
                 label,
@@ -314,6 +316,10 @@ class Finder:
         parts = [part for row in rows for source in row.values() for part in source.found.parts]
         found = Found(text, Rows(names, [list(row) for row in cells]), parts) if cells else Found("", "", [])
         return Source(rule.field.label[0] if rule.field.label else names[0], found, f'blocks from "{names[0]}"')
+
+
+def _printed_label(anchor: Anchor) -> str:
+    return squeeze(anchor.phrase.text).rstrip(" :：")
 
 
 def _slipped(spellings: set[str], keys: set[str]) -> bool:

@@ -12,6 +12,7 @@ from docglean.learn.labels.captions import captions_of
 from docglean.learn.labels.direction import direction
 from docglean.learn.labels.marked import Marked, Sight
 from docglean.learn.labels.nesting import CAPTION_LINES
+from docglean.learn.labels.options import crossed_after
 from docglean.learn.labels.places import Place, authors_own, find_places
 from docglean.learn.labels.pruning import incidental, instructions
 from docglean.learn.labels.sample import Sample, look
@@ -46,7 +47,10 @@ def draft(sample: Sample) -> tuple[list[Field], list[str]]:
             )
     ends = []
     for order, place in enumerate(places):
-        if place not in captions:
+        if place not in captions and (options := crossed_after(place, places[order + 1 :])):
+            field = Field(label=marked.label(place.key), section=marked.label(place.section), options=options)
+            ordered.append((order, field))
+        elif place not in captions:
             inner = {other.key for other in places if other.nested and other.section == place.key}
             where = direction(sample, place.sights, inner)
             if not inner and all(_is_title(sight, where) for sight in place.sights):

@@ -52,6 +52,8 @@ class Judge:
             if phrase.at not in skipped and self._shaped(phrase):
                 self.phrases[phrase.at].append(phrase)
         self._times = Counter(phrase.key for phrases in self.phrases.values() for phrase in phrases)
+        static = {at for at, phrases in self.phrases.items() if any(map(sample.static, phrases))}
+        self._static_cells = Counter(id(slot.grid) for at in static if (slot := self.outline.slots[at]))
         self._bare: dict[int, Phrase] = {}
         """The labels so far that have no value in their own paragraph, by position."""
 
@@ -83,6 +85,11 @@ class Judge:
                 in_column = slot is not None and slot.first == at and columns[id(slot.grid), slot.cell.column] > 2
                 row_label = in_column and slot is not None and not slot.place and len(slot.rightwards()) == 1
                 if at in taken or at in self.data or phrase.start or not (self.manner(phrase) in usual or row_label):
+                    continue
+                cut_short = phrase.form == "wrapped" and self._rest(phrase)
+                if cut_short or (
+                    slot is None and len(phrase.text.split()) > MOST_PLAIN_WORDS // 2 + 1 and phrase.form == "colon"
+                ):
                     continue
                 distinct = phrase.form == "colon" or self.sample.template_look(self.outline, at)
                 if slot is None or (phrase.form == "colon" and shared[id(slot)]) or self.outline.paragraphs[at].lines:
@@ -119,8 +126,9 @@ class Judge:
         """Whether text is static, or opens a table's row in enough documents to be a label of one version."""
         slot = self.outline.slots[phrase.at]
         opens_row = slot is not None and not slot.place and slot.first == phrase.at and slot.end == phrase.last + 1
+        in_form = opens_row and slot is not None and self._static_cells[id(slot.grid)] > 2
         least = max(3, VERSION * self.sample.size)
-        return self.sample.static(phrase) or (opens_row and self.sample.key_counts[phrase.key] >= least)
+        return self.sample.static(phrase) or (in_form and self.sample.key_counts[phrase.key] >= least)
 
     def manner(self, phrase: Phrase) -> tuple[Look, str]:
         return look(self.outline, phrase.at), "whole" if phrase.form == "wrapped" else phrase.form
@@ -160,7 +168,7 @@ class Judge:
             phrase.form == "whole" and not paragraph.changes and (paragraph.kind == "heading" or paragraph.style.bold)
         )
         rank = 0 if title else {"colon": 1, "midline": 1, "styled": 2}.get(phrase.form, 3)
-        if phrase.last > phrase.at and phrase.text.rstrip().endswith((":", "：")):
+        if phrase.last > phrase.at:
             rank = -1
         if phrase.form == "midline":
             return phrase.end, -count, rank, phrase.start
@@ -190,7 +198,7 @@ class Judge:
             return slot is None or slot.first == at or bool(paragraph.lines) or self._own_look(at)
         if paragraph.kind == "heading" and slot is None:
             return True
-        stands_out = paragraph.style.bold or (slot is not None and slot.cell.shaded)
+        stands_out = self._stands_out(at)
         if not stands_out and (words > MOST_PLAIN_WORDS or _SENTENCE_END.search(phrase.text)):
             return slot is not None and slot.first == at and self._has_place(phrase) and bool(slot.rightwards())
         if phrase.form == "styled" and phrase.text.rstrip().endswith((".", "。")) and words > 3:
@@ -243,7 +251,9 @@ class Judge:
                 return True
             below = slot.under(slot.row + 1) if slot.row + 1 < len(slot.grid.rows) else []
             return any(other.empty or not self.sample.static_at(self.number, other.first) for other in below)
-        if self._rest(phrase):
+        if self._rest(phrase) or (self._stands_out(phrase.at) and self._beside(phrase.at) is not None):
+            return True
+        if following < len(outline.paragraphs) and self._stands_out(phrase.at) and not self._stands_out(following):
             return True
         if following >= len(outline.paragraphs) or (
             phrase.at - 1 in self._bare and not outline.paragraphs[following].controls
@@ -271,11 +281,25 @@ class Judge:
                 return False
             above = [other for other in slot.under(slot.row - 1) if self._is_bare_cell(other)] if slot.row else []
             return any(self._awaits_below(other, slot) and look(outline, other.first) != mine for other in above)
-        if paragraph.lines and (label := self._bare.get(at - 1)):
-            return look(outline, label.at) != mine and not (
-                self._own_look(at) and outline.paragraphs[label.at].kind == "heading"
-            )
-        return False
+        label = self._bare.get(at - 1)
+        if not paragraph.lines or label is None or outline.slots[label.at] is not slot:
+            return False
+        if self._beside(label.at) == at:
+            return look(outline, label.at) != mine or not self._own_look(at)
+        weighty = self._own_look(at) or self._stands_out(at)
+        titled = outline.paragraphs[label.at].kind == "heading" or self._beside(at) is not None
+        return look(outline, label.at) != mine and not (weighty and titled)
+
+    def _beside(self, at: int) -> int | None:
+        """The nearest paragraph to the right on a page, in the same cell if there is one."""
+        box = self.outline.paragraphs[at].box
+        found = self.outline.beside(at, box)[:1] if box else []
+        return found[0] if found and self.outline.slots[found[0]] is self.outline.slots[at] else None
+
+    def _stands_out(self, at: int) -> bool:
+        paragraphs, slot = self.outline.paragraphs, self.outline.slots[at]
+        larger = any(paragraphs[at].style.size > after.style.size + 1 for after in paragraphs[at + 1 : at + 2])
+        return paragraphs[at].style.bold or (slot.cell.shaded if slot else larger)
 
     def _is_bare_cell(self, slot: Slot) -> bool:
         label = self._bare.get(slot.first) if not slot.empty else None

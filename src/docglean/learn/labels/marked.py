@@ -17,7 +17,7 @@ from docglean.learn.labels.tables import find_tables
 from docglean.templates.model import Direction
 from docglean.text import bare_label, label_key, letters, squeeze
 
-BODY_SUPPORT = 0.25
+BODY_SUPPORT = 0.3
 """A heading or "Label:" that only looks like the template's must stand in this share of the documents."""
 FORM_LABELS = 4
 """A table with this many sure labels is a form, and a row that one author adds to it is a field."""
@@ -126,7 +126,7 @@ class Marked:
                 return 1
             if slot.first == phrase.at or outline.paragraphs[phrase.at].style.bold:
                 return 2
-        return max(3, BODY_SUPPORT * self.sample.size)
+        return max(2 if phrase.form == "colon" else 3, BODY_SUPPORT * self.sample.size)
 
 
 def _told_apart_by_hint(labels: list[list[Phrase]]) -> set[str]:

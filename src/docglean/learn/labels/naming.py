@@ -28,7 +28,7 @@ def group_name(sample: Sample, fields: dict[str, Field], taken: Collection[str])
 
 def unused_name(words: str, taken: Collection[str]) -> str:
     """A group's name from some words."""
-    return _unused("-".join(slug(words).split("-")[:MOST_WORDS])[:60] or "group", "-", taken)
+    return _unused("-".join(slug(words).split("-")[:MOST_WORDS])[:60].rstrip("-") or "group", "-", taken)
 
 
 def _caption(sample: Sample, labels: set[str]) -> str:
@@ -36,11 +36,14 @@ def _caption(sample: Sample, labels: set[str]) -> str:
     scores: Counter[str] = Counter()
     for number, outline in enumerate(sample.outlines):
         best: tuple[float, str] = (0, "")
+        least = 0.7 * max((paragraph.style.size for paragraph in outline.paragraphs[:OPENING]), default=0)
         for at, paragraph in enumerate(outline.paragraphs[:OPENING]):
             text, slot = paragraph.text.strip().split("\n")[0], outline.slots[at]
             if ":" in text or (label_key(text) in labels and (at or slot)):
                 if best[1] and not paragraph.lines:
                     break
+                continue
+            if paragraph.style.size < least or (at and label_key(outline.paragraphs[at - 1].text) in labels):
                 continue
             alone = slot is None or sum(not other.empty for other in slot.grid.rows[slot.row]) == 1
             if alone and sum(map(str.isalpha, text)) >= 4 and len(text.split()) <= 10 and sample.static_at(number, at):

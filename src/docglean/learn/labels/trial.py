@@ -30,6 +30,7 @@ def tried(sample: Sample, template: Template) -> tuple[Template, int]:
     columns = {name: [r[name] for r in records if name in r and r[name].text] for name in template.fields}
     junk = {name for name in columns if not any(name in record for record in records)}
     junk |= _unchanging(template, columns) | _echoes(template, columns) | _contested(template, records)
+    junk |= _wrappers(template, columns)
     ends = [
         *template.ends,
         *(label for name, field in template.fields.items() if name in junk for label in field.label),
@@ -59,7 +60,7 @@ def _unchanging(template: Template, columns: dict[str, Column]) -> set[str]:
             unchanging = len(texts) < 2
         elif field.take == "all" and sum(map(_repeats_itself, column)) > len(column) / 3:
             unchanging = True  # a page's head, printed again on each page
-        elif len(column) < 2:
+        elif len(column) < 2 or (field.where == "right" and not _is_sentence(field)):
             unchanging = False
         elif len(texts) == 1:
             unchanging = len(min(texts)) >= LONGEST_CONSTANT or (_is_sentence(field) and field.where == "after")
@@ -96,9 +97,24 @@ def _echoes(template: Template, columns: dict[str, Column]) -> set[str]:
         constant = len(texts) == 1 and len(column) > 2 and times[key] > 1 and len(min(texts)) > 12
         if constant and (key in seen or all(_texts(columns[other]) == texts for other in twins)):
             found.add(name)
-        if sum(label_key(value.text) in labels for value in column) > len(column) / 2:
+        if (
+            not template.fields[name].options
+            and sum(label_key(value.text) in labels for value in column) > len(column) / 2
+        ):
             found.add(name)
         seen.add(key)
+    return found
+
+
+def _wrappers(template: Template, columns: dict[str, Column]) -> set[str]:
+    """Titles whose value is no more than one inner label with its own."""
+    found = set()
+    for name, field in template.fields.items():
+        inner = [other for other, f in template.fields.items() if f.inside and f.inside[0] in field.label]
+        if len(inner) == 1 and columns[name]:
+            whole = {letters(value.label + value.text) for value in columns[inner[0]]}
+            if sum(letters(value.text) in whole for value in columns[name]) > len(columns[name]) / 2:
+                found.add(name)
     return found
 
 

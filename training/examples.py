@@ -105,10 +105,10 @@ def _run_of(page: CoverPage, title: str) -> list[CoverLine]:
         run, text = [], ""
         for line in page.lines[first.at : first.at + 12]:
             key = letters(re.sub(r"(?i)^\s*(\w+ )?(title|subject)\s*:", "", line.text))
-            if key and fuzz.partial_ratio(key, title) >= ALIKE and len(key) < len(title) + 6:
-                if fuzz.ratio(text + key, title) > fuzz.ratio(text, title):
-                    run.append(line)
-                    text += key
+            is_part = key and fuzz.partial_ratio(key, title) >= ALIKE and len(key) < len(title) + 6
+            if is_part and fuzz.ratio(text + key, title) > fuzz.ratio(text, title):
+                run.append(line)
+                text += key
             if not run:
                 break
         rank = (round(fuzz.ratio(text, title) / 4), first.style.size)

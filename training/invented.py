@@ -133,6 +133,9 @@ class Inventor:
             second.style = title.style if self.plain else Style(size, second.style.bold, self.chance(0.2))
             yield second
 
+        if self.chance(0.12):
+            yield self.part("", self.pick("edition"), (1, 1.2, 1.4), self.random.choice([0.3, 0.8, 1.5]))
+
     def _authors(self, count: int = 0) -> Iterator[Part]:
         people = [self.pick("person") for _ in range(count or self.random.choice([1, 1, 2, 2, 3, 3, 4, 5, 7]))]
         people = [f"Dr. {name}" if self.chance(0.05) else name + "*" * self.chance(0.05) for name in people]
@@ -225,16 +228,23 @@ class Inventor:
         """The parts on a page, laid out as a real one is, with each line's targets."""
         placed, roles = self._placed(parts)
         scanned = self.plain and self.chance(0.7)
+        if scanned and self.chance(0.5):
+            placed += self._stamp(roles)
         document = Document.of_pages([lay_out(placed, [], WIDTH, HEIGHT, scanned=scanned)])
         page = printed_page(document.page(1), 1)
         spans = [
-            (line.paragraph.index, line.start, line.end, roles.get(round(line.top * HEIGHT), "")) for line in page.lines
+            (line.paragraph.index, *line.ranges[0][1:], roles.get(round(line.top * HEIGHT), "")) for line in page.lines
         ]
         if not scanned and self.chance(0.2):
             page = as_flowing(page)
         found = [
             next(
-                (role for at, start, end, role in spans if at == line.paragraph.index and start <= line.start < end), ""
+                (
+                    role
+                    for at, start, end, role in spans
+                    if at == line.paragraph.index and start <= line.ranges[0][1] < end
+                ),
+                "",
             )
             for line in page.lines
         ]
@@ -246,6 +256,18 @@ class Inventor:
         echoed = "".join(key for key in keys.values() if self.chance(0.25)) + keys["title"] * self.chance(0.3)
         own = [keys[role] * self.chance(0.25) for role in ("title", "author")]
         return page, Setting(int(self.chance(0.12)), echoed, *own) if not scanned else Setting(0, "", "", ""), y
+
+    def _stamp(self, roles: dict[int, str]) -> Iterator[PlacedWord]:
+        """A library's stamp or a signature, between the page's own rows."""
+        day = f"{self.random.choice(MONTHS.split())[:3].upper()} {self.random.randint(1, 28)} {self.pick('year')}"
+        left, top = self.random.choice([30, 60, 420, 470]), self.random.randint(30, 700)
+        size = self.random.choice([7, 9, 14, 18, 24])
+        for text in self.pick("stamp").replace("DAY", day).split("//"):
+            top += round(size * 1.3)
+            if all(abs(top - row) > 2 for row in roles):
+                yield PlacedWord(
+                    text, (left, top, min(left + len(text) * size / 2, WIDTH), top + size), Style(size), 0.8
+                )
 
     def _placed(self, parts: list[Part]) -> tuple[list[PlacedWord], dict[int, str]]:
         usual = self.random.choice(["center", "center", "center", "left", "left", "right"][: 5 + self.chance(0.3)])

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from examples import Example
 from msgspec import structs
 
 from docglean.extract.covers import Cover
 from docglean.extract.covers.features import Setting
 from docglean.extract.covers.lines import CoverPage, flowing_page
+from examples import Example
 
 NO_FIELDS = {"title": "", "creator": [], "date": "", "identifier": [], "publisher": "", "advisor": []}
 ALONE = Setting(0, "", "", "")
@@ -28,7 +28,7 @@ def variants(example: Example, pages: list[tuple[CoverPage, Setting]]) -> Iterat
         first = pages[0][0]
         if chance.random() < 0.5 and not first.scanned:
             yield typewritten(first), ALONE, example.fields, 0.5
-        if len(first.lines) < 30 and (flowed := as_flowing(first)).lines:
+        if len(first.lines) < 30 and not first.scanned and (flowed := as_flowing(first)).lines:
             yield flowed, ALONE, example.fields, 0.5
     yield from body_page(example, chance)
 

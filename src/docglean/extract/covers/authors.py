@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from docglean.extract.covers.guesses import SURE_ODDS, Guess, Scored, signs_of
-from docglean.extract.covers.lines import CoverLine, CoverPage
+from docglean.extract.covers.lines import CoverLine, CoverPage, ranges_of
 from docglean.extract.covers.vocabulary import common_words, cues_of, words_of
 from docglean.extract.types import looks_like_organisation, split_names
 from docglean.extract.types.words import words
@@ -15,12 +15,15 @@ LEAST_ODDS = -1.5
 """A page's likeliest byline counts from here; its other lines must be likelier than not."""
 LIKE_ITS_NEIGHBOUR = -2.5
 """A name that is set just like an author beside it counts from here."""
+UNLIKE = 2.0
+"""A name in another size than the surest one counts from here."""
 BLOCK_LINES = 12
 """A closing block of authors is no longer than this."""
 _LISTED = re.compile(r",| and | & |;")
 _PLAIN_NAME = re.compile(r"(?:[^\W\d_][\w'’.-]* ){1,3}[^\W\d_][\w'’-]+")
 _ASIDE = re.compile(r" ?(?:[“\"(<].*?[”\")>]|\S+@\S+)")
 _NO_NAME = {"by", "advisor", "client", "thesis", "degree", "kind", "rights", "section", "event", "version"}
+_NO_AUTHOR = {"advisor", "official", "client", "address", "earlier-degree"}
 _MOST_CUE_WORDS = 4
 
 
@@ -76,7 +79,7 @@ def names_of(lines: list[CoverLine]) -> list[str]:
             rows[-1] += ("" if rows[-1].endswith("-") else " ") + text
         else:
             rows.append(text)
-    return list(dict.fromkeys(name for row in rows for name in _row_names(row)))
+    return list(dict.fromkeys(name for row in rows for part in row.split(";") for name in _row_names(part)))
 
 
 def _row_names(row: str) -> list[str]:
@@ -124,12 +127,15 @@ def _plain_name(text: str, *, known_forename: bool = False) -> list[str]:
 
 def _page_authors(scored: Scored) -> list[tuple[float, Guess]]:
     page = scored.page
-    named = [(odds, line) for odds, line in scored.ranked("author") if odds > -SURE_ODDS and _may_name(odds, line)]
+    ranked = [(odds + scored.trust, line) for odds, line in scored.ranked("author")]
+    named = [(odds, line) for odds, line in ranked if odds > -SURE_ODDS and _may_name(odds, line)]
     if not named or (best := max(odds for odds, _ in named)) < LEAST_ODDS:
         return []
-    lines = [line for odds, line in named if odds > min(0.0, best - 0.5)]
+    surest = next(line for odds, line in named if odds == best)
+    lines = [line for odds, line in named if odds > min(best - 0.5, 0.0 if page.same_size(line, surest) else UNLIKE)]
     for odds, line in named:
-        if odds > LIKE_ITS_NEIGHBOUR and line not in lines and line.name_likeness:
+        is_plain = line.name_likeness > 0.5 or (line.name_likeness and not page.scanned)
+        if odds > LIKE_ITS_NEIGHBOUR and line not in lines and is_plain and not line.cues.inside & _NO_AUTHOR:
             near = [other for other in lines if other.style == line.style and abs(other.at - line.at) == 1]
             if any(other.shares_row(line) or max(other, line, key=lambda one: one.at).gap < 1 for other in near):
                 lines.append(line)
@@ -138,11 +144,13 @@ def _page_authors(scored: Scored) -> list[tuple[float, Guess]]:
         return []
     margin = min(odds if line in lines else -odds for odds, line in named)
     text = "\n".join(line.text for line in lines)
-    guess = Guess(page, lines, [line.range for line in lines], text, names, signs_of(margin, 0.0, page, lines))
-    return [(best + 0.5 * min(len(names), 6), guess)]
+    guess = Guess(page, lines, ranges_of(lines), text, names, signs_of(margin, 0.0, page, lines))
+    return [(min(best, 3.0) + 0.3 * min(len(names), 4), guess)]
 
 
 def _may_name(odds: float, line: CoverLine) -> bool:
-    if line.cues.whole & {"by", "link"} or ("earlier-degree" in line.cues.opening and line.dates):
+    if line.cues.whole & {"by", "link"} or (
+        "earlier-degree" in line.cues.opening and (line.dates or line.is_organisation or len(line.words) < 3)
+    ):
         return False
     return bool(line.name_likeness or (odds > LEAST_ODDS and (names_of([line]) or len(line.words) == 1)))

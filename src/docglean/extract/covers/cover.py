@@ -12,7 +12,7 @@ from docglean.extract.covers import locate
 from docglean.extract.covers.authors import best_authors, closing_authors, closing_names, has_closing_heading
 from docglean.extract.covers.guesses import Guess, Scored
 from docglean.extract.covers.imprint import best_date, best_numbers, best_publisher
-from docglean.extract.covers.lines import CoverPage, flowing_page, printed_page
+from docglean.extract.covers.lines import CoverPage, flowing_page, printed_page, ranges_of
 from docglean.extract.covers.titles import best_title
 from docglean.extract.covers.vocabulary import in_other_languages
 from docglean.record import Evidence, Value, ValueType
@@ -203,7 +203,7 @@ class Cover:
         document = self.document
         for number in reversed(document.numbers[-END_PAGES:] if document.paged else range(0)):
             if has_closing_heading(document.glance(number).text) and (lines := closing_authors(self.page(number))):
-                evidence = Evidence.of("block of authors at the end", [line.range for line in lines])
+                evidence = Evidence.of("block of authors at the end", ranges_of(lines))
                 text = "\n".join(line.text for line in lines)
                 return {"authors": Value("", text, closing_names(lines), CLOSING_CONFIDENCE, evidence, "names")}
         return {}

@@ -31,6 +31,7 @@ _HEADING_WORDS = 7
 _INITIAL = re.compile(r"\b[A-Z]\.")
 _POSTCODE = re.compile(r"[A-Za-z],? +\d{5}(?:-\d{4})?$")
 _RANGE = re.compile(r"\d{4} ?(?:[-–—/]|to|through) ?(?:\d{1,2} )?(?:\w+\.? )?(?:\d\d?,? )?\d{4}|\d{4}[-–]\d\d\b")
+_STAMP = re.compile(r"[A-Z]{3} ?\d ?\d? \d{4}|\d\d? [A-Z]{3} \d{4}")
 _SHORTEST_ECHO = 6
 
 
@@ -117,6 +118,7 @@ def _wording(line: CoverLine) -> Features:
         "ends with stop": text[-1] == ".",
         "link or mail": "@" in text or "www." in text or "://" in text,
         "copyright sign": "©" in text,
+        "stamp": bool(dates) and bool(_STAMP.fullmatch(text)),
         "postcode": digits > 4 and bool(_POSTCODE.search(text)),
         "year": precision == 4,
         "month": precision >= 7,

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from docglean.extract.covers.lines import CoverLine, CoverPage, Range
 
+UNTITLED = -2.0
 SURE_ODDS = 7.0
 """Log-odds beyond this say nothing more."""
 
@@ -16,6 +17,11 @@ class Scored:
 
     page: CoverPage
     odds: dict[str, list[float]]
+
+    @property
+    def trust(self) -> float:
+        """What the lines of a page lose for there being no title on it."""
+        return max(UNTITLED, min(0.0, max(self.odds["title"])))
 
     def ranked(self, output: str) -> list[tuple[float, CoverLine]]:
         return list(zip(self.odds[output], self.page.lines, strict=True))

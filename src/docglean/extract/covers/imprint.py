@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
 from typing import NamedTuple
 
 from docglean.extract.covers.guesses import SURE_ODDS, Guess, Scored, signs_of
-from docglean.extract.covers.lines import CoverLine, CoverPage, joined
+from docglean.extract.covers.lines import CoverLine, CoverPage, joined, ranges_of
 from docglean.extract.covers.numbers import find_numbers, number_text
 from docglean.extract.types import FoundDate, parse_date
 from docglean.text import letters
@@ -13,6 +14,8 @@ from docglean.text import letters
 LEAST_ODDS = -2.0
 LEAST_NUMBER_ODDS = -1.0
 MOST_NUMBERS = 3
+_PERIOD = -3.0
+"""What a line loses that gives two dates as a period."""
 MOST_PUBLISHER_LINES = 3
 
 
@@ -27,7 +30,13 @@ class _Dated(NamedTuple):
 def best_date(pages: list[Scored]) -> Guess | None:
     """The likeliest date, as precise as any likely line prints it."""
     dated = [
-        _Dated(odds, line_date(line, found), scored.page, line, found)
+        _Dated(
+            odds + scored.trust + _PERIOD * ("period" in line.cues.inside and len(line.dates) > 1),
+            line_date(line, found),
+            scored.page,
+            line,
+            found,
+        )
         for scored in pages
         for odds, line in scored.ranked("date")
         if line.dates and (found := max(reversed(line.dates), key=lambda date: len(date.iso) != 4))
@@ -36,13 +45,13 @@ def best_date(pages: list[Scored]) -> Guess | None:
     if best is None or best.odds < LEAST_ODDS:
         return None
     odds = best.odds
-    finer = [date for date in dated if date.iso.startswith(best.iso) and date.odds >= min(odds, LEAST_ODDS / 2)]
+    finer = [date for date in dated if date.iso.startswith(best.iso) and date.odds >= min(odds, max(0, odds - 3))]
     best = max(finer, key=lambda date: (len(date.iso), date.odds))
     rival = max([date.odds for date in dated if not best.iso.startswith(date.iso)], default=-SURE_ODDS)
     margin = min(odds, odds - rival) if best.found.iso else LEAST_ODDS
     support = float(sum(best.iso.startswith(date.iso) for date in dated) > 1)
     line, (start, end, _) = best.line, best.found
-    ranges = [(line.paragraph, line.start + start, line.start + end)]
+    ranges = line.cut(start, end)
     signs = signs_of(margin, support, best.page, [line])
     return Guess(best.page, [line], ranges, line.text[start:end], best.iso, signs)
 
@@ -54,7 +63,7 @@ def line_date(line: CoverLine, found: FoundDate) -> str:
 
 def best_numbers(pages: list[Scored]) -> Guess | None:
     """Every likely number, once."""
-    ranked = [(odds, scored.page, line) for scored in pages for odds, line in scored.ranked("identifier")]
+    ranked = [(odds + s.trust, s.page, line) for s in pages for odds, line in s.ranked("identifier")]
     ranked.sort(key=lambda entry: -entry[0])
     numbers: dict[str, str] = {}
     taken = []
@@ -63,18 +72,18 @@ def best_numbers(pages: list[Scored]) -> Guess | None:
             number = number_text(line.text[start:end])
             if len(numbers) < MOST_NUMBERS and len(number) > 2 and letters(number) not in numbers:
                 numbers[letters(number)] = number
-                taken.append((odds, page, line, (line.paragraph, line.start + start, line.start + end)))
+                taken.append((odds, page, line, line.cut(start, end)))
     if not taken:
         return None
-    lines, ranges = [entry[2] for entry in taken], [entry[3] for entry in taken]
+    lines, ranges = [entry[2] for entry in taken], [found for entry in taken for found in entry[3]]
     page = taken[0][1]
     signs = signs_of(taken[-1][0], float(len(taken) > 1), page, lines)
-    return Guess(page, lines, ranges, "\n".join(joined([found]) for found in ranges), list(numbers.values()), signs)
+    return Guess(page, lines, ranges, "\n".join(joined(entry[3]) for entry in taken), list(numbers.values()), signs)
 
 
 def best_publisher(pages: list[Scored]) -> Guess | None:
     """The likeliest issuing body, with the likely lines next to it."""
-    ranked = [(odds, scored, line) for scored in pages for odds, line in scored.ranked("publisher")]
+    ranked = [(odds + scored.trust, scored, line) for scored in pages for odds, line in scored.ranked("publisher")]
     odds, scored, line = max(ranked, key=lambda entry: entry[0])
     if odds < LEAST_NUMBER_ODDS:
         return None
@@ -88,11 +97,11 @@ def best_publisher(pages: list[Scored]) -> Guess | None:
         else:
             break
     text = lines[0].text
-    for upper, lower in zip(lines, lines[1:], strict=False):
+    for upper, lower in pairwise(lines):
         text += (" " if _wraps(upper, lower) or text.endswith(",") else ", ") + lower.text
     text = text.strip(" ,;")
     signs = signs_of(odds, float(len(lines) > 1), scored.page, lines)
-    return Guess(scored.page, lines, [line.range for line in lines], text, text, signs)
+    return Guess(scored.page, lines, ranges_of(lines), text, text, signs)
 
 
 def _wraps(upper: CoverLine, lower: CoverLine) -> bool:

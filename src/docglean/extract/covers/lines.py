@@ -21,6 +21,8 @@ SAME_SIZE = 0.06
 SAME_SCANNED_SIZE = 0.2
 ALIGNED = 0.025
 """Of the page's width."""
+TYPED_SPACE, TYPED_REACH = 1.9, 0.03
+"""The widest space within a scanned line: in ems, or as a share of the page's width."""
 WIDE_SPACE = 1.9
 """Times the narrowest space of its line."""
 LONGEST_BYLINE = 30
@@ -36,11 +38,10 @@ Range = tuple[Paragraph, int, int]
 
 @dataclass(eq=False)
 class CoverLine:
-    """Characters `start` to `end` of a paragraph. The box's sides are shares of the page's width and height."""
+    """A printed line, or one column of it. The box's sides are shares of the page's width and height."""
 
-    paragraph: Paragraph
-    start: int
-    end: int
+    ranges: list[Range]
+    """One, unless the layout took a wide space for a break."""
     left: float
     top: float
     right: float
@@ -57,7 +58,11 @@ class CoverLine:
 
     @cached_property
     def text(self) -> str:
-        return self.paragraph.text[self.start : self.end]
+        return " ".join([paragraph.text[start:end] for paragraph, start, end in self.ranges])
+
+    @property
+    def paragraph(self) -> Paragraph:
+        return self.ranges[0][0]
 
     @cached_property
     def words(self) -> list[str]:
@@ -78,12 +83,14 @@ class CoverLine:
     @cached_property
     def byline(self) -> str:
         """The text with a semicolon where a wide space alone parts two names."""
-        words = self.paragraph.words(self.start, self.end) if 3 < len(self.words) < 10 and "," not in self.text else []
-        gaps = [right.box[0] - left.box[2] for left, right in pairwise(words)]
+        if not 3 < len(self.words) < 10 or "," in self.text:
+            return self.text
+        words = [(paragraph, word) for paragraph, start, end in self.ranges for word in paragraph.words(start, end)]
+        gaps = [right.box[0] - left.box[2] for (_, left), (_, right) in pairwise(words)]
         if not gaps or max(gaps) < (wide := max(WIDE_SPACE * min(gaps), self.style.size / 2)):
             return self.text
-        marks = ["; " if gap >= wide else " " for gap in gaps]
-        return "".join(self.paragraph.text[w.start : w.end] + mark for w, mark in zip(words, [*marks, ""], strict=True))
+        marks = [*("; " if gap >= wide else " " for gap in gaps), ""]
+        return "".join(p.text[word.start : word.end] + mark for (p, word), mark in zip(words, marks, strict=True))
 
     @cached_property
     def name_likeness(self) -> float:
@@ -120,9 +127,15 @@ class CoverLine:
     def height(self) -> float:
         return max(self.bottom - self.top, 0.004)
 
-    @property
-    def range(self) -> Range:
-        return self.paragraph, self.start, self.end
+    def cut(self, first: int, last: int) -> list[Range]:
+        """The ranges of characters `first` to `last` of the text."""
+        found, offset = [], 0
+        for paragraph, start, end in self.ranges:
+            low, high = max(start + first - offset, start), min(start + last - offset, end)
+            if low < high:
+                found.append((paragraph, low, high))
+            offset += end - start + 1
+        return found
 
     def overlaps(self, other: CoverLine) -> bool:
         """Whether the two lines share a column."""
@@ -157,7 +170,10 @@ def printed_page(page: Page, number: int) -> CoverPage:
                 box = enclose(word.box for word in words) if words else line.box
                 lines.append(_placed(paragraph, start, end, box, width, height))
                 lines[-1].legibility = min([word.confidence for word in words], default=1.0)
-    return CoverPage(number, _linked(lines), scanned=page.scanned)
+    rows = _rows([line for line in lines if not _is_noise(line, page.scanned, width / height)])
+    if page.scanned:
+        rows = [_mended(row, width) for row in rows]
+    return CoverPage(number, _linked(rows), scanned=page.scanned)
 
 
 def flowing_page(paragraphs: Iterable[Paragraph], number: int = 1) -> CoverPage:
@@ -175,7 +191,11 @@ def flowing_page(paragraphs: Iterable[Paragraph], number: int = 1) -> CoverPage:
     height = max(_FLOW_HEIGHT, top + _FLOW_MARGIN)
     for line in lines:
         line.top, line.bottom = line.top / height, line.bottom / height
-    return CoverPage(number, _linked(lines), flowing=True)
+    return CoverPage(number, _linked(_rows(lines)), flowing=True)
+
+
+def ranges_of(lines: Iterable[CoverLine]) -> list[Range]:
+    return [found for line in lines for found in line.ranges]
 
 
 def joined(ranges: Iterable[Range]) -> str:
@@ -215,7 +235,7 @@ def _wrapped(paragraph: Paragraph, size: float) -> Iterator[tuple[int, int]]:
 def _placed(paragraph: Paragraph, start: int, end: int, box: Box, width: float, height: float) -> CoverLine:
     left, top, right, bottom = box
     style = _style(paragraph, start, end)
-    return CoverLine(paragraph, start, end, left / width, top / height, right / width, bottom / height, style)
+    return CoverLine([(paragraph, start, end)], left / width, top / height, right / width, bottom / height, style)
 
 
 def _style(paragraph: Paragraph, start: int, end: int) -> Style:
@@ -228,14 +248,41 @@ def _style(paragraph: Paragraph, start: int, end: int) -> Style:
     return max(shares, key=shares.__getitem__)
 
 
-def _linked(lines: list[CoverLine]) -> list[CoverLine]:
+def _is_noise(line: CoverLine, scanned: bool, aspect: float) -> bool:
+    """A stamp that runs up the margin, or a speck that OCR took for a letter."""
+    is_upright = len(line.key) > 4 and line.height > (line.right - line.left) * aspect
+    return is_upright or (scanned and len(line.key) == 1 and line.text.isascii() and line.text != "A")
+
+
+def _mended(row: list[CoverLine], width: float) -> list[CoverLine]:
+    """A typewriter's spaces are as wide as the gaps between columns of print, so its lines come in pieces."""
+    mended = row[:1]
+    for line in row[1:]:
+        last = mended[-1]
+        sizes = line.style.size, last.style.size
+        reach = max(TYPED_SPACE * max(sizes) / width, TYPED_REACH)
+        if line.left - last.right > reach or max(sizes) > 1.6 * min(sizes):
+            mended.append(line)
+            continue
+        longer = max(last, line, key=lambda piece: piece.right - piece.left)
+        legibility = min(last.legibility, line.legibility)
+        ranges = last.ranges + line.ranges
+        mended[-1] = CoverLine(ranges, last.left, longer.top, line.right, longer.bottom, longer.style, legibility)
+    return mended
+
+
+def _rows(lines: list[CoverLine]) -> list[list[CoverLine]]:
     rows: list[list[CoverLine]] = []
     for line in sorted(lines, key=lambda line: line.top + line.bottom):
-        if rows and rows[-1][0].shares_row(line):
+        if rows and rows[-1][0].shares_row(line) and not any(map(line.overlaps, rows[-1])):
             rows[-1].append(line)
         else:
             rows.append([line])
-    lines = [line for row in rows for line in sorted(row, key=lambda line: line.left)]
+    return [sorted(row, key=lambda line: line.left) for row in rows]
+
+
+def _linked(rows: list[list[CoverLine]]) -> list[CoverLine]:
+    lines = [line for row in rows for line in row]
     lines = lines[:TOP_LINES] + lines[TOP_LINES:][-BOTTOM_LINES:]
     for at, line in enumerate(lines):
         line.at = at

@@ -15,7 +15,7 @@ from docglean.extract.covers.conditions import Scene, compile_condition, fields_
 from docglean.extract.covers.cover import COVER_DC, Cover
 from docglean.extract.covers.imprint import line_date
 from docglean.extract.covers.layout import layout_of, likeness, parse_layout
-from docglean.extract.covers.lines import CoverLine, Range, joined
+from docglean.extract.covers.lines import CoverLine, Range, joined, ranges_of
 from docglean.extract.covers.numbers import find_numbers, number_text
 from docglean.extract.covers.titles import title_text
 from docglean.extract.types import split_names, typed
@@ -113,7 +113,7 @@ class Rule:
 
     def _narrowed(self, lines: list[CoverLine], scene: Scene) -> _Found | None:
         """The part of the lines that the pattern and the type ask for."""
-        field, ranges = self.field, [line.range for line in lines]
+        field, ranges = self.field, ranges_of(lines)
         if self._pattern:
             if not (match := self._pattern.search(" ".join(line.text for line in lines))):
                 return None
@@ -123,15 +123,13 @@ class Rule:
         value: Scalar | list[str] = typed(text, field.type or "text", order=field.order, decimal=field.decimal)
         if field.type == "names":
             value = split_names(text) if self._pattern else names_of(lines)
-            text = "\n".join(joined([part]) for part in ranges)
+            text = text if self._pattern else "\n".join(line.text for line in lines)
         elif field.type == "date" and value is None and not self._pattern:
             return next((found for line in lines for found in _dates_in(line)), None)
         elif field.type == "list" and not self._pattern:
             numbered = [(line, span) for line in lines for span in find_numbers(line) if field.dc == "identifier"]
-            ranges = [
-                (line.paragraph, line.start + start, line.start + end) for line, (start, end) in numbered
-            ] or ranges
-            text = "\n".join(joined([part]) for part in ranges)
+            parts = [line.cut(*span) for line, span in numbered] or [line.ranges for line in lines]
+            text, ranges = "\n".join(map(joined, parts)), [found for part in parts for found in part]
             value = [number_text(row) for row in text.split("\n")] if numbered else typed(text, "list")
         elif field.dc == "identifier" and field.type in (None, "text"):
             value = number_text(text)
@@ -148,7 +146,7 @@ class _Found(NamedTuple):
 
 def _dates_in(line: CoverLine) -> Iterator[_Found]:
     for date in sorted(line.dates, key=lambda date: len(date.iso) == 4):
-        ranges = [(line.paragraph, line.start + date.start, line.start + date.end)]
+        ranges = line.cut(date.start, date.end)
         yield _Found(joined(ranges), line_date(line, date), ranges)
 
 
@@ -166,9 +164,7 @@ def _cut(lines: list[CoverLine], start: int, end: int) -> list[Range]:
     """The ranges of characters `start` to `end` of the lines joined by spaces."""
     ranges, offset = [], 0
     for line in lines:
-        first, last = max(start - offset, 0), min(end - offset, len(line.text))
-        if first < last:
-            ranges.append((line.paragraph, line.start + first, line.start + last))
+        ranges += line.cut(start - offset, end - offset)
         offset += len(line.text) + 1
     return ranges
 

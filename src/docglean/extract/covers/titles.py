@@ -3,24 +3,30 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from docglean.extract.covers.guesses import Guess, Scored, signs_of
 from docglean.extract.covers.lines import CoverLine, CoverPage, Range, joined
-from docglean.extract.covers.vocabulary import label_end
-from docglean.text import letters
+from docglean.extract.covers.vocabulary import common_words, in_other_languages, label_end
+from docglean.text import fold, letters
 
 MOST_LINES = 10
 LEAST_ODDS = -4.0
 """A line less likely than this neither starts nor ends a title."""
-NO_TITLE = -2.5
+NO_TITLE = -4.0
 """The score of finding no title."""
+LINE_BONUS = 0.5
+"""Added to each line's odds, since a title is more often cut short than run on."""
+RIVAL = 0.5
 EDGE_WEIGHT = 0.5
 """What the odds of starting and ending a title count for, beside those of being part of one."""
 SKIPPED_LINE = -2.0
 """The cost of passing over a line that stands between two of the title's."""
-_NOTE_MARKS = "*∗†‡¹² "
+_NOTE_MARKS = "*∗†‡§¹² "
+_FORM_LABEL = re.compile(r"TITLE[ ._]+(?![IVX]+\b)(?=[A-Za-z])")
 
 
 class _Span(NamedTuple):
@@ -48,13 +54,24 @@ def best_title(pages: list[Scored]) -> Guess | None:
 
 def title_text(page: CoverPage, lines: list[CoverLine]) -> str:
     """The lines as one title, with a colon where only the type sets the subtitle off."""
-    parts: list[list[Range]] = []
-    for line, found in zip(lines, _ranges(lines), strict=True):
-        last = lines[lines.index(line) - 1]
-        if not parts or _opens_subtitle(page, last, line):
+    parts = [_own_ranges(lines[0], first=True)]
+    for last, line in pairwise(lines):
+        if _opens_subtitle(page, last, line):
             parts.append([])
-        parts[-1].append(found)
-    return ": ".join(map(joined, parts))
+        parts[-1] += _own_ranges(line, first=False)
+    text = ": ".join(filter(None, map(joined, parts)))
+    return _without_specks(text) if page.scanned else text
+
+
+def _without_specks(text: str) -> str:
+    """In an English title, the accent on an everyday word is dirt on the page."""
+    if text.isascii() or in_other_languages(text, "the"):
+        return text
+    return " ".join(_plain(word) if letters(word) in common_words() else word for word in text.split())
+
+
+def _plain(word: str) -> str:
+    return "".join(fold(sign).upper() if sign.isupper() else fold(sign) for sign in word)
 
 
 def _opens_subtitle(page: CoverPage, last: CoverLine, line: CoverLine) -> bool:
@@ -65,19 +82,24 @@ def _opens_subtitle(page: CoverPage, last: CoverLine, line: CoverLine) -> bool:
 
 
 def _ranges(lines: list[CoverLine]) -> list[Range]:
-    """The lines without a label before them or a note's mark behind them."""
-    return [
-        (
-            line.paragraph,
-            line.start + (label_end(line.text, "title-label") if line is lines[0] else 0),
-            line.start + len(line.text.rstrip(_NOTE_MARKS)),
-        )
-        for line in lines
-    ]
+    return [found for line in lines for found in _own_ranges(line, first=line is lines[0])]
+
+
+def _own_ranges(line: CoverLine, *, first: bool) -> list[Range]:
+    """The line without a label before it or a note's mark behind it."""
+    start = label_end(line.text, "title-label") if first else 0
+    if first and (word := _FORM_LABEL.match(line.text)):
+        start = word.end()
+    return line.cut(start, len(line.text.rstrip(_NOTE_MARKS)))
 
 
 def _spans(scored: Scored) -> Iterator[_Span]:
-    inside, starts, ends = (scored.odds[name] for name in ("title", "title start", "title end"))
+    starts, ends = scored.odds["title start"], scored.odds["title end"]
+    # A line has one role, so what speaks for another speaks against the title.
+    rivals = map(max, scored.odds["author"], scored.odds["date"], scored.odds["identifier"], scored.odds["publisher"])
+    inside = [
+        odds + LINE_BONUS - RIVAL * max(rival, 0) for odds, rival in zip(scored.odds["title"], rivals, strict=True)
+    ]
     lines = scored.page.lines
     for first in lines:
         if inside[first.at] < LEAST_ODDS:

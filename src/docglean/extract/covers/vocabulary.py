@@ -21,7 +21,7 @@ Phrases = dict[str, list[tuple[list[str], frozenset[str]]]]
 
 
 class Cues(NamedTuple):
-    """The sections of the vocabulary that have a phrase anywhere in a text, at its start, at its end, or as all of it."""
+    """The vocabulary's sections with a phrase anywhere in a text, at its start, at its end, or as all of it."""
 
     inside: frozenset[str]
     opening: frozenset[str]

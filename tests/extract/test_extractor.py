@@ -68,6 +68,12 @@ def test_a_missing_required_value_needs_review():
     assert (record.status, record.fields["votes"].doubt) == ("review", "it is required, and was not found")
 
 
+def test_dublin_core_has_iso_dates_and_inverted_names_without_a_type():
+    text = "fields: {chair: {label: Chair, dc: creator}, date: {label: Date, dc: date.issued}}"
+    record = extract(word_form(MINUTES), parse_template(text, "mine.yaml"))
+    assert record.dc == {"creator": ["Lee, Ann"], "date": ["2021-05-03"]}
+
+
 def test_a_forced_template_need_not_fit():
     other = template("other", ["Chair", "Alpha", "Beta", "Gamma", "Delta"])
     assert extract(word_form(MINUTES), other, final=False) is None
@@ -80,6 +86,12 @@ def test_a_lone_form_gives_what_its_structure_shows():
     record = extract(word_form({"Title": TITLE, "Author": "Ann Lee", "Date": "3 May 2021", "Room": "Attic"}))
     assert (record.group, record.fields["room"].value) == (None, "Attic")
     assert record.dc == {"title": [TITLE], "creator": ["Lee, Ann"], "date": ["2021-05-03"]}
+
+
+def test_a_lone_form_lacks_no_author():
+    document = word_form(MINUTES | {f"Item {letter}": "Done" for letter in "ABCDEF"})
+    record = extract(document)
+    assert (record.status, "authors" in record.fields) == ("ok", False)
 
 
 def test_a_report_with_no_metadata_page_needs_review():

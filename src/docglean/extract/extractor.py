@@ -98,6 +98,9 @@ def _sources(matches: Matches, outlines: Outlines, cover: Cover, path: str) -> S
     labelled = form = described = None
     if reading := matches.labels:
         labelled = Findings.of(reading.template, reading.values(outlines.for_values(reading.template), path))
+        for name, element in labelled.elements.items():
+            if element in ("creator", "date") and name in labelled.fields and not reading.template.fields[name].type:
+                tidy(labelled.fields[name], element)
     if fit := matches.form:
         form = Findings.of(fit.form.template, fit.form.values(outlines.document, fit, path))
         for name, value in form.fields.items():

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from docglean.document import Document
-from docglean.extract.catalogue.checking import check_form
+from docglean.extract.catalogue.checking import check_form, check_rules
 from docglean.extract.catalogue.front import front_findings
 from docglean.extract.catalogue.unknown import catalogued, elements_by_label
 from docglean.extract.covers import COVER_DC, Cover, cover_values
@@ -13,11 +13,14 @@ from docglean.extract.findings import Findings
 from docglean.extract.labels import loose_values
 from docglean.extract.matching import Outlines
 from docglean.extract.merge import CATALOGUE_CORE, merged, require, require_core
-from docglean.record import DOUBTFUL
+from docglean.record import DOUBTFUL, Value
+from docglean.templates.model import Origin
 
 RANKS = {"user": 0, "builtin": 1, "learned": 2}
 FORM_VALUES = 4
 """A page on which labels give this many values is a filled-in form, and no cover."""
+LONGEST_ANSWER = 100
+"""Characters. A longer value is a section under a heading, which reports have too."""
 
 
 class Sources(NamedTuple):
@@ -28,16 +31,21 @@ class Sources(NamedTuple):
     described: Findings | None
 
     def ranked(self) -> list[Findings]:
-        """A form that no template knows ranks with the built-in ones."""
         present = [source for source in self if source]
-        return sorted(present, key=lambda source: RANKS[source.template.origin if source.template else "builtin"])
+        return sorted(present, key=lambda source: RANKS[_origin(source)])
+
+
+def _origin(source: Findings) -> Origin:
+    """A form that no template knows ranks with the built-in ones."""
+    return source.template.origin if source.template else "builtin"
 
 
 def combined(sources: Sources, outlines: Outlines, cover: Cover) -> Findings:
     """All values of a document, with what is missing marked."""
     document, ranked = outlines.document, sources.ranked()
     labelled = sources.labelled
-    if labelled and not sources.form and not _has_title_page(document, cover, labelled):
+    is_described = sources.described is not None and _origin(sources.described) == "user"
+    if labelled and not (sources.form or is_described or _has_title_page(document, cover, labelled)):
         findings, is_report = merged([labelled]), False
     else:
         # A Word file of a label group may open with a title page and yet be a form, with no author to find.
@@ -46,10 +54,10 @@ def combined(sources: Sources, outlines: Outlines, cover: Cover) -> Findings:
     if labelled:
         _add_elements_by_label(findings, labelled)
     elif not ranked:
-        _add_loose(findings, outlines, cover)
-    first = ranked[0].template if ranked else None
+        answers = [value for value in _add_loose(findings, outlines, cover) if len(value.text) <= LONGEST_ANSWER]
+        is_report = document.paged or cover.number is not None or len(answers) < FORM_VALUES
     # The user's own template says by `required` what must be there.
-    if is_report and not (first and first.origin == "user"):
+    if is_report and not (ranked and _origin(ranked[0]) == "user"):
         require_core(findings)
     for source in ranked:
         require(findings, source)
@@ -62,6 +70,8 @@ def _with_catalogue(document: Document, cover: Cover, sources: Sources, is_repor
     modelled = Findings(values, {name: COVER_DC[name] for name in values})
     if sources.form:
         check_form(sources.form, cover, merged([*filter(None, [sources.described]), modelled]))
+    elif sources.described and _origin(sources.described) == "builtin":
+        check_rules(sources.described, modelled)
     # A doubtful guess at what a catalogue can do without is not worth a review.
     needed = CATALOGUE_CORE.values() if is_report else ()
     modelled.fields = {name: value for name, value in values.items() if name in needed or value.confidence >= DOUBTFUL}
@@ -87,18 +97,19 @@ def _has_title_page(document: Document, cover: Cover, labelled: Findings) -> boo
     return "title" in values and values["title"].confidence >= DOUBTFUL
 
 
-def _add_loose(findings: Findings, outlines: Outlines, cover: Cover) -> None:
+def _add_loose(findings: Findings, outlines: Outlines, cover: Cover) -> list[Value]:
     """The headings and notices of a printed report are no fields; but what passed for its cover may be a form."""
     document = outlines.document
     if document.paged and cover.number is not None:
         labelled = len(loose_values(outlines.of([cover.number])))
         if labelled < FORM_VALUES * (2 if findings.first("creator") else 1):
-            return
+            return []
     legible = [n for n in document.end_numbers if n == 1 or not document.glance(n).needs_ocr] if document.paged else [1]
     values = catalogued(loose_values(outlines.of(legible)))
     loose = Findings({name: value for name, value in values.items() if name not in findings.fields})
     findings.fields |= loose.fields
     _add_elements_by_label(findings, loose)
+    return list(values.values())
 
 
 def _add_elements_by_label(findings: Findings, source: Findings) -> None:

@@ -5,6 +5,7 @@ import pytest
 from docglean.document import Cell, Content, Document, Glance, Paragraph, Style, Table
 from docglean.extract import Extractor
 from docglean.templates.files import builtin_templates, parse_template
+from docglean.text import letters
 from tests.builders.documentation_pages import (
     ABSTRACT,
     AUTHORS,
@@ -264,3 +265,22 @@ def test_a_user_writes_a_form_template():
         "91/00417",
         "1991",
     )
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_any_jumble_of_a_forms_words_gives_values_with_true_evidence(seed):
+    chance = random.Random(seed)
+    rows = chance.choice([sf298(), SF298_1989, DD1473_1973, NRC_335, UNKNOWN])
+    texts = [text for r in rows for _, boxes in r for box in boxes for text in box] + ["(", "7.", ")", "|", "a."]
+    extra = [
+        word
+        for text in chance.sample(texts, 12)
+        for word in words_of(text, chance.uniform(0, 500), chance.uniform(0, 700), Style(chance.choice([5, 9, 30])))
+    ]
+    pages = [form_page(chance.sample(rows, 4), ruled=seed % 2 == 0, scanned=seed % 3 == 0, extra=extra) for _ in "ab"]
+    document = report(*pages)
+    for value in EXTRACTOR.extract(document, "jumble.pdf").fields.values():
+        assert 0 <= value.confidence <= 1
+        for span in value.evidence.spans:
+            printed = document.page(span.page).paragraphs()[span.block].text[span.start : span.end]
+            assert not value.text or letters(printed) in letters(value.text)

@@ -46,6 +46,16 @@ def check_form(form: Findings, cover: Cover, on_cover: Findings) -> None:
         subjects.value = [check.witness.spelt(term) for term in subjects.value]
 
 
+def check_rules(described: Findings, modelled: Findings) -> None:
+    """Lowers the confidence in what a cover template found, where the general model is sure of something else."""
+    for element in ("title", "creator", "date"):
+        value, other = described.first(element), modelled.first(element)
+        if value and other and other.confidence >= SURE:
+            ours, theirs = letters(str(value.value)), letters(str(other.value))
+            if ours not in theirs and theirs not in ours:
+                value.confidence = round(value.confidence * CONTRADICTED, 3)
+
+
 class _Check:
     """Each of its checks may mend the form's value, and says whether the front pages then confirm it."""
 

@@ -57,6 +57,7 @@ def command(sources: tuple[str, ...], into: str, export: str | None, watch: bool
             return
         summary = harvest(sources, into, progress=bar, **options)
     _report(summary, into, export)
+    _suggest(summary, into, export)
     if summary.failed_here:
         raise SystemExit(SOME_FAILED)
 
@@ -87,6 +88,9 @@ def _report(summary: Summary, into: str, export: str | None) -> None:
         from docglean.operations.export import export as write
 
         click.echo(f"\n{write(into, None, export).summary()}", err=True)
+
+
+def _suggest(summary: Summary, into: str, export: str | None) -> None:
     if summary.ok or summary.review:
         folder = f'"{into}"' if os.name == "nt" else shlex.quote(into)
         click.echo("\nNext:", err=True)
@@ -99,7 +103,8 @@ def summary_lines(summary: Summary) -> Iterator[str]:
     """The summary as a person reads it."""
     total = summary.ok + summary.review + summary.failed
     changes = {"new": summary.added, "changed": summary.changed, "moved": summary.moved, "deleted": summary.deleted}
-    files = ", ".join(f"{count:,} {name}" for name, count in changes.items() if count) or "no file has changed"
+    files = ", ".join(f"{count:,} {name}" for name, count in changes.items() if count)
+    files = files or (f"{summary.extracted:,} extracted" if summary.extracted else "nothing has changed")
     statuses = f"{summary.ok:,} ok, {summary.review:,} to review, {summary.failed:,} failed"
     yield f"{_many(total, 'document')} ({files}): {statuses}"
     groups = [group for group in summary.groups if group.ok or group.review]

@@ -12,6 +12,8 @@ from docglean.document.phrases import Phrase, phrases_of
 LINE_OVERLAP = 0.3
 """Two boxes are on one line when they share this much of the lower one's height."""
 
+_COLONS = (":", "：")
+
 
 class Slot:
     """A cell in its place. It holds the outline's paragraphs `first` up to, but not including, `end`."""
@@ -55,6 +57,8 @@ class Outline:
         self.paragraphs: list[Paragraph] = []
         self.slots: list[Slot | None] = []
         self.grids: list[Grid] = []
+        self._closed: set[int] = set()
+        """The positions whose colon stands apart, in a cell or at a tab stop of its own."""
         self._add(blocks, None)
 
     def _add(self, blocks: Iterable[Block], slot: Slot | None) -> None:
@@ -70,18 +74,23 @@ class Outline:
                         if cell.blocks:
                             self._add(cell.blocks, inner)
                             inner.end = len(paragraphs)
+                            if inner.empty and inner.first - 1 in self._closed and cell.text.strip() in _COLONS:
+                                continue
                         row.append(inner)
                     grid.rows.append(row)
                 grid.end = len(paragraphs)
-            elif block.kind != "picture" and block.text.strip():
-                paragraphs.append(block)
-                self.slots.append(slot)
+            elif block.kind != "picture" and (text := block.text.strip()):
+                if text[0] in _COLONS:
+                    self._closed.add(len(paragraphs) - 1)
+                if text not in _COLONS:
+                    paragraphs.append(block)
+                    self.slots.append(slot)
 
     @cached_property
     def phrases(self) -> list[Phrase]:
         """Every stretch of text that could be a label, in reading order."""
         cells = {s.first: s.end for s in self.slots if s and s.end - s.first > 1}
-        return phrases_of(self.paragraphs, cells)
+        return phrases_of(self.paragraphs, cells, self._closed)
 
     @cached_property
     def keys(self) -> set[str]:
@@ -113,7 +122,8 @@ class Outline:
 
     @cached_property
     def _headings(self) -> list[int]:
-        return [at for at, p in enumerate(self.paragraphs) if p.kind == "heading" and self.slots[at] is None]
+        found = [at for at, p in enumerate(self.paragraphs) if p.kind == "heading" and self.slots[at] is None]
+        return [at for at in found if not (at and _is_wrapped(self.paragraphs[at - 1], self.paragraphs[at]))]
 
     @cached_property
     def _pages(self) -> dict[int, list[tuple[int, Box]]]:
@@ -122,6 +132,14 @@ class Outline:
             if paragraph.box:
                 pages[paragraph.page].append((at, paragraph.box))
         return pages
+
+
+def _is_wrapped(before: Paragraph, line: Paragraph) -> bool:
+    """Whether what passed for a heading on a page is just the next line of large text."""
+    if not (before.box and line.box) or before.kind == "heading" or line.style.bold:
+        return False
+    style = before.changes[-1][1] if before.changes else before.style
+    return style == line.style and 0 <= line.box[1] - before.box[3] < style.size / 2
 
 
 def on_one_line(a: Box, b: Box) -> bool:

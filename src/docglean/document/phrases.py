@@ -1,6 +1,7 @@
 """Phrases: the stretches of a paragraph at which a label could stand."""
 
 import re
+from collections.abc import Container
 from typing import Literal
 
 from msgspec import Struct
@@ -10,6 +11,7 @@ from docglean.text import label_key
 
 LONGEST_LABEL = 240
 """Characters. A form's question, with its hint, can be this long."""
+SHORT_LINE = 80
 MOST_WORDS_MIDLINE = 4
 MOST_LINES = 4
 """A label is wrapped over at most this many lines or paragraphs of a cell."""
@@ -22,16 +24,18 @@ _CLOSER = re.compile(r"[(（][^()（）]*[)）]|((?<!\d):(?!//)|:(?![\d/])|：|[
 _WORD_START = re.compile(r"(?<=[\s,;，；。])\w")
 _CONTENTS_LINE = re.compile(r"(?:\. ?){5}\s*\d+$")
 _NUMBER_SIGN = re.compile(r"(?:\bn[°º]|\bn[or]\.|[№#])(?=\s*\w)", re.IGNORECASE)
+_OPENING = re.compile(r'(?:[^\W\d_]{2,}\.? ){1,3}(?=[\d«"“])')
 _TICK = re.compile(f"[{TICKED}{UNTICKED}]")
 
-Form = Literal["whole", "colon", "styled", "midline", "wrapped"]
+Form = Literal["whole", "colon", "styled", "midline", "wrapped", "open"]
 
 
 class Phrase(Struct, gc=False):
     """Text from `start` in the paragraph at position `at` to `end` in the one at `last`, nearly always the same.
 
     Its form says what sets it off: it is all of a line or tab stop, it opens one and ends at a colon or at a change
-    of style, it ends at a colon further along, or it fills the first lines of a paragraph or all those of a cell.
+    of style, it ends at a colon further along, it fills the first lines of a paragraph or all those of a cell, or
+    nothing does but the figure or quotation mark that follows.
     """
 
     at: int
@@ -43,8 +47,11 @@ class Phrase(Struct, gc=False):
     form: Form
 
 
-def phrases_of(paragraphs: list[Paragraph], cells: dict[int, int]) -> list[Phrase]:
-    """`cells` maps the first position of each cell of several paragraphs to the position after its last."""
+def phrases_of(paragraphs: list[Paragraph], cells: dict[int, int], closed: Container[int] = ()) -> list[Phrase]:
+    """`cells` maps the first position of each cell of several paragraphs to the position after its last.
+
+    `closed` holds the positions that a colon follows from a distance.
+    """
     found: list[Phrase] = []
     for at, paragraph in enumerate(paragraphs):
         text = paragraph.text
@@ -69,6 +76,14 @@ def phrases_of(paragraphs: list[Paragraph], cells: dict[int, int]) -> list[Phras
             _add_segment(found, at, paragraph, 0, len(text))
         for line in paragraph.lines[:-1][:MOST_LINES]:
             _add(found, at, text, 0, line.end, "wrapped")
+        if at in closed:
+            for phrase in found[-2 * MOST_LINES :]:
+                if phrase.last == at and phrase.end >= len(text.rstrip()):
+                    phrase.form = "colon"
+        elif len(text) < SHORT_LINE * max(1, min(len(paragraph.lines), MOST_LINES)):
+            for start in [line.start for line in paragraph.lines] or [0]:
+                if opening := _OPENING.match(text, start):
+                    _add(found, at, text, start, opening.end(), "open")
     return found
 
 

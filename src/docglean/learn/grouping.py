@@ -87,6 +87,8 @@ def _assign(cores: list[Marks], documents: Mapping[str, Marks]) -> list[list[str
             (common / sqrt(len(cores[number])), -number)
             for number, common in index.overlaps(marks)
             if common >= max(FEWEST_MARKS, MEMBER * len(cores[number]))
+            # A short document has few of the core's marks, but hardly any others.
+            or common >= max(2 * FEWEST_MARKS, MEMBER / 2 * len(cores[number]), NEAR * len(marks))
         ]
         if fits:
             groups[-max(fits)[1]].append(key)

@@ -35,7 +35,7 @@ def likely_labels(outline: Outline) -> dict[str, Phrase]:
     found: dict[str, Phrase] = {}
     last = -1
     for phrase in outline.phrases:
-        if phrase.key in found or phrase.form in ("midline", "wrapped") or phrase.text.count(" ") >= MOST_WORDS:
+        if phrase.key in found or phrase.form in ("midline", "wrapped", "open") or phrase.text.count(" ") >= MOST_WORDS:
             continue
         paragraph, slot = outline.paragraphs[phrase.at], outline.slots[phrase.at]
         if slot and _holds_value(outline, slot):

@@ -55,6 +55,9 @@ class Labels:
         """The labels in reading order. Each set of keys in `wanted` that is absent is looked for more loosely."""
         known = self._spellings
         found = [Anchor(p, self.name(p.text)) for p in outline.phrases if p.key in known]
+        if any(anchor.phrase.form == "open" for anchor in found):
+            marked = {anchor.name for anchor in found if anchor.phrase.form != "open"}
+            found = [anchor for anchor in found if anchor.phrase.form != "open" or anchor.name not in marked]
         missing = [key for keys in wanted if outline.keys.isdisjoint(keys) for key in keys]
         if missing:
             taken = {anchor.phrase.at for anchor in found}

@@ -33,7 +33,7 @@ WORD_PROMPTS = frozenset(
 
 _LINE = re.compile(r"[^\n]+")
 _BLANK = " \t\n\xa0\u3000\u2002\u200b"
-_LEADER = re.compile(r"^[_…]{2,}\s*|^\.{4,}\s*|\s*[_…]{3,}$|\s*\.{5,}$")
+_LEADER = re.compile(r"^(?:[_…]{2,}|\.{4,}|_(?=.*_$))\s*|\s*(?:_+|…{2,}|\.{5,}|\s{3}\.)$")
 
 
 class Exclusions:
@@ -55,7 +55,7 @@ class Exclusions:
             text = outline.paragraphs[at].text
             for first, last in self._kept(text, start, end) if self._keys else ((start, end),):
                 piece = text[first:last]
-                stripped = piece.lstrip(_BLANK + ":：" if first else _BLANK)
+                stripped = piece.lstrip(_BLANK + ":：")
                 first += len(piece) - len(stripped)
                 stripped = stripped.rstrip(_BLANK)
                 if stripped and (stripped[0] in "_…." or stripped[-1] in "_…."):

@@ -165,9 +165,15 @@ class Finder:
     def anchors(self, rule: Rule) -> list[Anchor]:
         """The places at which a field's label counts."""
         found = self._in_order(rule.labels)
+        if len(found) > 1 and rule.field.take == "first" and not rule.rivals:
+            # The same words in capitals, where the label has none, are more likely a warning in the text.
+            shouts = any(label.isupper() for label in rule.field.label)
+            found = [anchor for anchor in found if shouts or not anchor.phrase.text.isupper()] or found
         if found and (rule.sections or rule.rivals):
             sections = self._in_order(rule.sections | rule.rivals)
             inside = [anchor for anchor in found if self._in_section(rule, anchor.phrase.at, sections, anchor)]
+            if rule.field.inside and not rule.rivals:
+                return inside or found
             return inside if rule.sections else inside or found[:1] * (not sections)
         return found
 

@@ -41,7 +41,8 @@ def boilerplate(sample: Sample, values: list[tuple[int, list[Part]]]) -> list[st
     static = {key for key, found in documents.items() if len(found) >= max(2, count / 2)}
     own_looks = Counter(looks[key] for key, found in documents.items() if len(found) < max(2, count / 2))
     usual = {seen for seen, times in own_looks.items() if times >= own_looks.total() / 8}
-    beside_own = {key for keys in keyed if not static.issuperset(keys) for key in keys}
+    beside_own = Counter(key for keys in keyed if not static.issuperset(keys) for key in set(keys))
+    own_length = sum(len(key) for keys in keyed for key in keys if key not in static) / max(1, count)
     at_edge = Counter(key for keys in keyed for key in _edges(keys, static))
     excluded = []
     for key, text in printed.items():
@@ -53,7 +54,9 @@ def boilerplate(sample: Sample, values: list[tuple[int, list[Part]]]) -> list[st
         elif key in beside_own:
             apart = seen not in usual and (len(key) >= SENTENCE or found >= ALWAYS * count or at_edge[key] >= found)
             always = at_edge[key] >= max(3, ALWAYS * count) and (len(key) >= SENTENCE or text.endswith((":", "：")))
-            excluded += [text] * (apart or always)
+            # A standard sentence to which a few add a remark is the value itself.
+            answered = beside_own[key] >= found / 2 and own_length > len(key) / 3
+            excluded += [text] * (apart or (always and answered))
         elif usual and all(seen[1:3] != other[1:3] for other in usual) and (seen[1] or seen[2]):
             excluded.append(text)
     return excluded

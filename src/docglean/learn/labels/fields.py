@@ -54,7 +54,8 @@ def draft(sample: Sample) -> tuple[list[Field], list[str]]:
             inner = {other.key for other in places if other.nested and other.section == place.key}
             where = direction(sample, place.sights, inner)
             if not inner and all(_is_title(sight, where) for sight in place.sights):
-                ends += marked.label(place.key)
+                # Nothing comes before the caption, whose words may well be a value elsewhere.
+                ends += marked.label(place.key) * any(sight.at > CAPTION_LINES for sight in place.sights)
             else:
                 ordered.append((order, _field(marked, place, where, inner)))
     for repeats, run in groupby(places, key=lambda place: place.repeats and place not in captions):

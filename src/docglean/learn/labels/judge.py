@@ -8,7 +8,7 @@ from collections import Counter, defaultdict
 from docglean.document.outline import Outline, Slot, on_one_line
 from docglean.document.phrases import Phrase
 from docglean.learn.labels.sample import NEARLY_ALL, Look, Sample, in_control, look
-from docglean.learn.labels.tables import Sighting
+from docglean.learn.labels.tables import AS_STATIC, Sighting
 from docglean.text import bare_label
 
 MOST_PLAIN_WORDS = 14
@@ -29,7 +29,7 @@ def find_labels(sample: Sample, tables: list[list[Sighting]]) -> tuple[list[list
     data: list[set[int]] = [set() for _ in sample.outlines]
     headers: list[set[int]] = [set() for _ in sample.outlines]
     for sighting in (sighting for table in tables for sighting in table):
-        data[sighting.document].update(sighting.span)
+        data[sighting.document].update(() if sighting.asks else sighting.span)
         headers[sighting.document].update(range(sighting.header[0].first, sighting.header[-1].end))
     judges = [Judge(sample, number, data[number], headers[number]) for number in range(sample.size)]
     votes = Counter(key for judge in judges for key in {phrase.key for phrase in judge.labels()})
@@ -167,7 +167,7 @@ class Judge:
         title = (
             phrase.form == "whole" and not paragraph.changes and (paragraph.kind == "heading" or paragraph.style.bold)
         )
-        rank = 0 if title else {"colon": 1, "midline": 1, "styled": 2}.get(phrase.form, 3)
+        rank = 0 if title else {"colon": 1, "midline": 1, "styled": 2, "open": 2}.get(phrase.form, 3)
         if phrase.last > phrase.at:
             rank = -1
         if phrase.form == "midline":
@@ -190,6 +190,9 @@ class Judge:
             return words <= MOST_COLON_WORDS or opens_cell or paragraph.style.bold
         if at in self.data or self._in_value_place(phrase):
             return False
+        if phrase.form == "open":
+            often = self.sample.key_counts[phrase.key] >= self._most
+            return often and self._times[phrase.key] <= 2 and paragraph.kind != "item" and not phrase.text[0].islower()
         if slot and self.sample.is_box(slot) and not self._own_look(at) and at > slot.first:
             return False
         if agreed or (
@@ -251,7 +254,9 @@ class Judge:
                 return True
             below = slot.under(slot.row + 1) if slot.row + 1 < len(slot.grid.rows) else []
             return any(other.empty or not self.sample.static_at(self.number, other.first) for other in below)
-        if self._rest(phrase) or (self._stands_out(phrase.at) and self._beside(phrase.at) is not None):
+        if self._rest(phrase) or (
+            self._beside(phrase.at) is not None and len(phrase.text.split()) <= MOST_PLAIN_WORDS // 2
+        ):
             return True
         if following < len(outline.paragraphs) and self._stands_out(phrase.at) and not self._stands_out(following):
             return True
@@ -267,7 +272,7 @@ class Judge:
         paragraph, slot = outline.paragraphs[at], outline.slots[at]
         if phrase.form in ("colon", "midline") or (paragraph.kind == "heading" and slot is None):
             return False
-        if phrase.start:
+        if phrase.start and phrase.form != "open":
             before = paragraph.text[: phrase.start]
             if "\n" not in before.rstrip(" \t")[-1:] and at not in self._bare:
                 return before.rstrip().endswith((":", "：")) or before.count("\t") % 2 == 1
@@ -315,10 +320,13 @@ class Judge:
 
     def _heads_row(self, slot: Slot) -> bool:
         """Whether a row is all labels: by their look, or because what stands under each varies."""
-        if self._own_look(slot.first):
-            return True
         rows, sample = slot.grid.rows, self.sample
+        mine = look(self.outline, slot.first)
+        column = [row[slot.place] for row in rows if len(row) == len(rows[slot.row]) and not row[slot.place].empty]
+        peers = [other for other in column if look(self.outline, other.first) == mine]
+        if self._own_look(slot.first) and all(sample.static_at(self.number, other.first) for other in peers):
+            return True
         if slot.row + 1 == len(rows):
             return False
         counts = [sample.cell_count(self.outline, other) for other in rows[slot.row] if not other.empty]
-        return all(sample.cell_count(self.outline, other) < min(counts) for other in rows[slot.row + 1][:1])
+        return all(sample.cell_count(self.outline, other) < AS_STATIC * min(counts) for other in rows[slot.row + 1][:1])

@@ -13,7 +13,7 @@ from docglean.extract.labels.regions import Part, Regions
 from docglean.learn.labels.aliases import find_aliases
 from docglean.learn.labels.judge import find_labels
 from docglean.learn.labels.sample import Look, Sample, look
-from docglean.learn.labels.tables import find_tables
+from docglean.learn.labels.tables import Sighting, find_tables
 from docglean.templates.model import Direction
 from docglean.text import bare_label, label_key, letters, squeeze
 
@@ -68,9 +68,10 @@ class Marked:
 
     def __init__(self, sample: Sample) -> None:
         self.sample = sample
-        self.tables = find_tables(sample)
+        found = find_tables(sample)
+        self.tables = [table for table in found if not table[0].asks]
         self._spellings: dict[str, Counter[str]] = defaultdict(Counter)
-        self._mark(self._anchors())
+        self._mark(self._anchors(found))
 
     def __iter__(self) -> Iterator[Sight]:
         return (sight for sights in self.sights for sight in sights)
@@ -96,8 +97,8 @@ class Marked:
         self.holders = Counter(key for sights in self.sights for key in {sight.key for sight in sights})
         """How many documents have each label."""
 
-    def _anchors(self) -> list[list[Anchor]]:
-        sure, alike = find_labels(self.sample, self.tables)
+    def _anchors(self, tables: list[list[Sighting]]) -> list[list[Anchor]]:
+        sure, alike = find_labels(self.sample, tables)
         labels = [sorted(a + b, key=lambda p: (p.at, p.start)) for a, b in zip(sure, alike, strict=True)]
         main = find_aliases(labels, {phrase.key for phrases in sure for phrase in phrases})
         support = Counter(key for phrases in labels for key in {main[phrase.key] for phrase in phrases})

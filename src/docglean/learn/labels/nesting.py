@@ -62,7 +62,7 @@ def _under_headings(marked: Marked, sights: list[Sight]) -> dict[Sight, str]:
     found, heading = {}, None
     for sight in sights:
         if sight.is_heading:
-            heading = sight if sight.at >= CAPTION_LINES or sight.look in looks else None
+            heading = sight if (sight.at >= CAPTION_LINES or sight.look in looks) and not sight.inline() else None
         elif heading and sight.at < sight.outline.section_end(heading.at):
             if sight.slot and any(len(row) > 1 for row in sight.slot.grid.rows):
                 continue

@@ -88,9 +88,10 @@ def _split(key: str, found: list[_Situated]) -> list[Place]:
     counts = Counter(sight.document for sight, _, _ in found)
     repeated = sum(count > 1 for count in counts.values()) >= max(2, REPEATS * len(counts))
     mostly_nested = sum(nested for _, _, nested in found) > len(found) / 2
+    usual = Counter(section for _, section, nested in found if nested).most_common(1)[0][0] if mostly_nested else ""
     sections: dict[str, list[_Situated]] = defaultdict(list)
     for situated in found:
-        sections[situated.section if repeated or mostly_nested else ""].append(situated)
+        sections[situated.section if repeated else usual].append(situated)
     places = []
     for section, members in sections.items():
         firsts = list({sight.document: sight for sight, _, _ in reversed(members)}.values())[::-1]

@@ -27,6 +27,8 @@ class Sighting(Struct):
     header: list[Slot]
     names: list[str]
     rows: list[list[Slot]]
+    asks: bool = False
+    """The rows are fixed questions with one answer each, and so labels with their values."""
 
     @property
     def keys(self) -> set[str]:
@@ -50,7 +52,27 @@ def find_tables(sample: Sample) -> list[list[Sighting]]:
                     kind.append(sighting)
                 else:
                     kinds.append([sighting])
-    return [kind for kind in kinds if _is_table(sample, kind)]
+    tables = [kind for kind in kinds if _is_table(sample, kind)]
+    for table in tables:
+        if sum(_asks(sample, sighting) for sighting in table) > len(table) / 2:
+            for sighting in table:
+                sighting.asks = True
+    return tables
+
+
+def _asks(sample: Sample, sighting: Sighting) -> bool:
+    """Whether one column is the template's wording throughout, and just the next one is the document's own."""
+    outline = sample.outlines[sighting.document]
+    rows = [row for row in sighting.rows if len(row) == len(sighting.header)]
+    kinds = ""
+    for cells in zip(*rows, strict=True):
+        worded = [slot for slot in cells if sum(map(str.isalpha, cell_text(outline, slot))) > 2]
+        static = {
+            label_key(cell_text(outline, slot)) for slot in worded if sample.cell_count(outline, slot) >= sample.least
+        }
+        numbers = all(len(cell_text(outline, slot)) < 5 for slot in cells) and not kinds
+        kinds += "Q" if len(static) >= 0.8 * len(rows) else "" if numbers else "A"
+    return len(rows) > 1 and kinds == "QA"
 
 
 def _overlap(a: set[str], b: set[str]) -> float:
@@ -113,9 +135,19 @@ def _is_labelled(sample: Sample, outline: Outline, row: list[Slot], header: list
             sample.cell_count(outline, slot) for slot in filled[1:] if any(map(str.isalpha, cell_text(outline, slot)))
         ]
         same = look(outline, opener.first) == look(outline, _filled(header)[-1].first)
-        return same and sum(other >= AS_STATIC * count for other in inner) >= max(1, (len(row) - 1) // 2)
+        static = sum(other >= AS_STATIC * count for other in inner) >= max(1, (len(row) - 1) // 2)
+        # Labels come in pairs with their values: side by side, or row over row.
+        return same and static and (len(row) % 2 == 0 or _varies_under(sample, outline, opener, count))
     return opener.place == 0 and (
         len(row) < len(header) or sample.template_look(outline, opener.first) or recurs >= sample.size
+    )
+
+
+def _varies_under(sample: Sample, outline: Outline, slot: Slot, count: int) -> bool:
+    rows = slot.grid.rows[slot.row + 1 : slot.row + 2]
+    return (
+        any(all(sample.cell_count(outline, other) < AS_STATIC * count for other in row[:1]) for row in rows)
+        and slot.row % 2 == 0
     )
 
 

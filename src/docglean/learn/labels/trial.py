@@ -31,9 +31,10 @@ def tried(sample: Sample, template: Template) -> tuple[Template, int]:
     junk = {name for name in columns if not any(name in record for record in records)}
     junk |= _unchanging(template, columns) | _echoes(template, columns) | _contested(template, records)
     junk |= _wrappers(template, columns)
+    opening = set(list(template.fields)[:1])  # no value comes before it
     ends = [
         *template.ends,
-        *(label for name, field in template.fields.items() if name in junk for label in field.label),
+        *(label for name, field in template.fields.items() if name in junk - opening for label in field.label),
     ]
     fields = {name: field for name, field in template.fields.items() if name not in junk}
     for name, field in fields.items():

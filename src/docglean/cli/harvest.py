@@ -45,6 +45,10 @@ def command(sources: tuple[str, ...], into: str, export: str | None, watch: bool
 
     if options["cluster"] and options["workers"] is not None:
         raise click.UsageError("a cluster has its own workers: give --cluster or --workers, not both")
+    if options["cluster"]:
+        import logging
+
+        logging.disable(logging.ERROR)  # Dask logs pages of tracebacks for what the harvest reports in one line
     if export:
         from docglean.operations.export import check_target
         from docglean.operations.harvest import check_outside

@@ -43,7 +43,8 @@ class _Templates:
 
 def _usual_fields(template: Template) -> frozenset[str]:
     labels = set(template.match.labels)
-    return frozenset(name for name, field in template.fields.items() if labels.intersection(field.label))
+    # A rare field is left out of a record where it is empty.
+    return frozenset(name for name, field in template.fields.items() if labels & {*field.label} and not field.rare)
 
 
 _compiled = lru_cache(maxsize=1)(_Templates)

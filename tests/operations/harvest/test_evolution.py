@@ -70,7 +70,23 @@ def test_a_new_version_that_the_template_does_not_fit_still_joins_its_group(fold
     assert records(into)["in/repair-6.docx"].fields["next_step"].text == answer("Next step", 6)
 
 
+def test_a_look_alike_that_the_template_fits_gets_a_group_of_its_own(tmp_path):
+    folder, into = tmp_path / "in", tmp_path / "c"
+    shared = ["Ticket", "Building", "Fault", "Reported by", "Remedy", "Parts used", "Floor", "Urgency"]
+    harvest(fill(folder, (REQUEST[0], shared), range(5)), into, workers=0)
+    own = [
+        f"{noun} {kind}"
+        for noun in ("Policy", "Insurer", "Witness", "Damage")
+        for kind in ("name", "code", "note", "place")
+    ]
+    fill(folder, ("Insurance Claim", [*shared[:6], *own]), range(4))
+    summary = harvest(folder, into, workers=0)
+    assert (summary.extended, sizes(into)) == ([], {"repair-request": 5, "insurance-claim": 4})
+
+
 def test_an_edit_redoes_only_its_group_from_the_cache_and_is_never_overwritten(folder, into, monkeypatch):
+    (folder / "stray.docx").write_bytes(form(("Loan Slip", ["Borrower", "Item", "Shelf"]), 1))
+    harvest(folder, into, workers=0)
     path = into / "templates/repair-request.yaml"
     edit(path, "  fault:", "  # my own word\n  problem:")
     edited = path.read_bytes()
@@ -81,7 +97,7 @@ def test_an_edit_redoes_only_its_group_from_the_cache_and_is_never_overwritten(f
     fill(folder, (REQUEST[0], [*REQUEST[1], "Warranty"]), range(5, 9))
     harvest(folder, into, workers=0)
     assert path.read_bytes() == edited
-    assert sizes(into) == {"repair-request": 9, "visit-note": 4}
+    assert sizes(into) == {"repair-request": 9, "visit-note": 4, None: 1}
 
 
 def test_a_renamed_template_takes_its_group_along(folder, into):

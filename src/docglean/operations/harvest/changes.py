@@ -50,7 +50,8 @@ def queue_changes(store: Store) -> None:
             if after is None or after.name != before.name:
                 ledger.rename_template(before.name, after.name if after else None)
         if after and before and before.match == after.match:
-            ledger.redo_strays()
+            if _labels(before) != _labels(after):  # with other labels it may fit a document that it did not
+                ledger.redo_strays()
         elif after:  # it may now claim any document
             ledger.disband(after.name)
             ledger.redo_read()
@@ -61,6 +62,12 @@ def _differs(store: Store, key: str, value: str) -> bool:
         return False
     set_meta(store.db, key, value)
     return True
+
+
+def _labels(template: Template) -> set[str]:
+    rules = template.fields.values()
+    headers = (label for rule in rules for column in rule.columns for label in column.label)
+    return {*headers, *(label for rule in rules for label in rule.label)}
 
 
 def _unnamed(template: Template) -> Template:

@@ -6,6 +6,7 @@ from reportlab.pdfgen.canvas import Canvas
 
 from docglean.errors import CollectionError, TemplateError
 from docglean.operations.corrections import apply, preview
+from docglean.operations.history import latest
 from docglean.operations.template_edits import preview_template, save_template
 from docglean.record import Span
 from docglean.store import Store
@@ -25,6 +26,13 @@ def test_a_correction_stays_and_its_group_and_later_files_follow_it(tmp_path):
     assert column(collection, "driver") == ["Ann Lee", "Bob Ray", "Cy Dunn", "Di Moss", "Ed Park"]
     assert column(collection, "driver", "corrected") == [True, False, False, False, False]
     assert [line for line in template_of(collection).splitlines() if line in TEMPLATE] == TEMPLATE.splitlines()
+
+
+def test_trimming_one_value_does_not_cut_the_lines_of_others(tmp_path):
+    write(tmp_path / "in/9.rtf", "Delivery Note", "Customer: Grove Cafe", "Driver: Gus Tarn", "Hal Vane", "Goods: tea")
+    collection = notes(tmp_path, 2)
+    run("correct", collection, "0.rtf", "driver", "Ann Lee")
+    assert column(collection, "driver") == ["Ann Lee", "Bob Ray", "Gus Tarn\nHal Vane"]
 
 
 def test_a_text_that_is_not_printed_is_stored_and_teaches_nothing(tmp_path):
@@ -138,6 +146,15 @@ def test_no_rule_changes_an_accepted_record(tmp_path):
     assert column(collection, "driver") == ["Ann Lee", *DRIVERS[1:4]]
 
 
+def test_an_acceptance_can_be_undone(tmp_path):
+    collection = notes(tmp_path, 1)
+    run("correct", collection, "--accept", "0.rtf")
+    with Store.open(collection) as store:
+        assert (latest(store), column(collection, "driver", "confidence")) == ("the acceptance of in/0.rtf", [1])
+    run("correct", collection, "--undo")
+    assert column(collection, "driver", "confidence") == [0.97]
+
+
 def test_two_examples_among_strays_give_a_rule_that_reads_a_third(tmp_path):
     openings = ["Thank you for your order.", "With our compliments.", "Payment is due on receipt."]
     for number, opening in enumerate(openings):
@@ -163,12 +180,16 @@ def test_a_correction_of_a_title_teaches_the_cover_template(tmp_path):
         for size, top, text in [*lines, (12, 480, "Ann Lee"), (12, 200, "May 2021")]:
             canvas.setFont("Helvetica", size)
             canvas.drawCentredString(300, top, text)
+        canvas.showPage()
+        canvas.drawString(72, 700, "This report was made for the Quayside Trust and may be copied.")
         canvas.save()
     template = "match: {page: cover, text: Harbour Institute}\nfields:\n  title: {start: {largest: page}, dc: title}\n"
     collection = gather(tmp_path, template)
     assert set(column(collection, "title")) == {"Example Harbour Institute"}
     run("correct", collection, "0.pdf", "title", titles[0][0])
     assert column(collection, "title") == [" ".join(title) for title in titles]
+    run("correct", collection, "0.pdf", "sponsor", "Quayside Trust")
+    assert column(collection, "sponsor") == ["Quayside Trust"] * 3
 
 
 def test_dry_run_and_no_teach_leave_the_template(tmp_path):

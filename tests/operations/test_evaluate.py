@@ -63,7 +63,8 @@ def test_a_workbooks_dates_and_json_lines_match_by_meaning(collection, tmp_path)
     workbook.active.append(["C:\\work\\in\\0.rtf", datetime.date(2021, 4, 1)])
     workbook.save(tmp_path / "truth.xlsx")
     (tmp_path / "truth.jsonl").write_text('{"file": "1.rtf", "dc": {"date": ["April 2, 2021"]}}\n', "utf-8")
-    for name in ("truth.xlsx", "truth.jsonl"):
+    (tmp_path / "truth.csv").write_text("file,due\n2.rtf,44289\n", "utf-8")
+    for name in ("truth.xlsx", "truth.jsonl", "truth.csv"):
         assert scores(collection, tmp_path / name)["all"]["complete"]["f1"] == 1
 
 

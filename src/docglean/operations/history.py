@@ -32,6 +32,8 @@ class Step(Struct):
     replaced: list[tuple[str, str, Value | None]] = []
     """Each corrected record's id and field, with the correction that it had before."""
     edits: list[TemplateEdit] = []
+    accepted: list[tuple[str, bool]] = []
+    """Each record's id, with whether it had been accepted before."""
 
 
 def write_edit(store: Store, edit: TemplateEdit) -> None:
@@ -54,8 +56,13 @@ def forget(store: Store) -> None:
         _keep(store, [])
 
 
+def latest(store: Store) -> str:
+    """What `undo` would take back; empty if nothing."""
+    return next((step.what for step in reversed(_steps(store))), "")
+
+
 def undo(store: Store) -> str:
-    """Take back the latest correction or template edit, and say what it was."""
+    """Take back the latest correction, acceptance or template edit, and say what it was."""
     with store.transaction():
         if not (steps := _steps(store)):
             raise CollectionError(f"{store.folder}: there is nothing to undo")
@@ -69,6 +76,9 @@ def undo(store: Store) -> str:
                 store.corrections.set(record_id, field, value)
             else:
                 store.corrections.remove(record_id, field)
+        for record_id, was_accepted in step.accepted:
+            if store.record(record_id):
+                store.corrections.accept(record_id, was_accepted)
         for file in first.keys() - stale:
             if (before := first[file].before) is None:
                 (store.templates.folder / file).unlink()

@@ -79,8 +79,8 @@ def _describe(error: yaml.MarkedYAMLError, text: str) -> str:
     indent = lines[number].removesuffix(lines[number].lstrip())
     if "\t" in indent:
         remedy = "indent with spaces, not tabs"
-    elif indent.strip(" "):
-        remedy = "indent with ordinary spaces, not no-break spaces"
+    elif indent.strip(" ") or any(":\xa0" in line for line in lines[max(number - 1, 0) : number + 1]):
+        remedy = "use ordinary spaces, not no-break spaces, to indent and after a colon"
     elif "escape" in problem or "hexdecimal" in problem:
         remedy = "put text with backslashes in 'single quotes'"
     elif "quoted" in context:

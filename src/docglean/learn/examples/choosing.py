@@ -11,6 +11,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 from rapidfuzz import fuzz
 
+from docglean.extract.covers import COVER_DC
 from docglean.extract.types import parse_date
 from docglean.learn.examples import covers, labelled
 from docglean.learn.examples.patterns import cutting_patterns, shape_of
@@ -30,8 +31,12 @@ MOST_EMPTIED = 0.2
 """A rule may empty at most this share of the values that the group has now."""
 CHANGE_COST = 0.03
 """Of two rules that suit the group equally, the one that changes fewer values wins."""
+FOUND, BLANK, ABSENT = 0.6, 0.75, 0.35
+"""What a document is worth to a rule: the least for a value, for a label with nothing behind it, and for no match."""
+NARROWING_COST = 0.1
+"""A new label whose value must be cut down is more often the wrong label than the right one."""
 ONE_EXAMPLE = 0.85
-"""The confidence in a pattern that one example has taught."""
+"""The confidence in a rule without a label of its own that one example has taught."""
 
 
 class Lesson(Struct):
@@ -55,10 +60,11 @@ def teach(
         return Lesson(dated.within(template, name), "the value shows the order of day and month")
     if newest.is_met(newest.specimen.value) and (newest.text or name in template.fields):
         return Lesson(None, "the template already gives this value")
+    dc = dc or (COVER_DC.get(name, "") if template.match.page == "cover" else "")
     if dc and name not in template.fields:
         template = replace(template, fields=template.fields | {name: Field(dc=dc)})
     search = _Search(template, name, examples, others)
-    fitting = list(search.fitting(outer))
+    fitting = list(search.fitting(outer)) or list(search.constant())
     if not fitting:
         if not newest.text:
             return Lesson(None, "no rule would leave just this value empty")
@@ -66,11 +72,11 @@ def teach(
     finalists = search.finalists(fitting)
     if not finalists:
         return Lesson(None, "no rule gives both this value and those that were corrected or accepted before")
-    scored = [(score, c, texts) for c in finalists if (score := search.score(c, texts := search.texts(c))) is not None]
+    scored = [(score, candidate) for candidate in finalists if (score := search.score(candidate)) is not None]
     if not scored:
         return Lesson(None, "the rules that give this text do not suit the rest of the group")
-    _, best, texts = max(scored, key=lambda entry: entry[0])
-    best.field = search.finished(best.field, [text for text in texts if text])
+    _, best = max(scored, key=lambda entry: entry[0])
+    best.field = search.finished(best.field, [value.text for value in search.values(best) if value and value.text])
     count = len(examples)
     return Lesson(
         best.within(template, name),
@@ -83,6 +89,7 @@ class _Search:
         self.template, self.name, self.examples, self.others = template, name, examples, others
         self.newest = examples[0]
         self.old = template.fields.get(name)
+        self.given = [printed_at(e.places[0]) if e.places else e.text for e in examples if e.text]
         self._trials: dict[bytes, Trial] = {}
 
     def value(self, candidate: Candidate, specimen: Specimen) -> Value | None:
@@ -91,8 +98,8 @@ class _Search:
             self._trials[key] = Trial(self.template, self.name, candidate)
         return self._trials[key].value(specimen)
 
-    def texts(self, candidate: Candidate) -> list[str]:
-        return [value.text if (value := self.value(candidate, other)) else "" for other in self.others]
+    def values(self, candidate: Candidate) -> list[Value | None]:
+        return [self.value(candidate, other) for other in self.others]
 
     def fitting(self, outer: Value | None) -> Iterator[Candidate]:
         """The candidates that give the newest example."""
@@ -103,8 +110,17 @@ class _Search:
                 yield base
             elif value and value.text and (found := _reach(base, value)) not in narrowed:
                 narrowed.add(found)
+                if base.field.label and (not self.old or base.field.label != self.old.label):
+                    base = base.varied(NARROWING_COST)
                 yield from self._meeting(self._reshaped(base, value))
                 yield from self._meeting(self._cut(base, value))[:MOST_PATTERNS]
+
+    def constant(self) -> Iterator[Candidate]:
+        """For covers, a default: a text that the group has no rule for, and that every one of its reports prints."""
+        old, text = self.old or Field(), self.newest.text
+        if self.template.match.page == "cover" and self.newest.places and self.others and not old.start:
+            if all(other.prints(text) for other in self.others):
+                yield Candidate(replace(old, default=text), 0.0)
 
     def _meeting(self, candidates: Iterable[Candidate]) -> list[Candidate]:
         """Those that give the newest example; first those that give the other examples too."""
@@ -169,19 +185,17 @@ class _Search:
 
     def _recur(self, lines: list[str]) -> bool:
         """Whether another document prints the lines too, as it would an instruction or a prompt."""
-        printed = (
-            letters(other.document.text_read()) for other in self.others + [e.specimen for e in self.examples[1:]]
-        )
-        return any(all(letters(line) in text for line in lines) for text in printed)
+        others = self.others + [example.specimen for example in self.examples[1:]]
+        return any(all(map(other.prints, lines)) for other in others)
 
-    def score(self, candidate: Candidate, texts: list[str]) -> float | None:
+    def score(self, candidate: Candidate) -> float | None:
         """How well a rule's values in the other documents suit the examples; None if it does harm."""
-        if not texts:
+        if not (values := self.values(candidate)):
             return -candidate.cost
+        texts = [value.text if value else "" for value in values]
         before = [other.text for other in self.others]
         changed = [(old, new) for old, new in zip(before, texts, strict=True) if old != new]
         if not self.newest.text:
-            # Text that every document has is the field's usual value, unless it is all that was emptied.
             return (
                 -candidate.cost
                 if all(letters(self.newest.specimen.text) in letters(old) for old, _ in changed)
@@ -194,18 +208,24 @@ class _Search:
             return None  # the text was found in the boilerplate
         if not any(texts) and not candidate.field.label:
             return None
-        given = [printed_at(e.places[0]) if e.places else e.text for e in self.examples if e.text]
-        fit = fmean(0.5 + 0.5 * max(_likeness(text, one) for one in given) if text else 0.0 for text in texts)
+        fit = fmean(self._worth(value, candidate.field) for value in values)
         return fit - candidate.cost - CHANGE_COST * len(changed) / len(texts)
+
+    def _worth(self, value: Value | None, field: Field) -> float:
+        if value and value.text:
+            return FOUND + (1 - FOUND) * max(_likeness(value.text, given) for given in self.given)
+        # On a cover, the general model fills in what a rule leaves out.
+        return BLANK if field.start or (value and not field.pattern) else ABSENT
 
     def finished(self, field: Field, texts: list[str]) -> Field:
         """The rule with the type of its new column, and without what learning had said of the old one."""
-        given = [printed_at(e.places[0]) if e.places else e.text for e in self.examples if e.text]
-        if not given:
+        if not (given := self.given):
             return field
         longest = field.longest if field.longest and max(map(len, given + texts)) <= field.longest else None
         field = replace(field, rare=False, longest=longest, confidence=None)
-        if (field.pattern or field.path) and len(given) == 1 and not field.start:
+        # A cover rule with a confidence could be overruled by the general model, which the user has just corrected.
+        is_guessed = self.template.match.page == "cover" and field.dc in COVER_DC.values()
+        if (field.pattern or field.path or field.start) and len(given) == 1 and not is_guessed:
             field.confidence = ONE_EXAMPLE
         if self.newest.places and (order := _order_shown(self.newest.text, printed_at(self.newest.places[0]))):
             field.type, field.order = "date", order

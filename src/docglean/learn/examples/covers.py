@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from docglean.extract.covers import CoverReading
 from docglean.extract.covers.lines import CoverLine
+from docglean.learn.examples.patterns import literal
 from docglean.learn.examples.trials import Candidate, Example
 from docglean.templates.conditions import Condition, Region, Stop
 from docglean.templates.model import Field, Template
@@ -13,6 +14,8 @@ from docglean.templates.model import Field, Template
 SIZE_MARGIN = 0.5
 """Points. One style comes out of different programs in slightly different sizes."""
 OPENING_WORDS = 2
+BY_NUMBER = 0.2
+"""The cost of a rule that counts lines: it finds something on every cover, right or not."""
 
 
 def reaching(template: Template, name: str, example: Example) -> Iterator[Candidate]:
@@ -30,6 +33,10 @@ def reaching(template: Template, name: str, example: Example) -> Iterator[Candid
         ]
         if not touched:
             continue
+        if len(touched) == 1:
+            # Some values, such as the publisher, are the same wherever they are printed.
+            worded = Candidate(blank, 0.03).varied(0, start=Condition(text=[example.text]))
+            yield worded.varied(0, pattern=f"(?i){literal(example.text)}")
         starts = [(0.0, old.start)] if old.start else []
         for cost, start in [*starts, *_starts(lines, touched[0])]:
             for more, stop in _stops(lines, touched, is_title=old.dc == "title"):
@@ -58,8 +65,8 @@ def _starts(lines: list[CoverLine], first: CoverLine) -> Iterator[tuple[float, C
         yield 0.05, Condition(like=form)
     if first.at + 1 < len(lines):
         yield 0.06, Condition(next=Condition(begins=[_opening(lines[first.at + 1])]))
-    yield 0.07, Condition(line=first.at + 1)
-    yield 0.08, Condition(line=first.at - len(lines))
+    yield BY_NUMBER, Condition(line=first.at + 1)
+    yield BY_NUMBER + 0.01, Condition(line=first.at - len(lines))
 
 
 def _stops(

@@ -23,7 +23,7 @@ DIRECTIONS: tuple[Direction, ...] = ("auto", "after", "right", "below")
 
 LATER_PLACE = 0.03
 """Where a text is printed several times, the first is most likely meant."""
-NEW_LABEL, UNLABELLED, BY_SHAPE, BY_PATH = 0.06, 0.12, 0.3, 0.15
+NEW_LABEL, UNLABELLED, BY_SHAPE, BY_PATH = 0.06, 0.22, 0.35, 0.2
 """The costs of the kinds of rule. A bare shape finds something in most documents, so it has to be much better."""
 
 
@@ -45,9 +45,10 @@ def _at_place(
 ) -> Iterator[Candidate]:
     blank = _without_rule(old or Field())
     at, start, end = parts[0]
-    if old and old.label and (within := _labels_within(template, outline, parts) - set(map(label_key, old.label))):
-        yield Candidate(old, 0.005, freed=tuple(sorted(within)))
-        yield from (Candidate(replace(old, where=where), 0.025, freed=tuple(sorted(within))) for where in DIRECTIONS)
+    within = tuple(sorted(_labels_within(template, outline, parts) - set(map(label_key, old.label if old else ()))))
+    if old and old.label and within:
+        yield Candidate(old, 0.005, freed=within)
+        yield from (Candidate(replace(old, where=where), 0.025, freed=within) for where in DIRECTIONS)
     for control in outline.paragraphs[at].controls:
         if control.name and control.start <= start and end <= control.end:
             yield Candidate(replace(old or blank, control=control.name), NEW_LABEL)
@@ -61,6 +62,8 @@ def _at_place(
         base = Candidate(old, 0.02) if old and keeps else Candidate(replace(blank, label=[label], inside=inside), cost)
         for placed in _told_apart(base, outline, phrase):
             yield from (placed.varied(0.002 * n, where=where) for n, where in enumerate(DIRECTIONS))
+            if within and phrase.key not in within:
+                yield replace(placed, cost=placed.cost + 0.02, freed=within)
     if len(parts) == 1:
         yield from _by_pattern(blank, outline.paragraphs[at].text, start, end, is_first=not at)
 

@@ -20,7 +20,7 @@ _SPECIAL = re.compile(r"[\\.+*?()|\[\]{}^$]")
 def cutting_patterns(before: str, value: str, after: str, *, trims: bool = False) -> Iterator[tuple[float, str]]:
     """Patterns that may take `value` from between `before` and `after`, each with a cost for what it assumes.
 
-    None is tested here. With `trims`, the context before the value may be absent, which leaves the text whole.
+    None is tested here. With `trims`, the context may be absent, which leaves the text whole.
     """
     several = "\n" in value
     flags = "(?s)" if several else ""
@@ -36,7 +36,8 @@ def cutting_patterns(before: str, value: str, after: str, *, trims: bool = False
     elif not after.strip():
         bodies = [(0.0, "(.+)"), (0.0, "(.+)$")]
     else:
-        end = "$" if several else r"\n|$"
+        # A trimmed value that lacks the context keeps all its lines.
+        flags, end = ("(?s)", "$") if several or trims else ("", r"\n|$")
         bodies = [(cost, rf"(.+?)\s*(?:{context}|{end})") for cost, context in _contexts(after, is_left=False)]
     shaped = [(cost, f"({shape})") for cost, shape in _shapes(value)]
     for left_cost, left in lefts:
@@ -62,6 +63,11 @@ def shape_of(text: str) -> str:
     return re.sub(r"a(?: a)+\b", "a", shape)
 
 
+def literal(text: str) -> str:
+    """A pattern for the text, whatever its spacing and its numbers."""
+    return "".join(map(_literal, _TOKEN.findall(text)))
+
+
 def _contexts(text: str, *, is_left: bool) -> Iterator[tuple[float, str]]:
     """The nearest word or sign, then the nearest two, and so on."""
     words = list(_WORD.finditer(text))
@@ -71,7 +77,7 @@ def _contexts(text: str, *, is_left: bool) -> Iterator[tuple[float, str]]:
             if is_left
             else text[words[0].start() : words[count - 1].end()]
         )
-        pattern = "".join(map(_literal, _TOKEN.findall(near)))
+        pattern = literal(near)
         edge = near[0] if is_left else near[-1]
         # In RE2, a word boundary knows only ASCII.
         bound = r"\b" if edge.isascii() and edge.isalpha() else ""

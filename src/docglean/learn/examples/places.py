@@ -65,7 +65,7 @@ def _as_typed(text: str, paragraphs: list[Paragraph]) -> Iterator[Place]:
             if paragraphs[n].text.strip()
         ]
         # A number's signs are part of it: 1.5 is not 15.
-        if not key.isdigit() or _signs(printed_at(place)) == _signs(text):
+        if not key.isdigit() or _digits(printed_at(place)) == _digits(text):
             yield place
 
 
@@ -81,6 +81,10 @@ def _offset(text: str, count: int) -> int:
 def _inside_word(text: str, offset: int) -> bool:
     pair = text[offset - 1 : offset + 1] if offset else ""
     return len(pair) == 2 and max(pair) < _FIRST_UNSPACED and (pair.isalpha() or pair.isdigit())
+
+
+def _digits(text: str) -> list[str]:
+    return re.findall(r"\d+", text)
 
 
 def _signs(text: str) -> str:

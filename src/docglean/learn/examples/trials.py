@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -13,10 +14,10 @@ from docglean.extract import Extractor
 from docglean.extract.covers import Cover, CoverReading
 from docglean.extract.labels import Reading
 from docglean.extract.matching import Outlines
-from docglean.learn.examples.places import Place, printed_at
-from docglean.record import Value
+from docglean.learn.examples.places import Place, printed_at, without_numbers
+from docglean.record import Span, Value
 from docglean.templates.model import Field, Template
-from docglean.text import fold, label_key
+from docglean.text import fold, label_key, letters
 
 
 class Specimen:
@@ -29,6 +30,15 @@ class Specimen:
     @property
     def text(self) -> str:
         return self.value.text if self.value else ""
+
+    def prints(self, text: str) -> bool:
+        """Whether the text stands on a page that was read, or on one of the first and last."""
+        return letters(text) in self._letters
+
+    @cached_property
+    def _letters(self) -> str:
+        glances = [self.document.glance(number).text for number in self.document.end_numbers]
+        return letters(" ".join([*glances, self.document.text_read()]))
 
     def outline(self, template: Template) -> Outline:
         """What the template's labels are sought in."""
@@ -47,7 +57,14 @@ class Example:
         text = _bare(value.text) if value else ""
         if text == _bare(self.text) or (value and value.type != "text" and str(value.value) == self.text):
             return True
-        return any(text == _bare(printed_at(place)) for place in self.places)
+        # A list's automatic numbers are in a value's text, but not in its paragraphs.
+        texts = {text, _bare(without_numbers(value.text)) if value and "\n" in value.text else text}
+        return any(_bare(printed_at(place)) in texts or _is_at(value, place) for place in self.places)
+
+
+def _is_at(value: Value | None, place: Place) -> bool:
+    spans = [Span(paragraph.page, paragraph.index, start, end) for paragraph, start, end in place]
+    return value is not None and bool(value.text) and value.evidence.spans == spans
 
 
 def _bare(text: str) -> str:

@@ -10,9 +10,10 @@ from msgspec import Struct
 from docglean.errors import CollectionError
 from docglean.operations.corrections.naming import field_meant
 from docglean.operations.corrections.proposals import Proposal, preview
+from docglean.operations.corrections.teaching import ACCEPTED
 from docglean.operations.harvest import refresh
 from docglean.operations.history import Step, remember, undo, write_edit
-from docglean.store import Store
+from docglean.store import Filter, Store
 from docglean.templates.loading import suggestion
 
 __all__ = ["Outcome", "Proposal", "accept", "apply", "correct", "correct_from_workbook", "preview", "revert", "undo"]
@@ -89,7 +90,11 @@ def revert(store: Store, record_id: str, field: str) -> None:
 
 def accept(store: Store, record_id: str, accepted: bool = True) -> None:
     """Vouch for a record as it is. No rule that is taught later may change its values."""
-    store.corrections.accept(record_id, accepted)
+    what = f"the {'acceptance' if accepted else 'reopening'} of {store.corrections.extracted(record_id).path}"
+    with store.transaction():
+        before = store.count(Filter(ids=[record_id], sql=ACCEPTED)) > 0
+        store.corrections.accept(record_id, accepted)
+        remember(store, Step(what, accepted=[(record_id, before)]))
 
 
 def _catch_up(store: Store) -> None:

@@ -13,6 +13,7 @@ from docglean.store import Filter, Store
 from docglean.templates.model import Field, Match, Template
 from docglean.text import slug
 
+ACCEPTED = "id IN (SELECT id FROM acceptances)"
 MOST_EXAMPLES = 12
 NEW_TEMPLATE_SHARE = 0.75
 
@@ -36,7 +37,7 @@ class Teaching:
         old = newest.specimen.value
         if self._corrected == 1 and outer and outer.text == newest.text and old and old.text and old.confidence >= SURE:
             return Lesson(None, "the text is another field's value; to change the rule, correct a second document")
-        for accepted in store.records(Filter(groups=[group], sql="id IN (SELECT id FROM acceptances)"), limit=SAMPLE):
+        for accepted in store.records(Filter(groups=[group], sql=ACCEPTED), limit=SAMPLE):
             if self.field in accepted.fields and accepted.fields[self.field].confidence == 1:
                 self._add_example(accepted.id, accepted.fields[self.field].text)
         # Ids are hashes, so this is a fair sample.

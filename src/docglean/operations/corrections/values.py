@@ -10,12 +10,16 @@ from docglean.extract.types import typed
 from docglean.learn.examples import Range, places_of
 from docglean.record import Evidence, Rows, Scalar, Span, Value, ValueType
 from docglean.templates.model import Field
+from docglean.text import letters
 
 RULE = "correction"
 
 
 def places_in(document: Document, text: str, near: Value | None) -> list[list[Range]]:
-    """Where the pages that were read print a text; first where the present value stands."""
+    """Where a text is printed, on the pages that were read or the first and last; first where the old value stands."""
+    for number in document.end_numbers:
+        if letters(text) and letters(text) in letters(document.glance(number).text):
+            document.page(number)
     paragraphs: list[Paragraph] = [p for _, page in sorted(document.content.pages.items()) for p in page.paragraphs()]
     held = {(span.page, span.block) for span in near.evidence.spans} if near else set()
     inside = places_of(text, [p for p in paragraphs if (p.page, p.index) in held])

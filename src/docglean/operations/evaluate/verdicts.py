@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import datetime as dt
 import math
 import re
 from typing import Literal
@@ -25,6 +26,7 @@ LEAST_PART = 0.5
 
 _WORD = re.compile(r"[\u0e00-\U0010ffff](?<=\w)|[^\W_\u0e00-\U0010ffff]+")
 """A word; in scripts without spaces, a character."""
+_DAY_ZERO = dt.date(1899, 12, 30)
 _NUMBER = re.compile(r"[-+−]?[\d.,\s]+")
 
 
@@ -76,11 +78,20 @@ def _same_meaning(truth: str, value: Value, column: ColumnType) -> bool:
     kind = column.type if value.type == "text" and column.type in ("date", "boolean") else value.type
     if kind not in ("date", "number", "boolean"):
         return False
-    meant = typed(truth, kind, order=column.order, decimal=column.decimal)
+    meant = _from_spreadsheet(truth, kind) or typed(truth, kind, order=column.order, decimal=column.decimal)
     found = typed(value.text, kind) if value.type == "text" else content
     if isinstance(meant, int | float) and isinstance(found, int | float):
         return math.isclose(meant, found, rel_tol=1e-12)
     return meant is not None and meant == found
+
+
+def _from_spreadsheet(truth: str, kind: str) -> float | str | None:
+    """A number with an exponent, or a date as its count of days, as a cell without a format is saved."""
+    if kind == "number" and re.fullmatch(r"-?\d+(?:\.\d+)?[eE][-+]?\d+", truth):
+        return float(truth)
+    if kind == "date" and re.fullmatch(r"\d{5}", truth):
+        return (_DAY_ZERO + dt.timedelta(int(truth))).isoformat()
+    return None
 
 
 def _is_partial(truth: str, text: str, others: list[str]) -> bool:

@@ -13,7 +13,7 @@ from docglean.extract.findings import Findings
 from docglean.extract.labels import loose_values
 from docglean.extract.matching import Outlines
 from docglean.extract.merge import CATALOGUE_CORE, merged, require, require_core
-from docglean.record import DOUBTFUL, Value
+from docglean.record import DOUBTFUL
 from docglean.templates.model import Origin
 
 RANKS = {"user": 0, "builtin": 1, "learned": 2}
@@ -42,8 +42,9 @@ def _origin(source: Findings) -> Origin:
 
 def combined(sources: Sources, outlines: Outlines, cover: Cover) -> Findings:
     """All values of a document, with what is missing marked."""
-    document, ranked = outlines.document, sources.ranked()
-    labelled = sources.labelled
+    document, ranked, labelled = outlines.document, sources.ranked(), sources.labelled
+    if not ranked:
+        return _of_stray(outlines, cover)
     is_described = sources.described is not None and _origin(sources.described) == "user"
     if labelled and not (sources.form or is_described or _has_title_page(document, cover, labelled)):
         findings, is_report = merged([labelled]), False
@@ -53,15 +54,36 @@ def combined(sources: Sources, outlines: Outlines, cover: Cover) -> Findings:
         findings = _with_catalogue(document, cover, sources, is_report)
     if labelled:
         _add_elements_by_label(findings, labelled)
-    elif not ranked:
-        answers = [value for value in _add_loose(findings, outlines, cover) if len(value.text) <= LONGEST_ANSWER]
-        is_report = document.paged or cover.number is not None or len(answers) < FORM_VALUES
     # The user's own template says by `required` what must be there.
-    if is_report and not (ranked and _origin(ranked[0]) == "user"):
+    if is_report and _origin(ranked[0]) != "user":
         require_core(findings)
     for source in ranked:
         require(findings, source)
     return findings
+
+
+def _of_stray(outlines: Outlines, cover: Cover) -> Findings:
+    """A document that no template fits is taken for a report, unless it is a Word file full of short answers."""
+    document = outlines.document
+    loose = Findings({} if document.paged else catalogued(loose_values(outlines.of([1]))))
+    answers = sum(len(value.text) <= LONGEST_ANSWER for value in loose.fields.values())
+    if answers >= FORM_VALUES and not _has_title_page(document, cover, loose):
+        _add_elements_by_label(loose, loose)
+        return loose
+    findings = _with_catalogue(document, cover, Sources(None, None, None), True)
+    if document.paged and not _is_printed_report(outlines, cover, findings):
+        legible = [number for number in document.end_numbers if number == 1 or not document.glance(number).needs_ocr]
+        loose = Findings(catalogued(loose_values(outlines.of(legible))))
+    findings.fields = findings.fields | loose.fields | findings.fields
+    _add_elements_by_label(findings, loose)
+    require_core(findings)
+    return findings
+
+
+def _is_printed_report(outlines: Outlines, cover: Cover, findings: Findings) -> bool:
+    """The headings and notices of a printed report are no fields; but what passed for its cover may be a form."""
+    most = FORM_VALUES * (2 if findings.first("creator") else 1)
+    return cover.number is not None and len(loose_values(outlines.of([cover.number]))) < most
 
 
 def _with_catalogue(document: Document, cover: Cover, sources: Sources, is_report: bool) -> Findings:
@@ -95,21 +117,6 @@ def _has_title_page(document: Document, cover: Cover, labelled: Findings) -> boo
         return False
     values = cover_values(cover)
     return "title" in values and values["title"].confidence >= DOUBTFUL
-
-
-def _add_loose(findings: Findings, outlines: Outlines, cover: Cover) -> list[Value]:
-    """The headings and notices of a printed report are no fields; but what passed for its cover may be a form."""
-    document = outlines.document
-    if document.paged and cover.number is not None:
-        labelled = len(loose_values(outlines.of([cover.number])))
-        if labelled < FORM_VALUES * (2 if findings.first("creator") else 1):
-            return []
-    legible = [n for n in document.end_numbers if n == 1 or not document.glance(n).needs_ocr] if document.paged else [1]
-    values = catalogued(loose_values(outlines.of(legible)))
-    loose = Findings({name: value for name, value in values.items() if name not in findings.fields})
-    findings.fields |= loose.fields
-    _add_elements_by_label(findings, loose)
-    return list(values.values())
 
 
 def _add_elements_by_label(findings: Findings, source: Findings) -> None:

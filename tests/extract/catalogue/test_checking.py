@@ -51,6 +51,15 @@ def test_only_misreadings_are_mended(read, mended):
     assert Witness("NOTE 12\nFLIGHT TEST OF A ROTOR\nPART 2", read).mended(read) == mended
 
 
+def test_a_footnote_mark_on_the_cover_is_no_part_of_a_name():
+    assert Witness("Ann Lee², Tom Roy1", "").mended("Ann Lee, Tom Roy") == "Ann Lee, Tom Roy"
+
+
+def test_subject_terms_are_spelt_as_elsewhere():
+    witness = Witness("The K2I kite in turbulence", "turbulence is bad; K21 in turbuience")
+    assert witness.spelt("K21 in turbuience") == "K2I in turbulence"
+
+
 def test_a_word_that_the_form_repeats_beats_the_cover():
     title = "Flight Test of a Rotor"
     assert Witness("Flight Test of a Rotcr", f"{title}. The rotor turned.").mended(title) == title

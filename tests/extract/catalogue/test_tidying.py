@@ -24,6 +24,8 @@ def tidied(text, element, label=""):
         ("subject", "Kites\tDrag\nGusts", ["Kites", "Drag", "Gusts"]),
         ("publisher", "Sample, Inc.,Kite Division,Testville,OH,44000", "Sample, Inc., Kite Division"),
         ("publisher", "Kite Center\nTestville, OH 44000\nand\nGust Office\nP.O. Box 1", "Kite Center and Gust Office"),
+        ("publisher", "Kite Center 120 Sample Road\nTestville, OH 44000", "Kite Center"),
+        ("contributor", "Kite University\nTestville, Ohio", "Kite University"),
         ("type", "Final Report (6/2020-6/2021)", "Final Report"),
         ("coverage", "Final Report (6/2020-6/2021)", "6/2020-6/2021"),
         ("coverage", "Technical Memorandum", None),

@@ -8,6 +8,7 @@ from rapidfuzz import fuzz
 
 from docglean.document import paragraphs_of, text_of
 from docglean.document.pages import END_PAGES
+from docglean.extract.catalogue.forms import has_unrated_ocr
 from docglean.extract.catalogue.front import FRONT_PARAGRAPHS
 from docglean.extract.catalogue.mending import SAME_TEXT, Witness
 from docglean.extract.covers import Cover
@@ -36,7 +37,7 @@ def check_form(form: Findings, cover: Cover, on_cover: Findings) -> None:
         before = value.value
         if confirms(value, other):
             value.confidence, value.doubt = CONFIRMED if value.value == before else MENDED, ""
-        elif check.scanned and (other or element != "date"):
+        elif (check.scanned and other) or (check.unrated and element != "date"):
             value.confidence = round(value.confidence * UNCONFIRMED_SCAN, 3)
         elif other:
             value.confidence = round(value.confidence * CONTRADICTED, 3)
@@ -63,6 +64,7 @@ class _Check:
         self._form, document = form, cover.document
         form_pages = {span.page for value in form.fields.values() for span in value.evidence.spans}
         self.scanned = any(document.page(number).scanned for number in form_pages)
+        self.unrated = any(has_unrated_ocr(document.page(number)) for number in form_pages)
         if document.paged:
             numbers = [number for number in document.numbers[:END_PAGES] if number not in form_pages]
             # No page is read by OCR for this; the cover has been read already.

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from rapidfuzz import fuzz
 
-from docglean.document import Document
+from docglean.document import Document, Page
 from docglean.document.outline import Outline
 from docglean.extract.catalogue.boxes import fill_boxes, parts_of, unknown_labels
 from docglean.extract.catalogue.placing import SURE_LIKENESS, Candidates, Label, Placed
@@ -24,8 +24,8 @@ from docglean.text import field_name, label_key, letters
 ENOUGH_KEYS = 4
 """A page is laid out as a form only if its plain text has this many labels."""
 CAPTION_GAIN = 8
-SCANNED = 0.92
-"""The chance that OCR made no unnoticed slip in a box."""
+UNRATED_OCR = 0.92
+"""The chance that a file's own OCR has made no slip in a box."""
 
 _CONTINUED = re.compile(r"\bcont(?:inued|inuation|['’]?d|\.)|\bconcl", re.IGNORECASE)
 
@@ -35,6 +35,7 @@ class FormPage:
 
     def __init__(self, document: Document, number: int) -> None:
         self.number, self.page = number, document.page(number)
+        self.legibility = UNRATED_OCR if has_unrated_ocr(self.page) else 1.0
         self.outline = Outline([*self.page.blocks, *self.page.margins])
         self.printed = letters(" ".join([paragraph.printed for paragraph in self.outline.paragraphs]))
 
@@ -172,19 +173,32 @@ class Form:
             boxes.append((before, Placed(before, above[0], value=above)))
         for label, match in boxes:
             for name in sorted(label.fields):
-                # A misread label says that the scan is poor; which label it is, is all but certain.
-                likeness = (1 - (1 - match.likeness) / 3) * (SCANNED if page.page.scanned else 1)
-                printed = match.printed if match.likeness == 1 else label.text
-                value = self.reading.value_of(name, page.outline, parts_of(match.value), printed, likeness)
-                if not value.text:
-                    word = match.tokens[-1]
-                    place = (page.outline.paragraphs[word.at], word.end, word.end)
-                    value.evidence = Evidence.of(value.evidence.rule, [place])
+                value = self._value(name, page, label, match)
                 values[name] = _continued(values[name], value) if name in values else value
         if not page.page.scanned:
             for match in unknown:
                 values.setdefault(field_name(match.printed), page.value_of(match))
         return max(boxes, key=lambda box: box[1].box[1])[0] if boxes else None
+
+    def _value(self, name: str, page: FormPage, label: Label, match: Placed) -> Value:
+        # A misread label says that the scan is poor; which label it is, is all but certain.
+        likeness = (1 - (1 - match.likeness) / 3) * page.legibility
+        printed = match.printed if match.likeness == 1 else label.text
+        value = self.reading.value_of(name, page.outline, parts_of(match.value), printed, likeness)
+        field = self.template.fields[name]
+        if not value.text:
+            word = match.tokens[-1]
+            value.evidence = Evidence.of(value.evidence.rule, [(page.outline.paragraphs[word.at], word.end, word.end)])
+        elif page.page.scanned and not (field.type or field.required or field.longest or field.dc == "identifier"):
+            # OCR is often unsure of a dash or a space in an address or an abstract, and mostly right all the same.
+            expected = (field.confidence or WRITTEN_RULE) * likeness
+            value.confidence, value.doubt = round((value.confidence + expected) / 2, 3), ""
+        return value
+
+
+def has_unrated_ocr(page: Page) -> bool:
+    """Whether the text is a file's own OCR layer, which does not say how sure it is of a word."""
+    return page.scanned and all(word.confidence == 1 for paragraph in page.paragraphs() for word in paragraph.words())
 
 
 def _is_box(field: Field) -> bool:

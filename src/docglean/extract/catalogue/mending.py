@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
+from string import digits
 
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import Hamming, Levenshtein
@@ -19,7 +20,8 @@ SHORTEST_SLIP = 7
 """Letters. Shorter words that differ in one letter are often both real."""
 LONGEST_SPECK = 2
 
-_WORD = re.compile(r"[^\W_]+")
+_WORD = re.compile(r"[^\W_¹²³⁴-⁹]+")
+_LIKE_DIGITS = str.maketrans("ilo", "110")
 
 
 class Witness:
@@ -58,6 +60,10 @@ class Witness:
 
         def better(found: re.Match[str]) -> str:
             word = found[0].lower()
+            if not word.isalpha() and not word.isdigit():
+                shape = word.translate(_LIKE_DIGITS)
+                alike = Counter(other for other in self._words if other.lower().translate(_LIKE_DIGITS) == shape)
+                return alike.most_common(1)[0][0] if alike else found[0]
             if len(word) < SHORTEST_SLIP or self._counts[word] > 1 or not word.isalpha():
                 return found[0]
             others = [other for other, count in self._counts.items() if len(other) == len(word) and count > 1]
@@ -91,7 +97,10 @@ class Witness:
     def _is_misreading(self, ours: list[str], theirs: list[str]) -> bool:
         theirs = [word.lower() for word in theirs]
         a, b = "".join(ours), "".join(theirs)
-        if a.isdigit() or a + "s" == b or b + "s" == a or min(len(a), len(b)) < 2 or fuzz.ratio(a, b) < SAME_WORD:
+        # Neither a plural nor a footnote's number is a slip.
+        if a.isdigit() or (a != b and a in (b + "s", b.removesuffix("s"), b.rstrip(digits))):
+            return False
+        if min(len(a), len(b)) < 2 or fuzz.ratio(a, b) < SAME_WORD:
             return False
         return self._standing(theirs) >= self._standing(ours)
 

@@ -31,6 +31,7 @@ _ADDRESS = re.compile(
     r"|Bldg|Building \d)|(?<![\w-])\d{4,5}\b|\d{5}-\d{4}|^[A-Z]{2}$|^D\.? ?C\b"
     r"|\b(?:Street|Avenue|Ave|Road|Blvd|Drive|Parkway)\.?(?: [NS][EW])?$"
 )
+_STREET = re.compile(r"(?<=[a-z.)]) (?=\d{2,5} [A-Z]|P\.? ?O\.? Box|ATTN)")
 _NO_SUBJECT = re.compile(r"\W*(?:[a-z]|\d\d?)\W*|https?://.*", re.IGNORECASE)
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\b"
 _PERIOD = re.compile(rf"(?:\bfrom:? )?(?:\b{_MONTH}|\bFY|(?<![\w.])\d[\d/ -]*(?:{_MONTH}|\d\d)).*", re.IGNORECASE)
@@ -127,7 +128,10 @@ def _organisation(text: str) -> str:
     """The name without its address. Another organisation may follow an address, after "and"."""
     kept: list[str] = []
     in_address = False
-    for line in text.split("\n"):
+    lines = _STREET.sub("\n", text).split("\n")
+    if len(lines) > 1 and "," in lines[-1] and not looks_like_organisation(lines[-1]) and lines[-1][:1].isupper():
+        lines.pop()  # a town and its state or country
+    for line in lines:
         if in_address and not (line == "and" or line.startswith("and ")):
             continue
         pieces = [piece.strip() for piece in line.split(",") if piece.strip()]

@@ -69,8 +69,7 @@ def targets(page: CoverPage, fields: dict[str, Any]) -> np.ndarray:
     lines = page.lines
     roles: dict[str, list[CoverLine]] = {}
     if "title" in fields:
-        title = _run_of(page, letters(fields["title"]))
-        roles = {"title": title, "title start": title[:1], "title end": title[-1:]}
+        roles["title"] = _run_of(page, letters(fields["title"]))
     rest = [line for line in lines if line not in roles.get("title", [])]
     for role, name in (("author", "creator"), ("advisor", "advisor")):
         if name in fields:
@@ -94,6 +93,15 @@ def targets(page: CoverPage, fields: dict[str, Any]) -> np.ndarray:
             matrix[:, column] = 0
             matrix[[line.at for line in roles.get(f"unsure {output}", [])], column] = UNKNOWN
             matrix[[line.at for line in roles[output]], column] = 1
+    return with_title_edges(matrix)
+
+
+def with_title_edges(matrix: np.ndarray) -> np.ndarray:
+    """The targets with the title's first and last line marked among its lines, and unknown for all others."""
+    title = np.flatnonzero(matrix[:, OUTPUTS.index("title")] == 1)
+    for output, edge in (("title start", title[:1]), ("title end", title[-1:])):
+        column = matrix[:, OUTPUTS.index(output)]
+        column[:], column[title], column[edge] = UNKNOWN, 0, 1
     return matrix
 
 

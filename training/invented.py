@@ -18,7 +18,7 @@ from docglean.extract.covers.vocabulary import common_words
 from docglean.extract.types.words import words
 from docglean.layout import PlacedWord, lay_out
 from docglean.text import letters
-from examples import Example
+from examples import UNKNOWN, Example, with_title_edges
 
 WIDTH, HEIGHT = 612.0, 792.0
 MONTHS = "January February March April May June July August September October November December"
@@ -27,7 +27,7 @@ ADVISOR_MARK = "\a"
 # For each kind of cover, its parts from top to bottom, each with its chance of being there.
 KINDS = {
     "agency": "number .6, publisher .6, kind .5, title 1, authors .7, date .85, other .3, client .25, official .4, "
-    "publisher .5, notice .4",
+    "publisher .5, notice .4, number .4",
     "series": "publisher .5, kind .8, number .3, title 1, authors 1, number .7, date .9, publisher .6, other .3, "
     "abstract .2, notice .5",
     "contract": "number .5, title 1, kind .5, other .5, date .4, client .5, authors .85, publisher .7, client .4, "
@@ -37,6 +37,7 @@ KINDS = {
     "thesis": "publisher .4, kind .1, title 1, thesis .3, candidate 1, thesis .9, publisher .6, advisors .4, date .9, "
     "advisors .4",
     "article": "number .15, other .15, title 1, authors 1, number .2, date .6, abstract 1, notice .3",
+    "brief": "kind .2, title 1, date .8, authors .3, publisher .8, number .7",
     "memo": "publisher .8, kind .6, number .7, date .9, client .3, labelled 1, official .2, abstract .6",
 }
 
@@ -77,7 +78,8 @@ class Inventor:
             self.size = self.random.choice([10, 11, 12, 12, 14])
             self.upper = self.chance(0.2)
             steps = [step.split() for step in self.random.choice(list(KINDS.values())).split(", ")]
-            names = list(dict.fromkeys(name for name, share in steps if self.chance(float(share))))
+            names = [name for name, share in steps if self.chance(float(share))]
+            names = list(dict.fromkeys(names)) if self.chance(0.7) else list(dict.fromkeys(names[::-1]))[::-1]
             if self.chance(0.3) and len(names) > 1:
                 at = self.random.randrange(len(names) - 1)
                 names[at : at + 2] = names[at + 1], names[at]
@@ -205,7 +207,7 @@ class Inventor:
         yield self.part("", self.pick("client"), (0.9, 1, 1.1))
 
     def _official(self) -> Iterator[Part]:
-        yield self.part("", self.pick("official"), (0.8, 0.9, 1, 1.1))
+        yield self.part("", self.pick(self.random.choice(["official"] * 4 + ["advisors"])), (0.8, 0.9, 1, 1.1))
 
     def _advisors(self) -> Iterator[Part]:
         yield self._aside(self.part("", self.pick("advisors"), (0.9, 1)))
@@ -249,9 +251,8 @@ class Inventor:
             for line in page.lines
         ]
         y = np.array([[role == output for output in OUTPUTS] for role in found], np.float32)
-        y[[role == "affiliation" for role in found], OUTPUTS.index("publisher")] = -1
-        title = [at for at, role in enumerate(found) if role == "title"]
-        y[title[:1], OUTPUTS.index("title start")] = y[title[-1:], OUTPUTS.index("title end")] = 1
+        y[[role == "affiliation" for role in found], OUTPUTS.index("publisher")] = UNKNOWN
+        y = with_title_edges(y)
         keys = {role: letters(" ".join(row for p in parts if p.role == role for row in p.rows)) for role in OUTPUTS}
         echoed = "".join(key for key in keys.values() if self.chance(0.25)) + keys["title"] * self.chance(0.3)
         own = [keys[role] * self.chance(0.25) for role in ("title", "author")]

@@ -24,6 +24,11 @@ _PLAIN_NAME = re.compile(r"(?:[^\W\d_][\w'’.-]* ){1,3}[^\W\d_][\w'’-]+")
 _ASIDE = re.compile(r" ?(?:[“\"(<].*?[”\")>]|\S+@\S+)")
 _NO_NAME = {"by", "advisor", "client", "thesis", "degree", "kind", "rights", "section", "event", "version"}
 _NO_AUTHOR = {"advisor", "official", "client", "address", "earlier-degree"}
+_GLUED = re.compile(r"[a-z]{3}[A-Z]")
+_SPECK = re.compile(r"(?<=[a-z]{3}) [A-Za-z0-9]$")
+_INITIAL_WITH_COLON = re.compile(r"(?<=\b[A-Z]):")
+_DEGREE = re.compile(r"[BM]\. ?(?:Arch|Sc|Eng|Tech|Phil|Ed)\b")
+_LATE_BY = re.compile(r"(?:\S+ ){1,7}by:? (?=[A-Z])")
 _MOST_CUE_WORDS = 4
 
 
@@ -33,6 +38,9 @@ def best_authors(pages: list[Scored]) -> Guess | None:
     if not guesses:
         return None
     best = max(guesses, key=lambda pair: pair[0])[1]
+    for _, other in guesses:
+        if set(other.value) > set(best.value) and other.signs[0] > 0:
+            best = other
     for _, other in guesses:
         if other is not best:
             best.signs[1] = 1.0 if other.value == best.value else -1.0
@@ -74,7 +82,10 @@ def names_of(lines: list[CoverLine]) -> list[str]:
     """The people in bylines. Lines that are known to be bylines count even if their words are everyday ones."""
     rows: list[str] = []
     for before, line in zip([None, *lines], lines, strict=False):
-        text = _without_cue(max(line.text, line.byline, key=lambda text: len(split_names(text))))
+        text = max(line.text, line.byline, key=lambda text: len(split_names(text)))
+        if line.legibility < 1:
+            text = _INITIAL_WITH_COLON.sub(".", _SPECK.sub("", text))
+        text = _without_cue(text)
         if before and line.above is before and line.gap < 1 and _breaks_a_name(rows[-1], text):
             rows[-1] += ("" if rows[-1].endswith("-") else " ") + text
         else:
@@ -95,6 +106,8 @@ def _row_names(row: str) -> list[str]:
 
 def _without_cue(text: str) -> str:
     tokens = text.split()
+    if by := _LATE_BY.match(text):
+        return text[by.end() :]
     for count in range(min(_MOST_CUE_WORDS, len(tokens) - 1), 0, -1):
         if cues_of(words_of(" ".join(tokens[:count]))).whole & {"by", "advisor"} or tokens[count - 1].endswith(":"):
             return " ".join(tokens[count:])
@@ -145,12 +158,19 @@ def _page_authors(scored: Scored) -> list[tuple[float, Guess]]:
     margin = min(odds if line in lines else -odds for odds, line in named)
     text = "\n".join(line.text for line in lines)
     guess = Guess(page, lines, ranges_of(lines), text, names, signs_of(margin, 0.0, page, lines))
-    return [(min(best, 3.0) + 0.3 * min(len(names), 4), guess)]
+    return [(min(best, 4.0) + 2 * scored.trust - 0.3 * page.number - 9 * _is_run_together(names), guess)]
+
+
+def _is_run_together(names: list[str]) -> bool:
+    """Whether OCR has lost the spaces, as in "AnnB.Lee"."""
+    return any(_GLUED.search(name) for name in names)
 
 
 def _may_name(odds: float, line: CoverLine) -> bool:
-    if line.cues.whole & {"by", "link"} or (
-        "earlier-degree" in line.cues.opening and (line.dates or line.is_organisation or len(line.words) < 3)
+    if (
+        line.cues.whole & {"by", "link"}
+        or _DEGREE.match(line.text)
+        or ("earlier-degree" in line.cues.opening and (line.dates or line.is_organisation or len(line.words) < 3))
     ):
         return False
     return bool(line.name_likeness or (odds > LEAST_ODDS and (names_of([line]) or len(line.words) == 1)))

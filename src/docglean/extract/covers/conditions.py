@@ -12,7 +12,8 @@ from rapidfuzz.distance import Levenshtein
 from docglean.extract.covers.cover import Cover
 from docglean.extract.covers.lines import CoverLine, CoverPage
 from docglean.extract.covers.numbers import find_numbers
-from docglean.extract.types import find_dates, looks_like_name
+from docglean.extract.types import find_dates
+from docglean.extract.types.names import LIKELY
 from docglean.templates.conditions import Change, Condition, Form, Role
 from docglean.text import letters
 
@@ -181,7 +182,7 @@ def _is_like(line: CoverLine, form: Form) -> bool:
     text = line.text
     match form:
         case "name":
-            return looks_like_name(text)
+            return line.name_likeness >= LIKELY
         case "date":
             return any(date.end - date.start >= DATE_SHARE * len(text) for date in line.dates)
         case "month":

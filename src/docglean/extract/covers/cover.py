@@ -32,7 +32,7 @@ COVER_DC = {
 }
 MOST_SCANS = 2
 """So many pages are read by OCR in search of a cover, besides the sheets before it."""
-SETTLED = 2.5
+SETTLED = 2.0
 """With such margins for title, authors and date, no further page is read."""
 CLOSING_CONFIDENCE = 0.9
 ALTERNATIVE_CONFIDENCE = 0.8
@@ -157,6 +157,7 @@ class Cover:
         pages, translation = self._one_language()
         if not (title := best_title(pages)):
             return {}
+        pages = [scored.without(title.lines) for scored in pages]
         found = {
             "title": title,
             "alternative_title": translation,

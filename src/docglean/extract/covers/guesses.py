@@ -23,6 +23,14 @@ class Scored:
         """What the lines of a page lose for there being no title on it."""
         return max(UNTITLED, min(0.0, max(self.odds["title"])))
 
+    def without(self, lines: list[CoverLine]) -> Scored:
+        """The page after these lines have been taken for the title."""
+        taken = {line.at for line in lines if line in self.page.lines}
+        odds = {
+            name: [-SURE_ODDS if at in taken else own for at, own in enumerate(row)] for name, row in self.odds.items()
+        }
+        return Scored(self.page, odds | {"title": self.odds["title"]})
+
     def ranked(self, output: str) -> list[tuple[float, CoverLine]]:
         return list(zip(self.odds[output], self.page.lines, strict=True))
 

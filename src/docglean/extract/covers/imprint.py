@@ -70,7 +70,7 @@ def best_numbers(pages: list[Scored]) -> Guess | None:
     for odds, page, line in ranked:
         for start, end in find_numbers(line) if odds >= LEAST_NUMBER_ODDS else ():
             number = number_text(line.text[start:end])
-            if len(numbers) < MOST_NUMBERS and len(number) > 2 and letters(number) not in numbers:
+            if len(numbers) < MOST_NUMBERS and len(number) > 2 and not any(letters(number) in key for key in numbers):
                 numbers[letters(number)] = number
                 taken.append((odds, page, line, line.cut(start, end)))
     if not taken:

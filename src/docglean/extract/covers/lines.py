@@ -10,8 +10,9 @@ from functools import cached_property
 from itertools import pairwise
 
 from docglean.document import Box, Page, Paragraph, Style, enclose
-from docglean.extract.covers.vocabulary import Cues, cues_of, words_of
+from docglean.extract.covers.vocabulary import Cues, common_words, cues_of, words_of
 from docglean.extract.types import FoundDate, find_dates, looks_like_organisation, name_likeness
+from docglean.extract.types.names import LIKELY
 from docglean.text import letters, squeeze
 
 TOP_LINES, BOTTOM_LINES = 60, 12
@@ -98,7 +99,10 @@ class CoverLine:
             return 0.0
         if len(self.words) > 6 and sum(word.islower() for word in self.text.split()) > len(self.words) / 2:
             return 0.0
-        return max(name_likeness(text) for text in {self.text, self.byline})
+        likeness = max(name_likeness(text) for text in {self.text, self.byline})
+        return (
+            0.0 if likeness <= LIKELY and common_words().issuperset(w for w in self.words if len(w) > 2) else likeness
+        )
 
     @cached_property
     def is_organisation(self) -> bool:
@@ -274,7 +278,11 @@ def _mended(row: list[CoverLine], width: float) -> list[CoverLine]:
 def _rows(lines: list[CoverLine]) -> list[list[CoverLine]]:
     rows: list[list[CoverLine]] = []
     for line in sorted(lines, key=lambda line: line.top + line.bottom):
-        if rows and rows[-1][0].shares_row(line) and not any(map(line.overlaps, rows[-1])):
+        if (
+            rows
+            and rows[-1][0].shares_row(line)
+            and not any(other.left < line.middle < other.right for other in rows[-1])
+        ):
             rows[-1].append(line)
         else:
             rows.append([line])

@@ -12,6 +12,7 @@ import numpy as np
 from docglean.extract.covers.features import Matrix
 
 OUTPUTS = ("title", "title start", "title end", "author", "date", "identifier", "publisher", "advisor")
+"""The start and the end are those of a line that is known to be part of the title."""
 WEIGHTS = Path(__file__).with_name("weights.json")
 
 

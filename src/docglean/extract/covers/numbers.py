@@ -8,11 +8,14 @@ from docglean.extract.covers.lines import CoverLine
 from docglean.extract.covers.vocabulary import cues_of, words_of
 
 _DASHES = str.maketrans("‐‑‒–—−", "------")
-_CODE = re.compile(r"(?<![\w@.:/-])(?:[A-Z][A-Za-z&]*(?: ?[-/] ?-?|\.))*[A-Za-z]*\d\w*(?:(?:[-/.,]|-- ?| ?- )\w+)*")
-_LINK = re.compile(r"https?:|www\.|doi\.org|@")
-_BARE_LABEL = re.compile(
-    r"(?:\w+ )?(?:report|document|publication|rapport|bericht|informe)? ?(?:no|nr|number|n|id)", re.I
+_CODE = re.compile(
+    r"(?:(?<![\w@.:/-])|(?<=No\.)|(?<=[a-z]{4})(?=\d{3}))(?!No\.|NO\.)"
+    r"(?:[A-Z][A-Za-z&]*(?: ?[-/] ?-?|\.))*[A-Za-z]{0,8}\d\w*(?:(?:[-/.,]|--(?=\d)| ?- )\w+)*"
 )
+_LINK = re.compile(r"https?:|www\.|doi\.org|@")
+_BARE_LABEL = re.compile(r"(?:(?:report|document|publication|order|rapport|bericht|informe) )?(?:no|nr|number|n|id)")
+_OTHER_NUMBER = re.compile(r"(?i)(?:isbn|issn|doi|contract|grant|page|box)(?: no| number)?\W*$")
+_BEFORE_SERIES = re.compile(r"[|•·;(]|\d,? ")
 _SUFFIX = re.compile(r",? \(?(?:Rev(?:ision|\.)?|Part|Vol(?:ume|\.)?) ?\w{1,3}\b\)?", re.I)
 _ACRONYMS = re.compile(r"(?:\b[A-Z][A-Z/&-]{0,7} ){1,3}$")
 _MOST_SERIES_WORDS = 6
@@ -29,6 +32,8 @@ def find_numbers(line: CoverLine) -> list[tuple[int, int]]:
         start, end = code.span()
         if any(date.start <= start < date.end for date in dates) or (found and start < found[-1][1]):
             continue
+        if _OTHER_NUMBER.search(text, 0, start):
+            continue
         if suffix := _SUFFIX.match(text, end):
             end = suffix.end()
         before = found[-1][1] if found else 0
@@ -42,13 +47,17 @@ def number_text(printed: str) -> str:
 
 
 def _series_start(lead: str, code: str) -> int:
-    """Where, in the text before a code, the number begins."""
-    words = words_of(lead)
-    if not words or lead.rstrip().endswith(":") or (_BARE_LABEL.fullmatch(" ".join(words)) and len(words) < 3):
-        return len(lead) if not words or code[0].isalpha() or words[0] in ("report", "no", "number") else 0
+    """Where, in the text before a code, the number begins: with its series, unless the code speaks for itself."""
+    series = _BEFORE_SERIES.split(lead)[-1].lstrip(" ,-")
+    words = words_of(series)
+    if (
+        not words
+        or len(words) > _MOST_SERIES_WORDS
+        or series.rstrip().endswith(":")
+        or _BARE_LABEL.fullmatch(" ".join(words))
+    ):
+        return len(lead)
     if code[0].isalpha() and len(code) > 4:
-        closing = cues_of(words).closing
-        acronyms = None if closing & {"kind", "number"} else _ACRONYMS.search(lead)
+        acronyms = None if cues_of(words).closing & {"kind", "number"} else _ACRONYMS.search(lead)
         return acronyms.start() if acronyms else len(lead)
-    series = re.split(r"[|•·;(]|\d,? ", lead)[-1].lstrip(" ,-")
-    return len(lead) - len(series) if len(series.split()) <= _MOST_SERIES_WORDS else len(lead)
+    return len(lead) - len(series)

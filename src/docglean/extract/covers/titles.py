@@ -14,19 +14,19 @@ from docglean.extract.covers.vocabulary import common_words, in_other_languages,
 from docglean.text import fold, letters
 
 MOST_LINES = 10
-LEAST_ODDS = -4.0
+LEAST_ODDS = -4.5
 """A line less likely than this neither starts nor ends a title."""
-NO_TITLE = -4.0
+NO_TITLE = -5.0
 """The score of finding no title."""
 LINE_BONUS = 0.5
 """Added to each line's odds, since a title is more often cut short than run on."""
 RIVAL = 0.5
-EDGE_WEIGHT = 0.5
+EDGE_WEIGHT = 1.3
 """What the odds of starting and ending a title count for, beside those of being part of one."""
-SKIPPED_LINE = -2.0
-"""The cost of passing over a line that stands between two of the title's."""
+SKIPPED_LINE, SKIPPED_ASIDE = -4.0, -0.5
+"""The cost of passing over a line between two of the title's, and over one beside them."""
 _NOTE_MARKS = "*∗†‡§¹² "
-_FORM_LABEL = re.compile(r"TITLE[ ._]+(?![IVX]+\b)(?=[A-Za-z])")
+_FORM_LABEL = re.compile(r"(?:TITLE[ ._]+(?=[A-Z][a-z]+ )|Title[ ._]+(?=[A-Z]{2}))(?![IVX]+\b)")
 
 
 class _Span(NamedTuple):
@@ -94,22 +94,25 @@ def _own_ranges(line: CoverLine, *, first: bool) -> list[Range]:
 
 
 def _spans(scored: Scored) -> Iterator[_Span]:
-    starts, ends = scored.odds["title start"], scored.odds["title end"]
+    """Each run of lines, scored by its lines' odds and by the chances that it starts, goes on and ends where it does."""
+    odds, lines = scored.odds, scored.page.lines
+    starts, ends = odds["title start"], odds["title end"]
     # A line has one role, so what speaks for another speaks against the title.
-    rivals = map(max, scored.odds["author"], scored.odds["date"], scored.odds["identifier"], scored.odds["publisher"])
-    inside = [
-        odds + LINE_BONUS - RIVAL * max(rival, 0) for odds, rival in zip(scored.odds["title"], rivals, strict=True)
-    ]
-    lines = scored.page.lines
+    rivals = map(max, odds["author"], odds["date"], odds["identifier"], odds["publisher"])
+    inside = [own + LINE_BONUS - RIVAL * max(rival, 0) for own, rival in zip(odds["title"], rivals, strict=True)]
     for first in lines:
         if inside[first.at] < LEAST_ODDS:
             continue
-        score, taken = EDGE_WEIGHT * starts[first.at], list[CoverLine]()
+        score, taken = _log_chance(starts[first.at]), list[CoverLine]()
         for line in lines[first.at : first.at + MOST_LINES]:
-            odds = inside[line.at]
-            if odds >= LEAST_ODDS:
-                yield _Span(score + odds + EDGE_WEIGHT * ends[line.at], scored.page, [*taken, line])
-            skipping = SKIPPED_LINE if line.overlaps(first) and len(line.key) > 3 else 0.0
-            if line is first or odds > skipping:
+            gain = inside[line.at] + (_log_chance(-starts[line.at]) + _log_chance(-ends[taken[-1].at]) if taken else 0)
+            if inside[line.at] >= LEAST_ODDS:
+                yield _Span(score + gain + _log_chance(ends[line.at]), scored.page, [*taken, line])
+            skipping = SKIPPED_LINE if line.overlaps(first) and len(line.key) > 3 else SKIPPED_ASIDE
+            if line is first or gain > skipping:
                 taken.append(line)
-            score += odds if line is first else max(odds, skipping)
+            score += gain if line is first else max(gain, skipping)
+
+
+def _log_chance(odds: float) -> float:
+    return EDGE_WEIGHT * (min(odds, 0) - math.log1p(math.exp(-abs(odds))))

@@ -15,7 +15,7 @@ fields:
   part: {start: {pattern: '(?i)^part \w+$', place: top-third}}
   calendar_number: {start: {text: [Calendar No], place: top-third}, pattern: '\d+'}
   title:
-    start: {after: session, gap: 1.5, case: upper}
+    start: {below: {within: session}, gap: 1.5, case: upper}
     stop: {any: [{text: [to be printed]}, {pattern: '(?i)^\w+\.? \d+.*\d{4}\.?[—-]|^r ?e ?p ?o ?r ?t$'}, {gap: 2}]}
     dc: title
     required: true

@@ -2,11 +2,13 @@
 name: thesis
 match:
   page: cover
-  caption: [degree of, for the degree, thesis, dissertation, fulfillment, fulfilment, zur Erlangung, pour obtenir]
+  caption: [degree of, for the degree, thesis, dissertation, partial fulfil, zur Erlangung, pour obtenir]
   lines:
-    - pattern: '(?i)\b((doctor|master|bachelor)s? (of|in)|ph\.? ?d|docteur|doktor|master.?s thesis)\b|degree of'
-    - pattern: '(?i)submitted|presented|fulfil|requirement|^(an? )?(master.?s |doctoral |ph\.? ?d\.? )?(thesis|dissertation)|thesis$|erlangung|obtenir'
+    - pattern: '(?i)\b((doctor|master|bachelor)s? (of|in)|ph\.? ?d|docteur|doktor|master.?s thesis)\b|the degrees? of'
+      max_words: 16
+    - pattern: '(?i)submitted|(thesis|dissertation) presented|presented (to|in|for|by)|fulfil|for the degree|^(an? )?(master.?s |doctoral |ph\.? ?d\.? )?(thesis|dissertation)|thesis$|erlangung|obtenir'
       not: {text: [based on]}
+    # A title page, and no page of running text.
     - {line: -1, not: {below: {line: 48}}}
 fields:
   type: {start: {pattern: '(?i)thesis|dissertation|thèse'}, pattern: '(?i)thesis|dissertation|thèse', dc: type}

@@ -1,0 +1,83 @@
+"""Grouping covers, and the templates that their votes make."""
+
+import msgspec
+
+from docglean.extract.covers import Cover, CoverReading
+from docglean.extract.covers.rules import weighed
+from docglean.learn.covers import CoverSketch, group_covers, learn_cover, sketch_cover
+from docglean.learn.covers.grouping import MOST_TRIED, cover_classes, similarity
+from docglean.record import Evidence, Value
+from docglean.templates.files import dump_template, parse_template
+from tests.builders.covers import body, paged, report_cover, row, sheet
+
+TOPICS = ["Tides of the Estuary", "Silt in the Lower Reaches", "The Cost of Dredging", "A Census of Wading Birds"]
+PEOPLE = ["Ann Lee", "Omar Haddad", "Maria Lopez and John Smith", "Peter Novak"]
+
+
+def reports():
+    return [paged(report_cover(TOPICS[n], PEOPLE[n], f"May {2010 + n}", n + 11)) for n in range(4)]
+
+
+def note(title, author, year):
+    rows = [
+        row("Harbour Bank Staff Notes", 60, 10, left=60),
+        row(title, 380, 18, left=60),
+        row(author, 430, 11, left=60),
+        row(f"April {year}", 470, 11, left=60),
+        row("Views are those of the staff alone", 740, 8, left=60),
+    ]
+    return paged(sheet(*rows))
+
+
+def notes():
+    return [note(TOPICS[n], PEOPLE[n], 2001 + n) for n in range(4)]
+
+
+def test_covers_are_grouped_by_series_in_any_order():
+    stray = paged(sheet(row("Locks and Weirs of the North", 100, 30, bold=True), row("by Ann Lee", 700)))
+    sketches = {key: sketch_cover(d) for key, d in zip("acegbdfhi", [*reports(), *notes(), stray], strict=True)}
+    assert group_covers(sketches) == group_covers(dict(reversed(sketches.items()))) == [[*"aceg"], [*"bdfh"]]
+
+
+def test_a_sketch_survives_the_cache_and_a_body_page_has_none():
+    sketch = sketch_cover(reports()[0])
+    assert msgspec.msgpack.decode(msgspec.msgpack.encode(sketch), type=CoverSketch) == sketch
+    assert sketch_cover(paged(body())) is None
+
+
+def test_grouping_compares_each_cover_with_a_few_samples():
+    layout, compared = sketch_cover(reports()[0]).layout[:1], []
+
+    def counted(one, other):
+        compared.append(one)
+        return similarity(one, other) - 0.2
+
+    classes = cover_classes({f"{n:03}": CoverSketch(layout, [f"series {n}"]) for n in range(150)}, counted)
+    assert len(classes) == 150
+    assert len(compared) <= 150 * MOST_TRIED
+
+
+def test_a_learned_template_reads_another_cover_of_its_series_only():
+    template = learn_cover(reports(), taken=["technical-report-ics-tr-cover"])
+    assert template.name == "technical-report-ics-tr-cover-2"
+    reading = CoverReading(parse_template(dump_template(template), "learned.yaml"))
+    cover = Cover(paged(report_cover("Salt and Its Uses", "Wei Zhang", "June 2020", 99)))
+    found = {name: value.value for name, value in reading.values(cover, reading.fit(cover).page).items()}
+    assert [found[name] for name in ("title", "authors", "date")] == ["Salt and Its Uses", ["Zhang, Wei"], "2020-06"]
+    assert reading.fit(Cover(notes()[0])).page is None
+
+
+def test_too_few_covers_teach_nothing():
+    assert learn_cover([*reports()[:2], paged(body())], []) is None
+
+
+def value(text, confidence):
+    return Value("", text, text, confidence, Evidence(""))
+
+
+def test_a_learned_rule_mends_an_unsure_model_and_yields_to_a_sure_one():
+    rule = value("Tides", 0.85)
+    mended, kept = weighed(rule, value("Staff Notes", 0.4)), weighed(rule, value("Tides and Silt", 0.95))
+    assert (mended.value, kept.value) == ("Tides", "Tides and Silt")
+    assert kept.confidence < 0.95
+    assert weighed(rule, value("TIDES", 0.7)).confidence > 0.85

@@ -153,3 +153,47 @@ def test_a_later_label_is_added_and_no_field_is_renamed():
     template.fields = {"keeper": template.fields["owner"], "site": template.fields["site"]}
     extended = learn.extend(template, [form(["Owner", "Crop", "Site"], word) for word in WORDS[:3]])
     assert list(extended.fields) == ["keeper", "site", "crop"]
+
+
+def test_a_colon_may_stand_in_a_cell_of_its_own():
+    rows = learned(lambda n, w: document(table(["Owner", ":", w], ["Site", ":", "North"], ["Crop", ":", f"{w} rye"])))
+    assert rows[0] == {"owner": "amber", "site": "North", "crop": "amber rye"}
+
+
+def test_fixed_questions_in_a_table_are_labels():
+    def make(n, w):
+        head = [bold("No."), bold("Topic"), bold("Answer")]
+        return document(table(head, ["1.", "Problem", f"{w} rots"], ["2.", "Remedy", f"dry the {w}"]))
+
+    assert learned(make)[0] == {"problem": "amber rots", "remedy": "dry the amber"}
+
+
+def test_options_crossed_in_the_next_cell_answer_their_title():
+    def make(n, w):
+        marks = ["x" * (n % 2 == k) for k in range(2)]
+        return document(table([bold("Owner"), w]), table([bold("Soil")], ["Clay", marks[0], "Sand", marks[1]]))
+
+    assert [row["soil"] for row in learned(make)[:2]] == ["Clay", "Sand"]
+
+
+def test_labels_spaced_out_on_a_line_with_values_that_never_change():
+    rows = learned(
+        lambda n, w: document(bold("班    级      二班"), bold(f"题    目      {w}"), bold(f"座位号     {n}"))
+    )
+    assert rows[1] == {"班_级": "二班", "题_目": "birch", "座位号": 1}
+
+
+def test_a_row_of_labels_over_their_values_on_a_page():
+    def make(n, w):
+        labels = [placed(label, 50 + 100 * k, 100, BOLD) for k, label in enumerate(["Owner", "Site", "Crop"])]
+        values = [placed(value, 50 + 100 * k, 115) for k, value in enumerate(["Ann", w, "rye"])]
+        return page(*labels, *values)
+
+    assert learned(make)[0] == {"owner": "Ann", "site": "amber", "crop": "rye"}
+
+
+def test_a_caption_with_a_colon_is_no_field():
+    def make(n, w):
+        return document(heading("Moon Board: Change Request"), table([bold("Owner"), w], [bold("Site"), w * 2]))
+
+    assert learned(make)[0] == {"owner": "amber", "site": "amberamber"}

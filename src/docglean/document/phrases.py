@@ -16,7 +16,9 @@ MOST_WORDS_MIDLINE = 4
 MOST_LINES = 4
 """A label is wrapped over at most this many lines or paragraphs of a cell."""
 
-_SEGMENT = re.compile(r"[^\s](?:[^\s]+|[^\S\n\t]{1,2}(?=\S)|[^\S\n\t]+(?=[:：]))*")
+# Chinese, Japanese and Korean labels are spaced out to a common width, a character at a time.
+_SPACED_OUT = r"(?:[\u3040-\u9fff\uac00-\ud7af][^\S\n\t]+(?=[\u3040-\u9fff\uac00-\ud7af](?:[\s:：]|$)))*"
+_SEGMENT = re.compile(_SPACED_OUT + r"[^\s](?:[^\s]+|[^\S\n\t]{1,2}(?=\S)|[^\S\n\t]+(?=[:：]))*")
 _SIGNS = re.compile(f"[\n\t\xa0\u3000:：?#№°º{TICKED}{UNTICKED}]|[nN][or]\\.")
 _BREAK = re.compile(r"[\n\t]|\s{3}")
 # A colon within brackets, a time or an address closes no label.

@@ -5,8 +5,8 @@ from collections.abc import Collection, Mapping
 from docglean.document import Document
 from docglean.learn.covers import group_covers, learn_cover, sketch_cover
 from docglean.learn.grouping import group_marks
-from docglean.learn.labels import extend, is_written_to_headings, learn_labels
-from docglean.learn.sketches import Sketch, is_form, markers, opening, sketch
+from docglean.learn.labels import extend, has_fields, learn_labels
+from docglean.learn.sketches import Sketch, markers, sketch
 from docglean.templates.model import Template
 
 __all__ = ["SAMPLE", "Sketch", "extend", "group", "learn", "markers", "sketch"]
@@ -28,6 +28,6 @@ def group(sketches: Mapping[str, Sketch]) -> list[list[str]]:
 def learn(documents: list[Document], taken: Collection[str]) -> Template | None:
     """The template of a group's sample, under a name that is not taken; None if the documents show none."""
     few = documents[:FIRST_LOOK]
-    labelled = sum(not d.paged or is_form(opening(d)) or not sketch_cover(d) for d in few) > len(few) / 2
-    template = learn_labels(documents, taken) if labelled or is_written_to_headings(few) else None
+    covered = sum(document.paged and sketch_cover(document) is not None for document in few) > len(few) / 2
+    template = learn_labels(documents, taken) if not covered or has_fields(few) else None
     return template or learn_cover(documents, taken)

@@ -19,7 +19,8 @@ from docglean.text import bare_label
 MOST_MARKS = 100
 """A template shows early on; what comes later is more and more the document's own."""
 MOST_WORDS = 14
-FORM_LABELS = 7
+FIRST_LINES = 12
+FORM_LABELS = 6
 
 
 class Sketch(Struct, array_like=True, gc=False):
@@ -50,7 +51,14 @@ def likely_labels(outline: Outline) -> dict[str, Phrase]:
             found[phrase.key], last = phrase, phrase.at
             if len(found) == MOST_MARKS:
                 break
-    return found
+    # Where the labels stand out, plain lines further on are the document's own, perhaps copied from the last.
+    strong = {key: p for key, p in found.items() if p.at < FIRST_LINES or _stands_out(outline, p.at)}
+    return strong if sum(_stands_out(outline, p.at) for p in strong.values()) >= FORM_LABELS - 1 else found
+
+
+def _stands_out(outline: Outline, at: int) -> bool:
+    paragraph = outline.paragraphs[at]
+    return paragraph.style.bold or paragraph.kind == "heading" or bool(outline.slots[at] or paragraph.lines)
 
 
 def _holds_value(outline: Outline, slot: Slot) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 from docglean.document import Box, enclose
-from docglean.document.outline import Outline, Slot
+from docglean.document.outline import Outline, Slot, on_one_line
 from docglean.extract.labels.anchors import Anchor
 
 Part = tuple[int, int, int]
@@ -207,7 +207,30 @@ class Regions:
             reached = other
             if (at, other) not in taken:
                 taken.append((at, other))
-        return [part for at, _ in taken for part in self.whole(at, at + 1)]
+        return [self._level_with(at, box[1], floor) for at, _ in taken]
+
+    def _level_with(self, at: int, top: float, floor: float) -> Part:
+        """A paragraph's lines between two labels: the values of both may have been set as one paragraph."""
+        paragraph = self.outline.paragraphs[at]
+        if len(paragraph.lines) == 1:
+            return at, 0, len(paragraph.text)
+        lines = [line for line in paragraph.lines if (line.box[1] + line.box[3]) / 2 < floor]
+        begun = any(other != at and self._is_level(other, at) and self._top(other) < top - 1 for other in self.opening)
+        lines = [line for line in lines if not begun or line.box[3] > top + (line.box[3] - line.box[1]) / 2]
+        beside_label = any(abs(self._top(other) - floor) < 1 for other in self.opening)
+        if not lines or not (begun or beside_label):
+            return at, 0, len(paragraph.text)
+        return at, lines[0].start, lines[-1].end
+
+    def _top(self, at: int) -> float:
+        box = self.outline.paragraphs[at].box
+        return box[1] if box else 0
+
+    def _is_level(self, label: int, at: int) -> bool:
+        """Whether a label stands to the left of a paragraph's first line."""
+        one, other = self.outline.paragraphs[label], self.outline.paragraphs[at]
+        box, line = one.box, other.lines[0].box
+        return one.page == other.page and box is not None and box[2] <= line[0] and on_one_line(box, line)
 
     def _beneath(self, anchor: Anchor, box: Box, slot: Slot | None, ends: Ends) -> list[Part] | None:
         parts: list[Part] = []

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Container
 
+from docglean.document.outline import on_one_line
 from docglean.learn.labels.marked import Sight
 from docglean.learn.labels.sample import Sample
 from docglean.templates.model import Direction
@@ -41,12 +42,19 @@ def direction(sample: Sample, sights: list[Sight], inner: Container[str]) -> Dir
     return "below" if room["below"] > half and not filled["after"] else "after"
 
 
+def _in_row(sight: Sight) -> bool:
+    """Whether another label stands on a label's line, with nothing between them."""
+    before, box = sight.outline.paragraphs[sight.at - 1].box, sight.paragraph.box
+    follows = sight.at - 1 in sight.regions.opening and before and box and on_one_line(before, box)
+    return bool(follows) or sight.regions.label_beside(sight.anchor)
+
+
 def _on_page(sights: list[Sight], filled: Counter[Direction]) -> Direction:
     """Without cells, reading order says little about which text is whose."""
     half = len(sights) / 2
     if filled["right"] and (not filled["below"] or filled["right"] >= max(half, filled["below"]) / 2):
         return "right"
-    in_row = sum(sight.regions.label_beside(sight.anchor) for sight in sights) > half
+    in_row = sum(map(_in_row, sights)) > half
     if not in_row or sum(sight.is_heading for sight in sights) > half:
         return "after"
     return "below" if filled["below"] else "right"

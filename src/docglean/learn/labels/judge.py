@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Callable
 
+from docglean.document import Box
 from docglean.document.outline import Outline, Slot, on_one_line
 from docglean.document.phrases import Phrase
 from docglean.learn.labels.sample import NEARLY_ALL, Look, Sample, in_control, look
@@ -14,6 +16,8 @@ from docglean.text import bare_label
 MOST_PLAIN_WORDS = 14
 """Text that nothing sets off is a sentence, not a label, beyond this many words."""
 MOST_COLON_WORDS = 24
+ROW_LABELS = 8
+"""At most so many labels stand in a row over their values."""
 VERSION = 0.2
 """The least share of a group that counts as a version of its template."""
 REFERENCE_LETTERS = 400
@@ -66,11 +70,20 @@ class Judge:
             for phrase in sorted(static, key=self._preference):
                 if found and (phrase.at, phrase.start) < (found[-1].last, found[-1].end):
                     continue
+                if found and self._answers(found[-1], phrase):
+                    continue
                 if self._is_label(phrase, agreed=sure is not None):
                     found.append(phrase)
                     if not self._rest(phrase):
                         self._bare[at] = self._bare[phrase.last] = phrase
         return found
+
+    def _answers(self, label: Phrase, phrase: Phrase) -> bool:
+        """Whether a phrase is the next thing on a label's line, with no colon to make it a label itself."""
+        between = self.outline.paragraphs[phrase.at].text[label.end : phrase.start]
+        return (
+            label.last == phrase.at and not between.strip(" \t\xa0\u3000") and phrase.form not in ("colon", "midline")
+        )
 
     def lookalikes(self, labels: list[Phrase], usual: set[tuple[Look, str]]) -> list[Phrase]:
         """Rarer text with the manner of the sure labels: in a column of theirs, or outside any table."""
@@ -165,7 +178,9 @@ class Judge:
         paragraph = self.outline.paragraphs[phrase.at]
         # "Part 1: Data" is one heading, not a label with its value.
         title = (
-            phrase.form == "whole" and not paragraph.changes and (paragraph.kind == "heading" or paragraph.style.bold)
+            phrase.form == "whole"
+            and not paragraph.changes
+            and (paragraph.kind == "heading" or self._stands_out(phrase.at))
         )
         rank = 0 if title else {"colon": 1, "midline": 1, "styled": 2, "open": 2}.get(phrase.form, 3)
         if phrase.last > phrase.at:
@@ -191,7 +206,9 @@ class Judge:
         if at in self.data or self._in_value_place(phrase):
             return False
         if phrase.form == "open":
-            often = self.sample.key_counts[phrase.key] >= self._most
+            count = self.sample.key_counts[phrase.key]
+            varies = self.sample.text_counts[self.sample.texts[self.number][at]] < count
+            often = count >= self._most and (varies or not paragraph.text[phrase.end].isdigit())
             return often and self._times[phrase.key] <= 2 and paragraph.kind != "item" and not phrase.text[0].islower()
         if slot and self.sample.is_box(slot) and not self._own_look(at) and at > slot.first:
             return False
@@ -258,7 +275,8 @@ class Judge:
             self._beside(phrase.at) is not None and len(phrase.text.split()) <= MOST_PLAIN_WORDS // 2
         ):
             return True
-        if following < len(outline.paragraphs) and self._stands_out(phrase.at) and not self._stands_out(following):
+        plainer = following < len(outline.paragraphs) and not self._stands_out(following)
+        if (plainer and self._stands_out(phrase.at)) or self._heads(phrase.at):
             return True
         if following >= len(outline.paragraphs) or (
             phrase.at - 1 in self._bare and not outline.paragraphs[following].controls
@@ -274,8 +292,8 @@ class Judge:
             return False
         if phrase.start and phrase.form != "open":
             before = paragraph.text[: phrase.start]
-            if "\n" not in before.rstrip(" \t")[-1:] and at not in self._bare:
-                return before.rstrip().endswith((":", "：")) or before.count("\t") % 2 == 1
+            if "\n" not in before.rstrip(" \t")[-1:]:
+                return before.rstrip().endswith((":", "："))
             return not self.sample.template_look(outline, at) or before.rstrip().endswith((":", "："))
         mine = look(outline, at)
         if slot and slot.first == at:
@@ -286,20 +304,45 @@ class Judge:
                 return False
             above = [other for other in slot.under(slot.row - 1) if self._is_bare_cell(other)] if slot.row else []
             return any(self._awaits_below(other, slot) and look(outline, other.first) != mine for other in above)
+        if (
+            paragraph.lines
+            and not self._stands_out(at)
+            and any(self._is_over(p, at) for p in range(at - ROW_LABELS, at))
+        ):
+            return True
         label = self._bare.get(at - 1)
         if not paragraph.lines or label is None or outline.slots[label.at] is not slot:
             return False
         if self._beside(label.at) == at:
-            return look(outline, label.at) != mine or not self._own_look(at)
+            in_row = label.form != "colon" and self._heads(label.at) and self._heads(at)
+            return look(outline, label.at) != mine or not (self._own_look(at) or in_row)
         weighty = self._own_look(at) or self._stands_out(at)
         titled = outline.paragraphs[label.at].kind == "heading" or self._beside(at) is not None
         return look(outline, label.at) != mine and not (weighty and titled)
 
     def _beside(self, at: int) -> int | None:
         """The nearest paragraph to the right on a page, in the same cell if there is one."""
+        return self._nearest(self.outline.beside, at)
+
+    def _under(self, at: int) -> int | None:
+        return self._nearest(self.outline.beneath, at)
+
+    def _nearest(self, towards: Callable[[int, Box], list[int]], at: int) -> int | None:
         box = self.outline.paragraphs[at].box
-        found = self.outline.beside(at, box)[:1] if box else []
+        found = towards(at, box)[:1] if box else []
         return found[0] if found and self.outline.slots[found[0]] is self.outline.slots[at] else None
+
+    def _is_over(self, label: int, at: int) -> bool:
+        """Whether a label is one of a row of labels, and stands over a paragraph."""
+        in_row = label in self._bare and any(
+            self._beside(p) == p + 1 and {p, p + 1} <= self._bare.keys() for p in (label - 1, label)
+        )
+        return in_row and self._bare[label].form != "colon" and self._under(label) == at
+
+    def _heads(self, at: int) -> bool:
+        """Whether text on a page stands out over plainer text."""
+        under = self._under(at)
+        return under is not None and self._stands_out(at) and not self._stands_out(under)
 
     def _stands_out(self, at: int) -> bool:
         paragraphs, slot = self.outline.paragraphs, self.outline.slots[at]

@@ -127,6 +127,8 @@ class Marked:
                 return 1
             if slot.first == phrase.at or outline.paragraphs[phrase.at].style.bold:
                 return 2
+        elif (box := outline.paragraphs[phrase.at].box) and outline.beside(phrase.at, box):
+            return 2
         return max(2 if phrase.form == "colon" else 3, BODY_SUPPORT * self.sample.size)
 
 

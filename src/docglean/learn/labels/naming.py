@@ -39,7 +39,9 @@ def _caption(sample: Sample, labels: set[str]) -> str:
         least = 0.7 * max((paragraph.style.size for paragraph in outline.paragraphs[:OPENING]), default=0)
         for at, paragraph in enumerate(outline.paragraphs[:OPENING]):
             text, slot = paragraph.text.strip().split("\n")[0], outline.slots[at]
-            if ":" in text or (label_key(text) in labels and (at or slot)):
+            if (":" in text and label_key(text.split(":")[0]) in labels) or (
+                label_key(text) in labels and (at or slot)
+            ):
                 if best[1] and not paragraph.lines:
                     break
                 continue

@@ -34,7 +34,9 @@ def _leads(marked: Marked, heading: Sight, under: list[Sight]) -> list[Sight]:
     lead = [s for s in under if all(static(s.document, at) for at in range(heading.at + 1, s.at))]
     if not lead or (first := lead[0]).words <= 2 or first.regions.label_beside(first.anchor):
         return []
-    if any(has_ticks(p.text) for p in first.outline.paragraphs[first.at - 1 : first.phrase.last + 2]):
+    if first.floats:
+        lead = list(takewhile(lambda sight: not sight.towards("right"), lead))
+    if not lead or any(has_ticks(p.text) for p in first.outline.paragraphs[first.at - 1 : first.phrase.last + 2]):
         return []
     peers = [s for s in under[1:] if (s.look, s.phrase.form) == (first.look, first.phrase.form)]
     answered = [s.words for s in peers if s not in lead or s.words < SHORT_LABEL]

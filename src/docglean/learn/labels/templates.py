@@ -12,15 +12,16 @@ from docglean.document.outline import Outline
 from docglean.extract.labels import Reading
 from docglean.learn.labels.fields import draft
 from docglean.learn.labels.naming import group_name, named
-from docglean.learn.labels.sample import NEARLY_ALL, Sample
+from docglean.learn.labels.sample import Sample
 from docglean.learn.labels.trial import tried
-from docglean.learn.sketches import likely_labels, opening
+from docglean.learn.sketches import is_form, likely_labels, opening
 from docglean.templates.model import Match, Template
 from docglean.text import label_key
 
 MOST_PAGES = 30
 """Of longer documents, only so many first pages are searched for labels."""
 SPARE_PAGES = 2
+HELD = 0.3
 FEWEST_FIELDS = 2
 FEWEST_HEADINGS = 4
 MOST_MATCH_LABELS = 24
@@ -47,14 +48,35 @@ def learn_labels(documents: list[Document], taken: Collection[str]) -> Template 
     return template if template.match.labels else None
 
 
-def is_written_to_headings(documents: list[Document]) -> bool:
-    """Whether documents with a cover have most of their headings in common, as those of a mere series do not."""
-    if any(document.glance(number).needs_ocr for document in documents for number in document.end_numbers[:2]):
-        return False
-    headings = [{label_key(p.text) for p in _outline(d).paragraphs if p.kind == "heading"} for d in documents]
-    counts = Counter(key for keys in headings for key in keys)
-    shared = {key for key, count in counts.items() if count >= NEARLY_ALL * len(documents)}
-    return len(shared) >= FEWEST_HEADINGS and sum(counts[key] for key in shared) > counts.total() / 2
+def has_fields(documents: list[Document]) -> bool:
+    """Whether documents that seem to have a cover are filled in from a template, rather than reports of one series."""
+    openings = [opening(document) for document in documents]
+    if sum(map(is_form, openings)) > len(openings) / 2:
+        return True
+    scanned = any(document.glance(number).needs_ocr for document in documents for number in document.numbers[1:2])
+    return not scanned and (_is_held(openings) or _share_headings(documents))
+
+
+def _is_held(outlines: list[Outline]) -> bool:
+    """Whether a few labels hold much of the text."""
+    sample = Sample(outlines)
+    reading = Reading(Template(name="draft", fields=named([f for f in draft(sample)[0] if f.where != "after"], ())))
+    values = [value for outline in outlines for value in reading.values(outline).values() if value.label and value.text]
+    printed = sum(len(paragraph.text) for outline in outlines for paragraph in outline.paragraphs)
+    return len(values) > FEWEST_FIELDS * len(outlines) and sum(len(value.text) for value in values) > HELD * printed
+
+
+def _share_headings(documents: list[Document]) -> bool:
+    """Whether most headings are common to all. Pages are dear, so two documents that differ settle it."""
+    headings: list[set[str]] = []
+    for document in documents:
+        headings.append({label_key(p.text) for p in _outline(document).paragraphs if p.kind == "heading"})
+        shared = set.intersection(*headings)
+        if len(shared) < FEWEST_HEADINGS or len(shared) * len(headings) <= sum(map(len, headings)) / 2:
+            return False
+        if len(headings) == 3:
+            break
+    return True
 
 
 def _outline(document: Document) -> Outline:

@@ -164,7 +164,10 @@ def _describe(field: Field, values: Column) -> None:
         if (found := column_type([value.text for value in values])).type != "text":
             field.type, field.order, field.decimal = found.type, found.order, found.decimal
         longest = max(len(value.text) for value in values)
-        if longest <= SHORT_COLUMN and len(values) >= 5 and all("\n" not in value.text for value in values):
+        # A value on its label's line is the one that can run on into text that is not its own.
+        runs_on = field.where == "after" and field.type in (None, "names") and field.label
+        inline = all("\n" not in value.text and value.evidence.spans[0].start for value in values)
+        if runs_on and inline and longest <= SHORT_COLUMN and len(values) >= 5:
             field.longest = max(2 * SHORT_COLUMN, OUTLIER * longest // 10 * 10)
 
 

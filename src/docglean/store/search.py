@@ -60,18 +60,22 @@ def search(
     *,
     limit: int = 20,
     offset: int = 0,
+    values_only: bool = False,
     progress: Progress | None = None,
 ) -> Results:
-    """Find the records that hold all the words; with `fields` or `kinds`, all in one such value."""
-    query = Query(words)
+    """Find the records that hold all the words; with `fields` or `kinds`, all in one such value.
+
+    With `values_only`, the rest of a document's text and its path are neither searched nor shown.
+    """
+    query, every_kind = Query(words), KINDS if values_only else ()
     with current_index(store, progress) as db:
-        matches = _Matches(db, query, groups, statuses, fields, kinds)
+        matches = _Matches(db, query, groups, statuses, fields, kinds, values_only)
         scores = matches.scores()
         ranked = chain(sorted(scores, key=lambda e: (-scores[e], e)), (e for e in matches.entries if e not in scores))
         total = len(matches.entries)
         page = list(islice(ranked, min(offset, total), min(offset + limit, total)))
         hits = [
-            Hit(record, scores.get(entry, 0.0), _snippets(store, query, record, fields, kinds))
+            Hit(record, scores.get(entry, 0.0), _snippets(store, query, record, fields, kinds or every_kind))
             for entry, record_id in zip(page, _ids(db, page), strict=True)
             if (record := store.record(record_id))
         ]
@@ -111,9 +115,11 @@ class _Matches:
         statuses: Sequence[str],
         fields: Sequence[str],
         kinds: Sequence[str],
+        values_only: bool = False,
     ) -> None:
         self._db, self._expression = db, query.expression
         self._by_value = bool(fields or kinds)
+        self._values_only = values_only
         self._entry, self._source = "rowid", "by_record WHERE by_record MATCH ?"
         if self._by_value:
             self._entry, self._source = f"rowid >> {FIELD_BITS}", "by_value WHERE by_value MATCH ?"
@@ -140,12 +146,18 @@ class _Matches:
                 chosen.add(facet)
         self.entries = found if counts.keys() <= chosen else [entry for entry in found if facets[entry] in chosen]
 
+    def _expression_for(self, source: str) -> str:
+        narrowed = self._values_only and source.startswith("by_record")
+        return f"{{title fields}} : ({self._expression})" if narrowed else self._expression
+
     def _find(self, source: str) -> list[int]:
         if not self._expression:
             return []
         # One JSON array crosses into Python ten times faster than a row to each match.
         query = f"SELECT json_group_array({self._entry}) FROM {source}"
-        found = msgspec.json.decode(self._db.execute(query, (self._expression,)).fetchone()[0], type=list[int])
+        found = msgspec.json.decode(
+            self._db.execute(query, (self._expression_for(source),)).fetchone()[0], type=list[int]
+        )
         return list(dict.fromkeys(found)) if self._by_value else found
 
     def scores(self) -> dict[int, float]:
@@ -172,7 +184,9 @@ class _Matches:
             f" AND rowid < {end} AND +{self._entry} IN (SELECT value FROM json_each(?))"
         )
         # An entry with several matching values keeps its best score.
-        return dict(sorted(self._db.execute(query, (self._expression, _json(entries))), key=lambda row: row[1]))
+        return dict(
+            sorted(self._db.execute(query, (self._expression_for(source), _json(entries))), key=lambda row: row[1])
+        )
 
 
 def _snippets(store: Store, query: Query, record: Record, fields: Sequence[str], kinds: Sequence[str]) -> list[Snippet]:

@@ -12,7 +12,7 @@ from contextlib import closing, contextmanager
 from typing import Any
 
 from docglean.record import Record, Value
-from docglean.store import database
+from docglean.store import database, search_log
 from docglean.store.search_text import KINDS, indexed, kind_of
 from docglean.store.store import Store
 from docglean.store.writing import decode_record
@@ -75,7 +75,7 @@ def _updated(path: str, store: Store, progress: Progress | None) -> sqlite3.Conn
     try:
         db.execute("PRAGMA journal_mode = WAL")
         db.execute("PRAGMA synchronous = NORMAL")
-        if _state(db) != _wanted_state(store):
+        if _state(db) != search_log.position(store.db):
             _catch_up(db, store, progress)
     except BaseException:
         db.close()
@@ -90,15 +90,9 @@ def _state(db: sqlite3.Connection) -> tuple[str, int]:
     return state
 
 
-def _wanted_state(store: Store) -> tuple[str, int]:
-    query = "SELECT token, (SELECT coalesce(max(change), 0) FROM texts) FROM texts_origin"
-    state: tuple[str, int] = store.db.execute(query).fetchone()
-    return state
-
-
 def _catch_up(db: sqlite3.Connection, store: Store, progress: Progress | None) -> None:
     with database.transaction(db):
-        (origin, seen), (wanted, last) = _state(db), _wanted_state(store)
+        (origin, seen), (wanted, last) = _state(db), search_log.position(store.db)
         if origin != wanted or seen > last or _mostly_stale(facets_of(db)):
             for name, definition in _TABLES.items():
                 db.execute(f"DROP TABLE IF EXISTS {name}")

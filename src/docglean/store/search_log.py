@@ -30,6 +30,13 @@ def forget(db: sqlite3.Connection, ids: Iterable[str]) -> None:
     db.executemany("INSERT OR REPLACE INTO texts (id, text) VALUES (?, NULL)", ((record_id,) for record_id in ids))
 
 
+def position(db: sqlite3.Connection) -> tuple[str, int]:
+    """Which database this is, and the number of its latest change."""
+    query = "SELECT token, (SELECT coalesce(max(change), 0) FROM texts) FROM texts_origin"
+    found: tuple[str, int] = db.execute(query).fetchone()
+    return found
+
+
 def text_read(db: sqlite3.Connection, record_id: str) -> str:
     """The text that was read from a record's document."""
     row = db.execute("SELECT text FROM texts WHERE id = ?", (record_id,)).fetchone()

@@ -1,0 +1,60 @@
+"""The application: which address is answered by what."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.middleware import Middleware
+from starlette.middleware.gzip import GZipMiddleware
+from starlette.routing import BaseRoute, Mount, Route
+from starlette.staticfiles import StaticFiles
+from starlette.types import ASGIApp
+
+from docglean.web import files, oai
+from docglean.web.edits import Editor
+from docglean.web.guard import Access, Guard
+from docglean.web.pages import groups, overview, records, review, search
+from docglean.web.visit import endpoint, refusal
+
+
+def create_app(folder: str | os.PathLike[str], access: Access | None = None) -> ASGIApp:
+    """An ASGI application for a collection. By default it answers only this machine."""
+    access = access or Access()
+    routes = [*_public_routes(), *([Route("/", endpoint(search.page))] if access.public else _private_routes())]
+    app = Starlette(routes=routes, exception_handlers={HTTPException: refusal, Exception: refusal})
+    app.router.redirect_slashes = False
+    app.state.folder, app.state.access = Path(folder).absolute(), access
+    return Guard(app, access, refusal)
+
+
+def _public_routes() -> list[BaseRoute]:
+    compressed = [Middleware(GZipMiddleware, compresslevel=1)]
+    return [
+        Route("/search", endpoint(search.page)),
+        Route("/records/{id}", endpoint(records.page)),
+        Route("/records/{id}/original", endpoint(files.original)),
+        Route("/records/{id}/cite/{format}", endpoint(files.citation)),
+        Route("/oai", endpoint(oai.answer), methods=["GET", "POST"], middleware=compressed),
+        Route("/site.css", endpoint(files.stylesheet)),
+        Mount("/static", StaticFiles(directory=Path(__file__).with_name("static"))),
+    ]
+
+
+def _private_routes() -> list[BaseRoute]:
+    """What a public server lacks altogether."""
+    return [
+        Route("/", endpoint(overview.page)),
+        Route("/groups/{name:path}", endpoint(groups.table)),
+        Route("/fields/{name:path}", endpoint(groups.fields)),
+        Route("/templates/{name:path}", endpoint(groups.template, writes=True)),
+        Route("/samples/{name:path}", endpoint(overview.sample)),
+        Route("/download", endpoint(files.download)),
+        Route("/review", endpoint(review.start)),
+        Route("/review/{id}", endpoint(review.page)),
+        Route("/review/{id}/pages/{number}", endpoint(review.sheet)),
+        Route("/review/{id}/images/{number}", endpoint(files.page_image)),
+        Route("/api/{action}", endpoint(Editor().answer, writes=True), methods=["POST"]),
+    ]

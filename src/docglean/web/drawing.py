@@ -1,0 +1,130 @@
+"""A document as markup, with each value lit where it came from: blocks as HTML, and a page as SVG over its image.
+
+Both mark a paragraph with its address and each piece of its text with its offset, so that a selection gives spans.
+"""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from html import escape
+from itertools import pairwise
+
+from markupsafe import Markup
+
+from docglean.document import Block, Box, Page, Paragraph, Style, Table, Word
+from docglean.record import Value
+
+Lights = Mapping[tuple[int, int], list[tuple[int, int, int]]]
+"""By a paragraph's page and index: the start and end of each range of evidence, and its value's place in the list."""
+
+_LARGE, _SMALL = 15, 8.5
+"""Type sizes in points that are drawn larger and smaller than the rest."""
+_MARGIN = 1.5
+"""Points by which a light stands out from its words."""
+_BASELINE = 0.78
+
+
+def lights_of(values: Iterable[Value]) -> Lights:
+    lights = defaultdict(list)
+    for place, value in enumerate(values):
+        for span in value.evidence.spans:
+            lights[span.page, span.block].append((span.start, span.end, place))
+    return lights
+
+
+def flowing(blocks: Iterable[Block], lights: Lights) -> Markup:
+    return Markup(_blocks(blocks, lights))
+
+
+def _blocks(blocks: Iterable[Block], lights: Lights) -> str:
+    return "".join(_table(b, lights) if isinstance(b, Table) else _paragraph(b, lights) for b in blocks)
+
+
+def _table(table: Table, lights: Lights) -> str:
+    rows = []
+    for row in table.rows:
+        cells = "".join(
+            f'<td colspan="{cell.column_span}" rowspan="{cell.row_span}"{" class=shaded" * cell.shaded}>'
+            f"{_blocks(cell.blocks, lights)}</td>"
+            for cell in row
+        )
+        rows.append(f"<tr>{cells}</tr>")
+    return f'<div class="wide"><table>{"".join(rows)}</table></div>'
+
+
+def _paragraph(paragraph: Paragraph, lights: Lights) -> str:
+    text = paragraph.text
+    if not text and paragraph.kind != "picture":
+        return ""
+    lit = lights.get((paragraph.page, paragraph.index), [])
+    starts = [0, *(offset for offset, _ in paragraph.changes)]
+    styles = [paragraph.style, *(style for _, style in paragraph.changes)]
+    cuts = sorted({*(min(cut, len(text)) for light in lit for cut in light[:2]), *starts, len(text)})
+    pieces = [f'<span class="number">{escape(paragraph.number)} </span>'] if paragraph.number else []
+    for start, end in pairwise(cuts):
+        fields = " ".join(str(place) for first, last, place in lit if first <= start < last)
+        tag, more = ("mark", f' data-fields="{fields}"') if fields else ("span", "")
+        look = _look(styles[bisect_right(starts, start) - 1])
+        # An HTML parser would drop a NUL or a carriage return, and so shift the offsets behind it.
+        piece = escape(text[start:end]).replace("\r", " ").replace("\0", " ")
+        pieces.append(f'<{tag} data-start="{start}"{look}{more}>{piece}</{tag}>')
+    kind = f"{paragraph.kind} level-{min(paragraph.level, 4)} {paragraph.align}"
+    return f'<p class="{kind}" {_address(paragraph)} dir="auto">{"".join(pieces)}</p>'
+
+
+def _look(style: Style) -> str:
+    size = style.size
+    names = {
+        "b": style.bold,
+        "i": style.italic,
+        "u": style.underline,
+        "big": size >= _LARGE,
+        "small": 0 < size < _SMALL,
+    }
+    return f' class="{looks}"' if (looks := " ".join(name for name, applies in names.items() if applies)) else ""
+
+
+def _address(paragraph: Paragraph) -> str:
+    return f'data-page="{paragraph.page}" data-block="{paragraph.index}"'
+
+
+def sheet(page: Page, lights: Lights, image_url: str) -> Markup:
+    """A page's image, under its lights and an unseen layer of its words."""
+    boxes, words = [], []
+    for paragraph in page.paragraphs():
+        for start, end, place in lights.get((paragraph.page, paragraph.index), []):
+            found = paragraph.boxes(start, end) or ([paragraph.box] if paragraph.box else [])
+            boxes += [_light(box, place) for box in found]
+        words.append(f"<g {_address(paragraph)}>{''.join(_words(paragraph))}</g>")
+    size = f'width="{page.width:.1f}" height="{page.height:.1f}"'
+    return Markup(
+        f'<svg viewBox="0 0 {page.width:.1f} {page.height:.1f}">'
+        f'<image href="{escape(image_url)}" {size} preserveAspectRatio="none"/>{"".join(boxes + words)}</svg>'
+    )
+
+
+def _light(box: Box, place: int) -> str:
+    left, top, right, bottom = box
+    return (
+        f'<rect data-fields="{place}" x="{left - _MARGIN:.1f}" y="{top - _MARGIN / 2:.1f}" rx="2"'
+        f' width="{abs(right - left) + 2 * _MARGIN:.1f}" height="{abs(bottom - top) + _MARGIN:.1f}"/>'
+    )
+
+
+def _words(paragraph: Paragraph) -> Iterator[str]:
+    """Each word is stretched over its box, and takes along the space that follows it."""
+    text = paragraph.text
+    words = paragraph.words() or ([Word(0, len(text), paragraph.box)] if paragraph.box and text else [])
+    for word, following in zip(words, [*words[1:], None], strict=False):
+        left, top, right, bottom = word.box
+        height = max(bottom - top, 1)
+        if following and 0 <= following.box[0] - right < height and following.box[1] < bottom:
+            right = following.box[0]
+        piece = "".join(c if c.isprintable() else " " for c in text[word.start : following and following.start])
+        yield (
+            f'<text data-start="{word.start}" x="{left:.1f}" y="{top + _BASELINE * height:.1f}"'
+            f' font-size="{0.9 * height:.1f}" textLength="{max(right - left, 1):.1f}"'
+            f' lengthAdjust="spacingAndGlyphs">{escape(piece)}</text>'
+        )

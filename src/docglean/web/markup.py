@@ -1,0 +1,96 @@
+"""The HTML templates, and the names and addresses that they print. Everything that they are given is escaped."""
+
+from __future__ import annotations
+
+from functools import cache
+from http import HTTPStatus
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from docglean.operations.choice import NO_GROUP
+from docglean.publish import FORMATS, values
+from docglean.publish.publication import file_name
+from docglean.record import SURE, Record, Rows
+
+STATUS_NAMES = {"ok": "OK", "review": "To review", "failed": "Failed"}
+_FORMAT_NAMES = {
+    "xlsx": "Excel workbook",
+    "jsonl": "JSON Lines",
+    "parquet": "Parquet",
+    "html": "Web page",
+    "markdown": "Markdown",
+    "docx": "Word document",
+    "oai_dc": "Dublin Core",
+    "marc": "MARC 21",
+    "dspace": "DSpace archive",
+    "bibtex": "BibTeX",
+}
+
+
+def group_title(name: str | None) -> str:
+    return "No group" if name is None else values.heading(name.replace("-", " "), "")
+
+
+def group_key(name: str | None) -> str:
+    """What stands for a group in an address."""
+    return NO_GROUP if name is None else name
+
+
+def record_title(record: Record) -> str:
+    """A record's title, or else its file's name."""
+    titles = [*record.dc.get("title", ()), *(value.text for name, value in record.fields.items() if name == "title")]
+    return next(filter(None, map(values.one_line, titles)), file_name(record))
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def _cut(text: str, length: int) -> str:
+    return text if len(text) <= length else text[: length - 1].rstrip() + "…"
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=FileSystemLoader(Path(__file__).with_name("html")),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.filters |= {
+        "counted": counted,
+        "cut": _cut,
+        "file_name": file_name,
+        "flat": lambda value: values.shown(values.flat(value)),
+        "group_key": group_key,
+        "group_title": group_title,
+        "record_title": record_title,
+        "segment": lambda text: quote(text, safe=""),
+        "sentence": lambda text: text[:1].upper() + text[1:],
+        "shown": values.shown,
+        "thousands": "{:,}".format,
+    }
+    environment.tests |= {
+        "doubtful": values.is_doubtful,
+        "empty": values.is_empty,
+        "items": lambda content: isinstance(content, list),
+        "rows": lambda content: isinstance(content, Rows),
+    }
+    environment.globals |= {
+        "FORMATS": [(format, _FORMAT_NAMES.get(name, name.upper())) for name, format in FORMATS.items()],
+        "HTTPStatus": HTTPStatus,
+        "STATUS_NAMES": STATUS_NAMES,
+        "SURE": SURE,
+        "heading": values.heading,
+    }
+    return environment
+
+
+def render(template: str, **context: Any) -> str:
+    return _environment().get_template(template).render(context)

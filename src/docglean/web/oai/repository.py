@@ -1,0 +1,104 @@
+"""A collection as OAI-PMH sees it: items with identifiers, datestamps and sets."""
+
+from __future__ import annotations
+
+import re
+from datetime import UTC, datetime
+from functools import cached_property
+from typing import NamedTuple
+
+from docglean.operations.export import crosswalk_of
+from docglean.publish.catalogues.crosswalk import Crosswalk, load_crosswalk
+from docglean.record import Record
+from docglean.store import Store, search_log
+from docglean.store.database import now
+from docglean.store.writing import decode_record
+from docglean.web.oai.arguments import UNRESERVED, Place
+
+DEFAULT_IDENTIFIER = "docglean.invalid"
+"""The identifier scheme demands a dotted name, and this one is reserved for having no owner."""
+
+_LIVE = "(status = 'ok' AND NOT deleted)"
+# A record that has been `ok` stays known as a deleted one. Any other was never published, so it is not mentioned.
+_KNOWN = "(status = 'ok' OR id IN withdrawals)"
+_STAMP = f"iif({_LIVE}, max(datestamp, :remapped), datestamp)"
+_COLUMNS = f"number, id, {_STAMP}, group_name, {_LIVE}"
+
+
+class Item(NamedTuple):
+    number: int
+    id: str
+    datestamp: str
+    group: str | None
+    is_live: bool
+
+
+def set_spec(group: str) -> str:
+    """A group's name in the characters that a setSpec may have (2.6). No two names give the same."""
+    return re.sub(f"[^{UNRESERVED}]|~", lambda found: "".join(f"~{byte:02X}" for byte in found[0].encode()), group)
+
+
+class Repository:
+    def __init__(self, store: Store, name: str, requested_url: str) -> None:
+        self.store, self.name = store, name
+        self.site = store.settings.repository_url.rstrip("/").removesuffix("/oai")
+        """The address under which records have pages; empty unless it is set."""
+        self.base_url = f"{self.site or requested_url.rstrip('/')}/oai"
+        self.identifier = store.settings.repository_identifier or DEFAULT_IDENTIFIER
+        self.prefix = f"oai:{self.identifier}:"
+        self.origin = search_log.position(store.db)[0][:8]
+        self._crosswalk = crosswalk_of(store)
+        # A changed crosswalk changes every record's metadata, so it must move every datestamp (2.7.1).
+        changed = self._crosswalk and datetime.fromtimestamp(self._crosswalk.stat().st_mtime, UTC)
+        self._remapped = min(now(), changed.strftime("%Y-%m-%dT%H:%M:%SZ")) if changed else ""
+
+    @cached_property
+    def crosswalk(self) -> Crosswalk:
+        return load_crosswalk(self._crosswalk)
+
+    def earliest(self) -> str:
+        return self.store.db.execute("SELECT min(datestamp) FROM records").fetchone()[0] or now()
+
+    def sets(self) -> dict[str, str]:
+        """The groups that have items, deleted ones too, by setSpec."""
+        rows = self.store.db.execute(
+            f"SELECT DISTINCT group_name FROM records INDEXED BY records_by_group WHERE {_KNOWN} AND group_name NOTNULL"
+        )
+        return {set_spec(name): name for (name,) in sorted(rows)}
+
+    def item(self, identifier: str) -> Item | None:
+        if not identifier.startswith(self.prefix):
+            return None
+        query = f"SELECT {_COLUMNS} FROM records WHERE id = :id AND {_KNOWN}"
+        row = self.store.db.execute(query, {"id": identifier[len(self.prefix) :], "remapped": self._remapped})
+        return next(map(Item._make, row), None)
+
+    def items(self, place: Place, limit: int) -> list[Item]:
+        """The next items of a list."""
+        # A whole list walks the table once. A narrowed one might walk all of it for one page, so it reads an index.
+        narrowed = place.since or place.until or place.set
+        return list(map(Item._make, self._select(_COLUMNS, place, bool(narrowed), f"ORDER BY number LIMIT {limit}")))
+
+    def count(self, place: Place) -> int:
+        return int(self._select("count(*)", place, True, "")[0][0])
+
+    def record(self, item: Item) -> Record:
+        data = self.store.db.execute("SELECT data FROM records WHERE number = ?", (item.number,)).fetchone()[0]
+        record = decode_record(data)
+        record.datestamp = item.datestamp
+        return record
+
+    def _select(self, columns: str, place: Place, by_index: bool, ending: str) -> list[tuple[int, ...]]:
+        conditions = {
+            "number > :after": True,
+            _KNOWN: True,
+            "datestamp >= :since": place.since > self._remapped,
+            f"{_STAMP} >= :since": place.since,
+            f"{_STAMP} <= :until": place.until,
+            "group_name = :group": place.set,
+        }
+        where = " AND ".join(condition for condition, applies in conditions.items() if applies)
+        index = "INDEXED BY records_by_datestamp" if by_index else "NOT INDEXED"
+        given = {"after": place.after, "since": place.since, "until": place.until, "group": place.set}
+        query = f"SELECT {columns} FROM records {index} WHERE {where} {ending}"
+        return self.store.db.execute(query, given | {"remapped": self._remapped}).fetchall()

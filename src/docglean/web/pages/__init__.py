@@ -1,0 +1,1 @@
+"""The pages, one module to each kind. Their markup is in `../html`."""

@@ -1,0 +1,95 @@
+"""A group's pages: its table, its fields and its template."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from starlette.exceptions import HTTPException
+from starlette.responses import Response
+
+from docglean.errors import DocgleanError
+from docglean.operations.choice import STATUSES
+from docglean.operations.template_edits import source_of
+from docglean.store import Column, Filter, Group, Store, sort_index
+from docglean.store.search import matching_ids
+from docglean.web.visit import Paging, Visit
+
+_ROWS = 50
+_LOOSE_COLUMNS = 12
+"""Documents in no group share few fields, so their table shows only the commonest."""
+_EXAMPLES_FROM = 20
+
+
+@dataclass(frozen=True)
+class Listing:
+    """The records that a table's address asks for. A download reads the same parameters."""
+
+    group: Group | None
+    statuses: list[str]
+    words: str
+    field: str
+    having: tuple[str, sort_index.State] | None
+
+    @classmethod
+    def of(cls, visit: Visit, group: Group | None) -> Listing:
+        field = visit.choice("field", field_names([group] if group else visit.groups)) or ""
+        status, state = visit.choice("status", STATUSES), visit.choice("state", sort_index.STATES)
+        having = (field, state) if field and state else None
+        return cls(group, [status] if status else [], visit.text("q"), field, having)
+
+    def ids(
+        self, store: Store, by: str = "", descending: bool = False, limit: int = -1, offset: int = 0
+    ) -> tuple[list[str], int]:
+        """A part of the records, and how many there are."""
+        groups = [self.group.name] if self.group else []
+        fields = [self.field] if self.field else []
+        found = matching_ids(store, self.words, groups, self.statuses, fields) if self.words else None
+        chosen = Filter(groups=groups, statuses=self.statuses, ids=found)
+        return sort_index.ordered_ids(
+            store, chosen, by=by, descending=descending, having=self.having, limit=limit, offset=offset
+        )
+
+
+def field_names(groups: list[Group]) -> list[str]:
+    return list(dict.fromkeys(column.name for group in groups for column in group.columns))
+
+
+def leading_columns(group: Group) -> list[Column]:
+    return group.columns if group.name else sorted(group.columns, key=lambda column: -column.filled)[:_LOOSE_COLUMNS]
+
+
+def table(visit: Visit) -> Response:
+    group = visit.group(visit.request.path_params["name"])
+    listing, number = Listing.of(visit, group), visit.page_number
+    by = visit.choice("sort", field_names([group])) or ""
+    descending = visit.choice("order", ("up", "down")) == "down"
+    ids, total = listing.ids(visit.store, by, descending, _ROWS, (number - 1) * _ROWS)
+    records = {record.id: record for record in visit.store.records(Filter(ids=ids))}
+    return visit.page(
+        "table.html",
+        group=group,
+        columns=leading_columns(group),
+        records=[records[each] for each in ids if each in records],
+        paging=Paging(number, _ROWS, total),
+        by=by,
+        descending=descending,
+    )
+
+
+def fields(visit: Visit) -> Response:
+    group = visit.group(visit.request.path_params["name"])
+    examples: dict[str, str] = {}
+    for record in visit.store.records(Filter(groups=[group.name]), limit=_EXAMPLES_FROM):
+        examples = {name: value.text for name, value in record.fields.items() if value.text} | examples
+    return visit.page("fields.html", group=group, examples=examples)
+
+
+def template(visit: Visit) -> Response:
+    group = visit.group(visit.request.path_params["name"])
+    if group.name is None:
+        raise HTTPException(404, "Documents in no group have no template.")
+    try:
+        source = source_of(visit.store, group.name)
+    except DocgleanError as error:
+        raise HTTPException(409, f"The template cannot be shown: {error}") from error
+    return visit.page("template.html", group=group, source=source)

@@ -1,0 +1,43 @@
+"""A record's own page, for readers."""
+
+from __future__ import annotations
+
+from msgspec.structs import replace
+from starlette.responses import Response
+
+from docglean.publish import xml_form
+from docglean.publish.publication import file_name
+from docglean.publish.xslt import Stylesheet
+from docglean.record import Record
+from docglean.web.files import CITATION_FORMATS, source_problem
+from docglean.web.guard import POLICY
+from docglean.web.settings import is_xslt
+from docglean.web.visit import Visit
+
+# A user's page may style itself inline. It may run no script, as its stylesheet might copy text unescaped.
+_STYLED_POLICY = POLICY.replace("script-src 'self'; style-src 'self'", "style-src 'self' 'unsafe-inline'")
+
+
+def page(visit: Visit) -> Response:
+    record = visit.record()
+    problem = source_problem(visit.store, record) if visit.may_open_originals else ""
+    has_original = visit.may_open_originals and not problem
+    if visit.public:
+        record = replace(record, path=file_name(record), warnings=[])
+        problem = problem and "The original is not available."
+    if visit.stylesheet and is_xslt(visit.stylesheet):
+        return _transformed(record, Stylesheet(visit.stylesheet), has_original)
+    return visit.page(
+        "record.html", record=record, problem=problem, has_original=has_original, citations=CITATION_FORMATS
+    )
+
+
+def _transformed(record: Record, stylesheet: Stylesheet, has_original: bool) -> Response:
+    """The stylesheet sees what `export --xslt` would give it, and the original's address."""
+    tree = xml_form.tree([record], "")
+    if has_original:
+        tree.getroot()[0].set("original", f"/records/{record.id}/original")
+    content = stylesheet.apply(tree)
+    # A page in another encoding says so itself, in the element that XSLT's HTML output adds.
+    charset = "" if b"charset=" in content[:1024].lower() else "; charset=utf-8"
+    return Response(content, headers={"Content-Type": f"text/html{charset}", "Content-Security-Policy": _STYLED_POLICY})

@@ -1,0 +1,150 @@
+"""A document beside its values, and the queue that leads from one to the next."""
+
+from __future__ import annotations
+
+import math
+from contextlib import suppress
+from dataclasses import dataclass
+from urllib.parse import quote, urlencode
+
+from markupsafe import Markup
+from starlette.exceptions import HTTPException
+from starlette.responses import HTMLResponse, RedirectResponse, Response
+
+from docglean.document import Document
+from docglean.errors import ReadError
+from docglean.record import Evidence, Record, Value
+from docglean.store import Filter, Store
+from docglean.store.overlay import fingerprint
+from docglean.web import drawing
+from docglean.web.files import image_url, source_problem
+from docglean.web.visit import Visit
+
+_BEFORE, _AFTER = 3, 20
+"""How many of a record's neighbours are listed."""
+_DRAWN_AT_ONCE = 12
+
+
+@dataclass(frozen=True)
+class Walk:
+    """An order of records: those to review with the most doubtful first, or all of a group by path."""
+
+    store: Store
+    chosen: Filter
+    key: str
+    query: str
+    """The parameters that keep a link on this walk."""
+
+    @classmethod
+    def of(cls, visit: Visit) -> Walk:
+        name, whole = visit.text("group"), visit.choice("walk", ["all"])
+        groups = [visit.group(name).name] if name else []
+        query = urlencode({key: value for key, value in {"group": name, "walk": whole}.items() if value})
+        chosen = Filter(groups=groups, statuses=[] if whole else ["review"])
+        return cls(visit.store, chosen, "path" if whole else "confidence", query)
+
+    def link(self, record_id: str = "") -> str:
+        """The address of a record, or else of the walk's start."""
+        return f"/review{'/' if record_id else ''}{quote(record_id, safe='')}{'?' if self.query else ''}{self.query}"
+
+    def beside(self, place: tuple[object, str], limit: int, *, back: bool = False) -> list[Record]:
+        """The records next to a key and id, nearest first."""
+        where, parameters = self.chosen.where()
+        sign, direction = ("<", "DESC") if back else (">", "ASC")
+        rows = self.store.db.execute(
+            f"SELECT id FROM records WHERE deleted = 0 AND {where} AND ({self.key}, id) {sign} (?, ?) AND id != ?"
+            f" ORDER BY {self.key} {direction}, id {direction} LIMIT ?",
+            [*parameters, *place, place[1], limit],
+        )
+        return [record for (record_id,) in rows.fetchall() if (record := self.store.record(record_id))]
+
+
+def start(visit: Visit) -> Response:
+    walk = Walk.of(visit)
+    if first := walk.beside((-1 if walk.key == "confidence" else "", ""), 1):
+        return RedirectResponse(walk.link(first[0].id), 303)
+    return visit.page("reviewed.html")
+
+
+def page(visit: Visit) -> Response:
+    store, record, walk = visit.store, visit.record(), Walk.of(visit)
+    confidence = _confidence(visit, record)
+    place = (confidence if walk.key == "confidence" else record.path, record.id)
+    values, problem = _values(visit, record), source_problem(store, record)
+    sheets: dict[int, Markup | None] = {}
+    if not record.error:
+        try:
+            with store.document(record.id) as document:
+                sheets = _sheets(store, record, document, values, pictured=not problem)
+        except ReadError as error:
+            problem = problem or f"{record.path}: {error}."
+    return visit.page(
+        "review.html",
+        record=record,
+        values=values,
+        seen=fingerprint(record),
+        confidence=confidence,
+        problem=problem,
+        sheets=sheets,
+        walk=walk,
+        size=store.count(walk.chosen),
+        before=walk.beside(place, _BEFORE, back=True),
+        after=walk.beside(place, _AFTER),
+    )
+
+
+def sheet(visit: Visit) -> Response:
+    """One more page of a document, which is read now if it has not been."""
+    record = visit.record()
+    try:
+        with visit.store.document(record.id) as document:
+            number = visit.number(visit.request.path_params["number"], document.content.page_count)
+            lights = drawing.lights_of(_values(visit, record).values())
+            return HTMLResponse(_sheet(visit.store, record, document, number, lights, pictured=True))
+    except ReadError as error:
+        raise HTTPException(404, f"{record.path}: {error}.") from error
+
+
+def _confidence(visit: Visit, record: Record) -> float:
+    """A record's place in the queue. A correction would move it, so the page hands back the one that it came with."""
+    if not visit.text("at"):
+        return min((value.confidence for value in record.fields.values()), default=1.0)
+    with suppress(ValueError):
+        if math.isfinite(at := float(visit.text("at"))):
+            return at
+    raise HTTPException(400, 'The parameter "at" is a number.')
+
+
+def _values(visit: Visit, record: Record) -> dict[str, Value]:
+    """A record's values, then empty ones for its group's other fields, so that those can be filled in."""
+    columns = [
+        column for group in visit.groups if record.group and group.name == record.group for column in group.columns
+    ]
+    lacking = {
+        column.name: Value(column.label, "", None, 1.0, Evidence(""), column.type)
+        for column in columns
+        if column.name not in record.fields
+    }
+    return record.fields | lacking
+
+
+def _sheets(
+    store: Store, record: Record, document: Document, values: dict[str, Value], *, pictured: bool
+) -> dict[int, Markup | None]:
+    """The pages by number. One that is None is fetched when it is scrolled to."""
+    lights, read = drawing.lights_of(values.values()), document.content.pages
+    if not pictured or not document.paged:
+        return {number: _sheet(store, record, document, number, lights, pictured=False) for number in sorted(read)}
+    wanted = sorted({1, *(number for number, _ in lights)} & read.keys())[:_DRAWN_AT_ONCE]
+    drawn = {number: _sheet(store, record, document, number, lights, pictured=True) for number in wanted}
+    return {number: drawn.get(number) for number in document.numbers}
+
+
+def _sheet(
+    store: Store, record: Record, document: Document, number: int, lights: drawing.Lights, *, pictured: bool
+) -> Markup:
+    page = document.page(number)
+    if pictured and document.paged:
+        return drawing.sheet(page, lights, image_url(store, record, number))
+    body, margins = drawing.flowing(page.blocks, lights), drawing.flowing(page.margins, lights)
+    return Markup('<div class="paper">{}<div class="margins">{}</div></div>').format(body, margins)

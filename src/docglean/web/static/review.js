@@ -1,0 +1,191 @@
+// The review page: moving among the values, correcting them, and accepting the record.
+
+import { alone, ask, leave, load, post, tell, undo } from "./page.js";
+import { Cursor, selected } from "./selection.js";
+
+const DOUBLE_CLICK = 300;
+const $ = (selector, within = document) => within.querySelector(selector);
+const [pane, values, bar, proposal] = ["#document", "#values", "#selection", "#proposal"].map((id) => $(id));
+const fields = [...values.querySelectorAll(".field")];
+const { record, seen, at } = values.dataset;
+let current = null;
+let cursor = null;
+let selection = null;
+
+const lightsOf = (field) => [...pane.querySelectorAll(`[data-fields~="${fields.indexOf(field)}"]`)];
+
+function paint() {
+  pane.querySelectorAll(".current").forEach((light) => light.classList.remove("current"));
+  for (const field of fields.filter((each) => each === current || each.matches(".doubtful"))) {
+    const marks = ["current", "doubtful"].filter((mark) => field.classList.contains(mark));
+    lightsOf(field).forEach((light) => light.classList.add(...marks));
+  }
+}
+
+/** Make a value the current one, and bring its place in the document into sight. */
+async function choose(field, { reveal = !selection } = {}) {
+  if (!field) return;
+  if (field !== current) $(".typing")?.remove();
+  current?.classList.remove("current");
+  current = field;
+  field.classList.add("current");
+  field.scrollIntoView({ block: "nearest" });
+  $("select", bar).selectedIndex = fields.indexOf(field);
+  paint();
+  const sheet = $(`.sheet[data-number="${field.dataset.sheet}"]`);
+  if (!reveal || !sheet) return;
+  if (!sheet.firstChild) await load(sheet);
+  const [light] = lightsOf(field);
+  if (!light || field !== current) return;
+  const [box, view] = [light.getBoundingClientRect(), pane.getBoundingClientRect()];
+  if (box.top < view.top || box.bottom > view.bottom - 80) pane.scrollTop += box.top - view.top - view.height / 3;
+}
+
+function step(by) {
+  choose(fields[fields.indexOf(current) + by]);
+  if (!selection) current?.focus({ preventScroll: true });
+}
+
+/** Load the page again, at the same value and the same place in the queue. */
+function reload(message, field) {
+  const address = new URL(location);
+  address.searchParams.set("at", at);
+  address.hash = encodeURIComponent(field);
+  history.replaceState(null, "", address);
+  leave(message, { undoable: true });
+}
+
+async function correct(field, given) {
+  const answer = await post("preview", { record, field, ...given });
+  const apply = async (teach) => reload((await post("apply", { proposal: answer.proposal, teach })).message, answer.field);
+  if (!answer.teaches) return apply(false);
+  $(".body", proposal).innerHTML = answer.html;
+  proposal.returnValue = "";
+  proposal.onclose = () => proposal.returnValue && alone(() => apply(proposal.returnValue === "group"));
+  $("#question").close();
+  proposal.showModal();
+}
+
+function type() {
+  if (!current || $(".typing")) return;
+  const form = $("#typing").content.firstElementChild.cloneNode(true);
+  const [box, { name, text, type: kind }] = [form.elements.text, current.dataset];
+  $(".content", current).after(form);
+  box.value = text;
+  box.focus();
+  box.select();
+  form.onsubmit = (event) => {
+    event.preventDefault();
+    alone(() => correct(name, { text: box.value }));
+  };
+  box.onkeydown = (event) => {
+    if (event.key === "Enter" && !event.shiftKey && !event.isComposing) form.requestSubmit();
+    else if (event.key === "Tab" && !event.shiftKey && kind === "table") box.setRangeText("\t", box.selectionStart, box.selectionEnd, "end");
+    else return;
+    event.preventDefault();
+  };
+}
+
+function forgetSelection() {
+  getSelection().removeAllRanges();
+  cursor = selection = null;
+  bar.hidden = true;
+}
+
+const actions = {
+  type,
+  undo,
+  down: () => step(1),
+  up: () => step(-1),
+  doubt() {
+    const doubtful = fields.filter((field) => field.matches(".doubtful"));
+    choose(doubtful.find((field) => fields.indexOf(field) > fields.indexOf(current)) ?? doubtful[0]);
+  },
+  select() {
+    pane.focus({ preventScroll: true });
+    cursor = new Cursor(lightsOf(current));
+    noteSelection();
+    tell("Drag over the right text, or move with the arrows and extend with Shift.");
+  },
+  use: () => current && alone(() => correct(current.dataset.name, { spans: selection.spans })),
+  create() {
+    if (!selection) return tell("First select the new field's value in the document.");
+    const { text, spans } = selection;
+    const question = { title: "New field", detail: `Its value here is “${text.slice(0, 200)}”.`, name: "", yes: "Continue" };
+    ask(question, (name) => correct(name, { spans }));
+  },
+  revert: () =>
+    alone(async () => {
+      const field = current.dataset.name;
+      reload((await post("revert", { record, field })).message, field);
+    }),
+  accept: () =>
+    alone(async () => leave((await post("accept", { record, seen })).message, { to: $("#next").href, undoable: true })),
+  next: () => $("#next").click(),
+  previous: () => $("#previous").click(),
+  help: () => $("#help").showModal(),
+  cancel() {
+    $(".typing")?.remove();
+    forgetSelection();
+    current?.focus({ preventScroll: true });
+  },
+  enter: () => (selection ? actions.use() : type()),
+};
+const KEYS = {
+  arrowdown: "down", j: "down", arrowup: "up", k: "up", d: "doubt", e: "type", s: "select", f: "create", a: "accept",
+  n: "next", p: "previous", u: "undo", "?": "help", enter: "enter", escape: "cancel",
+};
+const REPEATABLE = ["down", "up"];
+
+addEventListener("keydown", (event) => {
+  const key = event.key?.toLowerCase();
+  if (event.ctrlKey || event.metaKey || event.altKey || event.defaultPrevented) return;
+  if (proposal.open && (key === "y" || key === "o")) proposal.close(key === "y" ? "group" : "record");
+  if (proposal.open && event.repeat) event.preventDefault();
+  if ($("dialog[open]") || key === "y" || key === "o") return;
+  const inControl = event.target.closest(key === "enter" ? "input, textarea, a, button" : "input, textarea, select");
+  if (inControl && key !== "escape") return;
+  if (cursor?.press(event)) noteSelection();
+  else if (!KEYS[key]) return;
+  else if (!event.repeat || REPEATABLE.includes(KEYS[key])) actions[KEYS[key]]();
+  event.preventDefault();
+});
+
+function noteSelection() {
+  // Working the bar, a dialog or the list may cost the browser's selection, but the user still means it.
+  const found = selected();
+  if (!found && !pane.contains(document.activeElement)) return;
+  selection = found;
+  bar.hidden = !found;
+  if (found) $("q", bar).textContent = found.text.slice(0, 200);
+}
+document.addEventListener("selectionchange", noteSelection);
+
+document.addEventListener("click", ({ target }) => {
+  const field = target.closest(".field");
+  if (field && !target.closest(".typing")) choose(field);
+  actions[target.closest("[data-do]")?.dataset.do]?.();
+});
+values.addEventListener("dblclick", ({ target }) => target.closest(".content") && type());
+$("select", bar)?.addEventListener("change", ({ target }) => choose(fields[target.selectedIndex]));
+
+let clickTimer;
+pane.addEventListener("mousedown", () => {
+  clearTimeout(clickTimer);
+  cursor = null;
+});
+pane.addEventListener("click", ({ clientX, clientY }) => {
+  // Of values that overlap, the later is the inner one. The wait tells a click from the start of a double click.
+  const light = document.elementsFromPoint(clientX, clientY).find((element) => element.dataset.fields);
+  const field = fields[light?.dataset.fields.split(" ").at(-1)];
+  clickTimer = setTimeout(() => selection || choose(field, { reveal: false }), DOUBLE_CLICK);
+});
+pane.addEventListener("loaded", paint);
+pane.addEventListener("error", ({ target }) => target.closest(".sheet")?.classList.add("lost"), true);
+
+for (const content of [...values.querySelectorAll(".content")].filter((each) => each.scrollHeight > each.clientHeight)) {
+  content.classList.add("clipped");
+}
+const named = fields.find((field) => `#${encodeURIComponent(field.dataset.name)}` === location.hash);
+choose(named ?? $(".field.doubtful") ?? $(".field:not(.vacant)") ?? fields[0]);
+document.body.dataset.ready = "";

@@ -163,6 +163,15 @@ def test_a_scan_needs_ocr_despite_a_stamp_and_a_blank_page_does_not():
     assert [document.glance(number).needs_ocr for number in (1, 2)] == [True, False]
 
 
+@pytest.mark.parametrize(("strips", "needs_ocr"), [(4, True), (2, False)])
+def test_a_first_page_whose_lines_are_pictures_needs_ocr_and_one_with_logos_does_not(strips, needs_ocr):
+    strip = ImageReader(render_page(Pdf().text(72, 40, "Harbour Survey", 40).data(), 1, 30).crop((0, 0, 200, 25)))
+    pdf = Pdf().text(72, 600, "For release 3 May 2021")
+    for line in range(strips):
+        pdf.draw(lambda canvas, line=line: canvas.drawImage(strip, 72, 600 - 44 * line, 320, 40))
+    assert pdf.read().glance(1).needs_ocr == needs_ocr
+
+
 def test_an_ocr_layer_gets_its_cells_from_the_picture():
     rows = [["Port", "Westry"], ["Cargo", "Lamps"], ["Master", "Ann Lee"]]
     pdf = scan_of(Pdf().table([72, 300, 540], 200, rows))

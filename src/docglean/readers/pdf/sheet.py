@@ -30,6 +30,9 @@ _STAMP_MARGIN = 0.12  # and stands within this share of the page from an edge
 _SCAN_COVER = 0.5  # of the page's area, for pictures to be a scan
 _OUTLINED_LETTERS = 40
 _PROBES = 15
+_COVER_CHARACTERS = 900
+_LINE_HEIGHTS = (10, 60)
+_PICTURED_LINES = 4  # fewer strips than this may be logos
 
 
 class Sheet:
@@ -41,6 +44,7 @@ class Sheet:
             raise ReadError(
                 "damaged", f"page {number} of the PDF is damaged; copy or download the file again"
             ) from None
+        self._is_first = number == 1
         self._form = document.formenv.raw if document.formenv else None
         self.characters = read_characters(self.text_page.raw)
 
@@ -88,6 +92,8 @@ class Sheet:
             return (self.picture_cover > 0.05 or self.graphics.curves > _OUTLINED_LETTERS) and not self.fields()
         if is_garbage(self.text_page.raw, self.characters):
             return True
+        if self._is_first and len(self.characters) <= _COVER_CHARACTERS and self._has_pictured_lines():
+            return True
         if len(self.characters) > _STAMP_CHARACTERS:
             # An OCR layer that was made of a turned or faint page.
             return is_gibberish(self.characters) and self.picture_cover > _SCAN_COVER
@@ -99,6 +105,16 @@ class Sheet:
             (1 - _STAMP_MARGIN) * height,
         )
         return not self.text_in(inner).strip() and self.picture_cover > _SCAN_COVER and not self.fields()
+
+    def _has_pictured_lines(self) -> bool:
+        """Word prints text as pictures, a strip to each line, if its font may not be embedded. Titles suffer most."""
+        width = self.frame.size[0]
+        strips = {
+            round(top)
+            for left, top, right, bottom in self.graphics.pictures
+            if _LINE_HEIGHTS[0] <= bottom - top <= _LINE_HEIGHTS[1] and 3 * (bottom - top) < right - left < 0.9 * width
+        }
+        return len(strips) >= _PICTURED_LINES
 
     def is_scan(self, words: int, invisible: int) -> bool:
         """Whether the page's text is an OCR layer, given how many words it has and how many are not painted."""

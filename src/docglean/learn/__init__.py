@@ -29,5 +29,6 @@ def learn(documents: list[Document], taken: Collection[str]) -> Template | None:
     """The template of a group's sample, under a name that is not taken; None if the documents show none."""
     few = documents[:FIRST_LOOK]
     covered = sum(document.paged and sketch_cover(document) is not None for document in few) > len(few) / 2
-    template = learn_labels(documents, taken) if not covered or has_fields(few) else None
-    return template or learn_cover(documents, taken)
+    if not covered or has_fields(few):
+        return learn_labels(documents, taken) or learn_cover(documents, taken)
+    return learn_cover(documents, taken)

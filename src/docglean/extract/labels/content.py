@@ -109,7 +109,7 @@ def table_rows(outline: Outline, header: list[Slot], rows: list[list[Slot]]) -> 
 
 
 def crossed_options(outline: Outline, at: int, options: list[str]) -> Found | None:
-    """Of the options in the cells that follow a position, those with a cross in the next cell; None if there are none."""
+    """Of the options in the cells after a position, those with a cross in the next cell; None without options."""
     waiting = {label_key(option) for option in options}
     count, parts = len(waiting), []
     for slot in dict.fromkeys(outline.slots[at + 1 : at + 1 + OPTION_REACH * count]):

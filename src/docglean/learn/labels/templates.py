@@ -58,12 +58,13 @@ def has_fields(documents: list[Document]) -> bool:
 
 
 def _is_held(outlines: list[Outline]) -> bool:
-    """Whether a few labels hold much of the text."""
+    """Whether several labels have values beside or under them, or a few hold much of the text."""
     sample = Sample(outlines)
     reading = Reading(Template(name="draft", fields=named([f for f in draft(sample)[0] if f.where != "after"], ())))
     values = [value for outline in outlines for value in reading.values(outline).values() if value.label and value.text]
     printed = sum(len(paragraph.text) for outline in outlines for paragraph in outline.paragraphs)
-    return len(values) > FEWEST_FIELDS * len(outlines) and sum(len(value.text) for value in values) > HELD * printed
+    count = len(values) / len(outlines)
+    return count >= 2 * FEWEST_FIELDS or (count > FEWEST_FIELDS and sum(len(v.text) for v in values) > HELD * printed)
 
 
 def _share_headings(documents: list[Document]) -> bool:

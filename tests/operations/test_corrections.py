@@ -20,7 +20,7 @@ def template_of(collection):
 def test_a_correction_stays_and_its_group_and_later_files_follow_it(tmp_path):
     collection = notes(tmp_path)
     result = run("correct", collection, "0.rtf", "driver", "Ann Lee")
-    assert '3 other values change in 4 documents:\n    in/1.rtf: "Bob Ray (south)" -> "Bob Ray"' in result.stdout
+    assert '2 other values change in 4 documents:\n    in/1.rtf: "Bob Ray (south)" -> "Bob Ray"' in result.stdout
     note(tmp_path, 4)
     gather(tmp_path)
     assert column(collection, "driver") == ["Ann Lee", "Bob Ray", "Cy Dunn", "Di Moss", "Ed Park"]
@@ -194,7 +194,7 @@ def test_a_correction_of_a_title_teaches_the_cover_template(tmp_path):
 
 def test_dry_run_and_no_teach_leave_the_template(tmp_path):
     collection = notes(tmp_path)
-    assert "3 other values change" in run("correct", collection, "0.rtf", "driver", "Ann Lee", "--dry-run").stdout
+    assert "2 other values change" in run("correct", collection, "0.rtf", "driver", "Ann Lee", "--dry-run").stdout
     assert column(collection, "driver") == DRIVERS[:4]
     run("correct", collection, "0.rtf", "driver", "Ann Lee", "--no-teach")
     assert (column(collection, "driver"), template_of(collection)) == (["Ann Lee", *DRIVERS[1:4]], TEMPLATE)

@@ -72,7 +72,9 @@ def test_a_stray_can_be_moved_into_a_group(tmp_path):
 
 def test_wrong_names_are_refused_with_the_remedy(tmp_path):
     collection = notes(tmp_path, 2)
+    (collection / "domain.yaml").write_text("fields: {client: {synonyms: Customer, groups: note}}", "utf-8")
     for words, message in [
+        (("group", "rename", collection, "note", "slip"), 'first add "slip" to the groups'),
         (("group", "rename", collection, "nots", "x"), 'did you mean "note"?'),
         (("group", "rename", collection, "note", "sf298"), "already a template"),
         (("group", "merge", collection, "note", "note"), "with itself"),

@@ -34,6 +34,7 @@ def rename_group(store: Store, old: str, new: str) -> None:
     """Give a group, its template and that template's file a new name."""
     require_original(store)
     source, new = source_of(store, old), _free_name(store, new)
+    _check_domain(store, old, new)
     text = edited(source.text, str(source.path), replace(source.template, name=new))
     if source.is_written:
         store.templates.write(source.path, text)
@@ -60,6 +61,7 @@ def merge_groups(store: Store, target: str, others: Sequence[str]) -> None:
                 f'"{target}" and "{name}" have different kinds of template, so they cannot be merged; '
                 f"to give them the same columns, name the fields in {FILE_NAME}"
             )
+        _check_domain(store, name, target)
         template, renames[name] = merged(template, other.template)
     edit = source.changed_to(template)
     with store.transaction():
@@ -176,6 +178,14 @@ def _free_name(store: Store, typed: str) -> str:
     if name in store.templates.files() or any(template.name == name for template in builtin_templates()):
         raise CollectionError(f'there is already a template "{name}"; choose another name, or merge or move into it')
     return name
+
+
+def _check_domain(store: Store, old: str, new: str) -> None:
+    """Records that change their group's name must not silently lose their wanted fields."""
+    domain = load_domain(store.folder)
+    for name, wanted in domain.fields.items() if domain else ():
+        if old in wanted.groups and new not in wanted.groups:
+            raise CollectionError(f'{store.folder / FILE_NAME}: first add "{new}" to the groups of the field "{name}"')
 
 
 def _ids(store: Store, group: str) -> list[str]:

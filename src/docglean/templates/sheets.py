@@ -82,7 +82,7 @@ def _workbook(data: bytes, path: Path) -> list[Sheet]:
     try:
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
         for name in workbook.sheet_names:
-            cells = workbook.get_sheet_by_name(name).to_python(skip_empty_area=False)
+            cells = workbook.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
             rows = [Row(number, [_cell_text(cell) for cell in row]) for number, row in enumerate(cells, 1)]
             sheets.append(_sheet(name, f"{path}[{name}]", rows))
     except CalamineError as error:

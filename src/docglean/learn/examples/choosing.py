@@ -118,9 +118,9 @@ class _Search:
     def constant(self) -> Iterator[Candidate]:
         """For covers, a default: a text that the group has no rule for, and that every one of its reports prints."""
         old, text = self.old or Field(), self.newest.text
-        if self.template.match.page == "cover" and self.newest.places and self.others and not old.start:
-            if all(other.prints(text) for other in self.others):
-                yield Candidate(replace(old, default=text), 0.0)
+        is_open = self.template.match.page == "cover" and not old.start
+        if is_open and self.newest.places and self.others and all(other.prints(text) for other in self.others):
+            yield Candidate(replace(old, default=text), 0.0)
 
     def _meeting(self, candidates: Iterable[Candidate]) -> list[Candidate]:
         """Those that give the newest example; first those that give the other examples too."""
@@ -229,7 +229,10 @@ class _Search:
             field.confidence = ONE_EXAMPLE
         if self.newest.places and (order := _order_shown(self.newest.text, printed_at(self.newest.places[0]))):
             field.type, field.order = "date", order
-        if field.type is None and not field.columns and (column := column_type(given + texts)).type != "text":
+        column = column_type(given + texts)
+        # Names are a list in another spelling, which is more than trimming a column of text should bring about.
+        untyped = ("text", "names") if self.newest.specimen.text else ("text",)
+        if field.type is None and not field.columns and column.type not in untyped:
             field.type, field.order, field.decimal = column.type, column.order, column.decimal
         return field
 

@@ -72,6 +72,19 @@ def test_a_correction_reaches_dublin_core_status_and_datestamp_and_can_be_undone
     assert (found.status, found.dc, found.datestamp[:10]) == ("review", {"title": ["Teh end"]}, "2030-01-03")
 
 
+def test_a_catalogue_field_that_a_correction_adds_reaches_dublin_core(store):
+    record_id = put(store, record("a"))
+    store.corrections.set(record_id, "abstract", value("On tea."))
+    assert store.record(record_id).dc == {"description": ["On tea."]}
+
+
+def test_only_a_record_that_was_ok_is_noted_as_withdrawn(store):
+    put(store, record("never", status="review"))
+    for status in ("ok", "review", "ok", "review"):
+        record_id = put(store, record("a", status=status))
+    assert store.db.execute("SELECT id FROM withdrawals").fetchall() == [(record_id,)]
+
+
 def test_writing_the_same_record_again_keeps_its_datestamp(store, clock):
     record_id = put(store, record("a", a=value("x")))
     put(store, record("a", a=value("x")))

@@ -78,7 +78,16 @@ def _create(db: sqlite3.Connection) -> None:
     search_log.create(db)
 
 
-MIGRATIONS: list[Callable[[sqlite3.Connection], None]] = [_create]
+def _note_withdrawals(db: sqlite3.Connection) -> None:
+    """A catalogue must hear that a record is no longer `ok`, and must not hear of one that never was."""
+    db.execute("CREATE TABLE withdrawals (id TEXT PRIMARY KEY) WITHOUT ROWID")
+    db.execute(
+        "CREATE TRIGGER withdrawing AFTER UPDATE OF status ON records WHEN old.status = 'ok' AND new.status != 'ok'"
+        " AND old.id NOT IN withdrawals BEGIN INSERT INTO withdrawals VALUES (old.id); END"
+    )
+
+
+MIGRATIONS: list[Callable[[sqlite3.Connection], None]] = [_create, _note_withdrawals]
 """Step n takes a database from schema version n to n + 1. A released step is never changed."""
 
 

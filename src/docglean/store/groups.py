@@ -103,11 +103,13 @@ def read_groups(db: sqlite3.Connection) -> list[Group]:
 
 
 def _columns(db: sqlite3.Connection, group: str) -> list[Column]:
-    """A group's columns in its template's order, then the others in the order in which the records have them."""
-    parsed = db.execute("SELECT parsed FROM templates WHERE name = ?", (group,)).fetchone()
-    order = {
-        name: n for n, name in enumerate(msgspec.json.decode(parsed[0], type=_FieldNames).fields if parsed else ())
-    }
+    """A group's columns in the order of the domain model, of its template, and then of the records."""
+    written = db.execute(
+        "SELECT value FROM meta WHERE key = 'domain' AND value != '' UNION ALL SELECT parsed FROM templates WHERE name = ?",
+        (group,),
+    )
+    names = dict.fromkeys(name for (data,) in written for name in msgspec.json.decode(data, type=_FieldNames).fields)
+    order = {name: place for place, name in enumerate(names)}
     variants: defaultdict[str, list[tuple[Any, ...]]] = defaultdict(list)
     for row in db.execute(
         "SELECT name, label, type, present, filled, doubtful, places FROM column_totals WHERE group_name = ?"

@@ -7,6 +7,14 @@ from msgspec.structs import replace
 
 from docglean.record import DOUBTFUL, Record, Value
 
+_ELEMENTS = {name: name for name in ("title", "date", "publisher", "language", "rights")} | {
+    "authors": "creator",
+    "report_number": "identifier",
+    "abstract": "description",
+    "subjects": "subject",
+}
+"""The Dublin Core element of a catalogue field that extraction missed and a correction adds."""
+
 
 def fingerprint(record: Record) -> str:
     """What a person vouches for in accepting a record: its texts. Renaming a field or moving the file keeps it."""
@@ -23,10 +31,10 @@ def overlay(extracted: Record, corrections: dict[str, Value], accepted: str | No
         from docglean.extract.merge import dublin_core
 
         fields = extracted.fields | corrections
-        unfed = {
-            element: texts for element, texts in extracted.dc.items() if element not in extracted.dc_fields.values()
-        }
-        record = replace(extracted, fields=fields, dc=dublin_core(fields, extracted.dc_fields) | unfed)
+        added = {name: _ELEMENTS[name] for name in corrections if name in _ELEMENTS and name not in extracted.fields}
+        elements = added | extracted.dc_fields
+        unfed = {element: texts for element, texts in extracted.dc.items() if element not in elements.values()}
+        record = replace(extracted, fields=fields, dc=dublin_core(fields, elements) | unfed, dc_fields=elements)
         doubted = any(value.doubt or value.confidence < DOUBTFUL for value in record.fields.values())
         record.status = "review" if doubted or record.reasons else "ok"
     if accepted == fingerprint(record):

@@ -100,6 +100,13 @@ def test_an_edit_redoes_only_its_group_from_the_cache_and_is_never_overwritten(f
     assert sizes(into) == {"repair-request": 9, "visit-note": 4, None: 1}
 
 
+def test_a_domain_model_added_later_renames_columns_and_puts_them_first(folder, into):
+    (into / "domain.yaml").write_text("fields:\n  person: [Host, Reported by]\n", encoding="utf-8")
+    harvest(folder, into, workers=0)
+    assert columns(into, "visit-note") == ["person", "visitor", "purpose", "badge", "vehicle"]
+    assert records(into)["in/repair-1.docx"].fields["person"].text == answer("Reported by", 1)
+
+
 def test_a_renamed_template_takes_its_group_along(folder, into):
     edit(into / "templates/visit-note.yaml", "name: visit-note", "name: guests")
     (into / "templates/visit-note.yaml").rename(into / "templates/guests.yaml")

@@ -9,8 +9,9 @@ import tempfile
 from pathlib import Path
 
 import pypdfium2
-from measure import SHARED, report
 from PIL import Image
+
+from benchmarks.measure import SHARED, report
 
 REPORTS = SHARED / "corpora/reports"
 FAMILIES = ("sf298", "dot-1700")
@@ -52,7 +53,3 @@ def run(quick: bool) -> None:
     for name in ("title", "creator", "date", "identifier", "ok_right", "ok_share"):
         report(f"{len(cases)} reports with forms, as they are: {name}", before[name])
         report(f"{len(cases)} reports with forms, as 200 dpi scans: {name}", after[name])
-
-
-if __name__ == "__main__":
-    run(quick="--quick" in sys.argv)

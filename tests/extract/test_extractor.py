@@ -3,8 +3,9 @@ import pytest
 from docglean.document import Cell, Document, Paragraph, Style, Table
 from docglean.errors import TemplateError
 from docglean.extract import Extractor
+from docglean.layout import lay_out
 from docglean.templates.files import builtin_templates, parse_template
-from tests.builders.documentation_pages import TITLE, cover_page, form_page, report, row, sf298, text_page
+from tests.builders.documentation_pages import TITLE, cover_page, form_page, report, row, sf298, text_page, words_of
 
 MINUTES = {"Meeting": "Kite club", "Chair": "Ann Lee", "Date": "3 May 2021", "Room": "Attic"}
 
@@ -92,6 +93,28 @@ def test_a_lone_form_lacks_no_author():
     document = word_form(MINUTES | {f"Item {letter}": "Done" for letter in "ABCDEF"})
     record = extract(document)
     assert (record.status, "authors" in record.fields) == ("ok", False)
+
+
+def test_a_lone_printed_form_keeps_its_answers_and_a_report_gets_no_junk():
+    lines = "\n\n".join(f"{label}: {text}" for label, text in (MINUTES | {"Guests": "None yet"}).items())
+    assert extract(report(text_page(lines))).fields["room"].value == "Attic"
+    assert "room" not in extract(report(cover_page(), text_page(lines))).fields
+
+
+def test_a_report_of_a_label_group_keeps_its_covers_metadata():
+    labels = {"Client": "Gust Office", "Contract": "C-0017", "Task": "Seven", "Status": "Issued"}
+    lines = [(TITLE, 200, Style(20, bold=True)), ("Ann B. Lee and Ida Okafor", 300, Style(13))]
+    lines += [(f"{label}: {text}", 500 + 30 * at, Style(10)) for at, (label, text) in enumerate(labels.items())]
+    cover = lay_out([word for text, top, style in lines for word in words_of(text, 140, top, style)], [], 612, 792)
+    record = extract(report(cover, text_page(), text_page()), template("series", labels))
+    assert (record.group, record.fields["contract"].value, record.dc["title"]) == ("series", "C-0017", [TITLE])
+
+
+def test_a_word_form_that_labels_its_title_gets_no_second_one():
+    head = [Paragraph("Kite Proposal Form", Style(20, bold=True)), Paragraph("May 2021"), Paragraph(f"Title: {TITLE}")]
+    document = Document.flowing([*head, Paragraph("Room: Attic", new_page=True)])
+    record = extract(document, template("proposal", ["Title", "Room"]))
+    assert (list(record.fields), record.dc) == (["title", "room"], {"title": [TITLE]})
 
 
 def test_a_report_with_no_metadata_page_needs_review():

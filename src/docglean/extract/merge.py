@@ -30,7 +30,7 @@ def merged(sources: list[Findings]) -> Findings:
             elif name in result.fields and not (element and value.text):
                 continue
             elif name in result.fields and result.elements.get(name) != element:
-                name = f"dc_{name}"
+                name = f"catalogue_{name}"
             result.add(name, value, element)
         for name, element in source.elements.items():
             if name not in source.fields and name not in result.fields and element not in settled:

@@ -13,12 +13,16 @@ from docglean.extract.findings import Findings
 from docglean.extract.labels import loose_values
 from docglean.extract.matching import Outlines
 from docglean.extract.merge import CATALOGUE_CORE, merged, require, require_core
-from docglean.record import DOUBTFUL
+from docglean.record import DOUBTFUL, SURE
 from docglean.templates.model import Origin
 
 RANKS = {"user": 0, "builtin": 1, "learned": 2}
 FORM_VALUES = 4
 """A page on which labels give this many values is a filled-in form, and no cover."""
+SHORTEST_REPORT = 3
+"""Pages."""
+COVER_LINES = 25
+WORTH_SHOWING = 0.3
 LONGEST_ANSWER = 100
 """Characters. A longer value is a section under a heading, which reports have too."""
 
@@ -56,7 +60,7 @@ def combined(sources: Sources, outlines: Outlines, cover: Cover) -> Findings:
         _add_elements_by_label(findings, labelled)
     # The user's own template says by `required` what must be there.
     if is_report and _origin(ranked[0]) != "user":
-        require_core(findings)
+        _judge_report(findings, cover)
     for source in ranked:
         require(findings, source)
     return findings
@@ -76,13 +80,24 @@ def _of_stray(outlines: Outlines, cover: Cover) -> Findings:
         loose = Findings(catalogued(loose_values(outlines.of(legible))))
     findings.fields = findings.fields | loose.fields | findings.fields
     _add_elements_by_label(findings, loose)
-    require_core(findings)
+    _judge_report(findings, cover)
     return findings
+
+
+def _judge_report(findings: Findings, cover: Cover) -> None:
+    """Marks what is missing. Whoever has to look at the report anyway is shown the model's lesser guesses too."""
+    require_core(findings)
+    if any(value.doubt for value in findings.fields.values()):
+        filled = findings.filled()
+        for name, value in cover_values(cover).items():
+            if COVER_DC[name] not in filled and name not in findings.fields and value.confidence >= WORTH_SHOWING:
+                findings.add(name, value, COVER_DC[name])
 
 
 def _is_printed_report(outlines: Outlines, cover: Cover, findings: Findings) -> bool:
     """The headings and notices of a printed report are no fields; but what passed for its cover may be a form."""
-    most = FORM_VALUES * (2 if findings.first("creator") else 1)
+    title = findings.first("title")
+    most = FORM_VALUES * (2 if findings.first("creator") or (title and title.confidence >= SURE) else 1)
     return cover.number is not None and len(loose_values(outlines.of([cover.number]))) < most
 
 
@@ -106,8 +121,7 @@ def _with_catalogue(document: Document, cover: Cover, sources: Sources, is_repor
 def _has_title_page(document: Document, cover: Cover, labelled: Findings) -> bool:
     """Whether a document of a label group opens as a report does, and not as a form or minutes do."""
     if document.paged:
-        pages = [value.evidence.page for value in labelled.fields.values()]
-        return pages.count(1) < FORM_VALUES and cover.number is not None and pages.count(cover.number) < FORM_VALUES
+        return _has_printed_title_page(cover, [value.evidence.page for value in labelled.fields.values()])
     if not cover.front_numbers:
         return False
     # The model is asked last, as it costs more than all the rest of a Word file's record.
@@ -115,8 +129,23 @@ def _has_title_page(document: Document, cover: Cover, labelled: Findings) -> boo
     starts = [value.evidence.spans[0].block for value in labelled.fields.values() if value.evidence.spans]
     if sum(start <= last for start in starts) >= min(FORM_VALUES, len(starts)):
         return False
+    titles = [labelled.fields[name] for name, fed in elements_by_label(labelled.fields).items() if fed == "title"]
+    if any(span.block <= last for title in titles for span in title.evidence.spans):
+        return False
     values = cover_values(cover)
     return "title" in values and values["title"].confidence >= DOUBTFUL
+
+
+def _has_printed_title_page(cover: Cover, labelled_pages: list[int | None]) -> bool:
+    """A cover may have labels too, such as "Prepared for"; but it is sparse, and a report follows it."""
+    is_long = len(cover.document.numbers) >= SHORTEST_REPORT
+    if (labelled_pages.count(1) >= FORM_VALUES and not is_long) or cover.number is None:
+        return False
+    if max(labelled_pages.count(1), labelled_pages.count(cover.number)) < FORM_VALUES:
+        return True
+    values = cover_values(cover)
+    is_sparse = any(len(cover.page(number).lines) <= COVER_LINES for number in (cover.number, 1))
+    return is_long and is_sparse and "title" in values and not values.keys().isdisjoint(("authors", "date"))
 
 
 def _add_elements_by_label(findings: Findings, source: Findings) -> None:

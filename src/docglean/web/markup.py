@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import cache
+from functools import cache, lru_cache
 from http import HTTPStatus
 from pathlib import Path
 from typing import Any
@@ -14,8 +14,10 @@ from docglean.operations.choice import NO_GROUP
 from docglean.publish import FORMATS, values
 from docglean.publish.publication import file_name
 from docglean.record import SURE, Record, Rows
+from docglean.text import bare_label, field_name, letters
 
 STATUS_NAMES = {"ok": "OK", "review": "To review", "failed": "Failed"}
+_LONGEST_ABBREVIATION = 5
 _FORMAT_NAMES = {
     "xlsx": "Excel workbook",
     "jsonl": "JSON Lines",
@@ -31,7 +33,18 @@ _FORMAT_NAMES = {
 
 
 def group_title(name: str | None) -> str:
-    return "No group" if name is None else values.heading(name.replace("-", " "), "")
+    if name is None:
+        return "No group"
+    words = [word.upper() if any(map(str.isdigit, word)) else word for word in name.split("-")]
+    return values.heading(" ".join(words), "")
+
+
+@lru_cache(maxsize=4096)
+def field_title(name: str, label: str) -> str:
+    """The label, if the field is named after it. If that is misread, in capitals or since renamed, the name."""
+    bare = bare_label(label)
+    shouts = bare.isupper() and len(letters(bare)) > _LONGEST_ABBREVIATION
+    return values.heading(name, bare if field_name(label) == name and not shouts else "")
 
 
 def group_key(name: str | None) -> str:
@@ -87,7 +100,7 @@ def _environment() -> Environment:
         "HTTPStatus": HTTPStatus,
         "STATUS_NAMES": STATUS_NAMES,
         "SURE": SURE,
-        "heading": values.heading,
+        "field_title": field_title,
     }
     return environment
 

@@ -72,10 +72,12 @@ def page(visit: Visit) -> Response:
     place = (confidence if walk.key == "confidence" else record.path, record.id)
     values, problem = _values(visit, record), source_problem(store, record)
     sheets: dict[int, Markup | None] = {}
+    pictured = False
     if not record.error:
         try:
             with store.document(record.id) as document:
-                sheets = _sheets(store, record, document, values, pictured=not problem)
+                pictured = document.paged and not problem
+                sheets = _sheets(store, record, document, values, pictured=pictured)
         except ReadError as error:
             problem = problem or f"{record.path}: {error}."
     return visit.page(
@@ -86,6 +88,7 @@ def page(visit: Visit) -> Response:
         confidence=confidence,
         problem=problem,
         sheets=sheets,
+        pictured=pictured,
         walk=walk,
         size=store.count(walk.chosen),
         before=walk.beside(place, _BEFORE, back=True),
@@ -133,7 +136,7 @@ def _sheets(
 ) -> dict[int, Markup | None]:
     """The pages by number. One that is None is fetched when it is scrolled to."""
     lights, read = drawing.lights_of(values.values()), document.content.pages
-    if not pictured or not document.paged:
+    if not pictured:
         return {number: _sheet(store, record, document, number, lights, pictured=False) for number in sorted(read)}
     wanted = sorted({1, *(number for number, _ in lights)} & read.keys())[:_DRAWN_AT_ONCE]
     drawn = {number: _sheet(store, record, document, number, lights, pictured=True) for number in wanted}

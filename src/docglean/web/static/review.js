@@ -39,6 +39,7 @@ async function choose(field, { reveal = !selection } = {}) {
   if (!light || field !== current) return;
   const [box, view] = [light.getBoundingClientRect(), pane.getBoundingClientRect()];
   if (box.top < view.top || box.bottom > view.bottom - 80) pane.scrollTop += box.top - view.top - view.height / 3;
+  if (box.left < view.left || box.right > view.right) pane.scrollLeft += box.left - view.left - 40;
 }
 
 function step(by) {
@@ -123,6 +124,12 @@ const actions = {
     alone(async () => leave((await post("accept", { record, seen })).message, { to: $("#next").href, undoable: true })),
   next: () => $("#next").click(),
   previous: () => $("#previous").click(),
+  zoom() {
+    const middle = (pane.scrollTop + pane.clientHeight / 2) / pane.scrollHeight;
+    pane.classList.toggle("zoomed");
+    pane.scrollTop = middle * pane.scrollHeight - pane.clientHeight / 2;
+    choose(current);
+  },
   help: () => $("#help").showModal(),
   cancel() {
     $(".typing")?.remove();
@@ -133,7 +140,7 @@ const actions = {
 };
 const KEYS = {
   arrowdown: "down", j: "down", arrowup: "up", k: "up", d: "doubt", e: "type", s: "select", f: "create", a: "accept",
-  n: "next", p: "previous", u: "undo", "?": "help", enter: "enter", escape: "cancel",
+  n: "next", p: "previous", u: "undo", z: "zoom", "?": "help", enter: "enter", escape: "cancel",
 };
 const REPEATABLE = ["down", "up"];
 

@@ -1,0 +1,217 @@
+"""What the pages show, and how they answer wrong requests."""
+
+import csv
+import io
+import random
+
+import pytest
+from PIL import Image
+
+from docglean.publish import FORMATS
+from docglean.store import Store
+from docglean.store.lock import harvest_lock
+from tests.builders import notes
+from tests.builders.pdf import Pdf
+from tests.builders.records import collection, many_records, process, record, value
+from tests.builders.sites import id_of, set_up, texts, visitor
+
+FILES = "//tbody//th/a"
+NOTICES = "//p[contains(@class, 'notice')][not(@hidden)]"
+
+
+@pytest.fixture
+def costs(tmp_path):
+    return collection(
+        tmp_path,
+        [
+            record("in/a.docx", cost=100, owner="zoe"),
+            record("in/b.docx", status="review", cost=value(9, confidence=0.5), owner="Émile"),
+            record("in/c.docx", cost=None, owner="Ann"),
+            record("in/d.docx", status="review", cost=value(20, confidence=0.3), owner="Ann"),
+            record("in/e.docx", "other", cost=1, owner="Ann"),
+        ],
+    )
+
+
+def test_the_overview_shows_groups_fills_samples_and_failures(tmp_path):
+    notes.write(tmp_path / "in/9.rtf", "Delivery Note", "Customer: Oak Farm", "Driver:", "Goods: 1 crate")
+    (tmp_path / "in/empty.pdf").touch()
+    client = visitor(notes.notes(tmp_path, 3))
+    page = client.get("/")
+    assert texts(page, "//h1") == ["5 documents in 1 group"]
+    assert texts(page, "//ul[@class='fills']/li") == ["Customer 100%", "Driver 75%", "Goods 100%"]
+    assert texts(page, "//*[@id='failed']//td") == ["in/empty.pdf", "Empty", "The file is empty"]
+    assert texts(client.get(texts(page, "//@data-load")[0]), "//mark")[0] == "Amber Mills"
+
+
+@pytest.mark.parametrize(
+    ("query", "order"),
+    [
+        ("", "abcd"),
+        ("order=down", "dcba"),
+        ("sort=cost", "bdac"),
+        ("sort=cost&order=down", "adbc"),
+        ("sort=owner", "cdba"),
+        ("q=ann&sort=cost", "dc"),
+        ("q=ann&field=cost", ""),
+        ("status=review", "bd"),
+        ("field=cost&state=empty", "c"),
+        ("field=cost&state=doubtful&sort=owner", "db"),
+    ],
+)
+def test_a_table_is_sorted_and_filtered_and_its_download_holds_the_same_records(costs, query, order):
+    client = visitor(costs)
+    page = client.get(f"/groups/process?{query}")
+    assert texts(page, FILES) == [f"{name}.docx" for name in order]
+    download = client.get(texts(page, "//a[contains(@href, 'format=csv')]/@href")[0])
+    rows = list(csv.reader(io.StringIO(download.text)))[1:]
+    assert [cell for row in rows for cell in row if ".docx" in cell] == [f"in/{name}.docx" for name in sorted(order)]
+
+
+def test_sorting_follows_corrections_and_survives_a_damaged_cache(costs):
+    client = visitor(costs)
+    client.get("/groups/process?sort=cost")
+    with Store.open(costs) as store:
+        store.corrections.set(store.find("a.docx").id, "cost", value(-1))
+        store.delete([store.find("d.docx").id])
+    for _ in range(2):
+        assert texts(client.get("/groups/process?sort=cost"), FILES) == ["a.docx", "b.docx", "c.docx"]
+        (costs / "cache/sort-1.db").write_bytes(b"not a database" * 100)
+
+
+def test_pages_lead_through_every_record_once(tmp_path):
+    client = visitor(collection(tmp_path, many_records(220)))
+    for start, query, found in (
+        ("/groups/process", "?sort=budget", FILES),
+        ("/search", "?group=process", "//h2/a/@href"),
+    ):
+        seen, links = [], [query]
+        while links:
+            page = client.get(start + links[0])
+            seen, links = seen + texts(page, found), texts(page, "//a[@rel='next']/@href")
+        assert (len(seen), len(set(seen))) == (55, 55)
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_every_format_is_downloaded(tmp_path, format):
+    response = visitor(notes.notes(tmp_path, 1)).get(f"/download?group=note&format={format}")
+    assert response.headers["content-disposition"].endswith(f"note{FORMATS[format].suffix}")
+    assert len(response.content) == int(response.headers["content-length"]) > 0
+
+
+def test_the_queue_starts_with_the_most_doubtful(costs):
+    page = visitor(costs).get("/review")
+    assert texts(page, "//h1") == ["d.docx"]
+    assert texts(page, "//nav[@class='queue']//b") == ["d.docx", "b.docx"]
+    assert texts(visitor(costs).get("/review?group=other"), "//h1") == ["Nothing left to review in this group"]
+
+
+def test_search_has_snippets_and_facets(costs):
+    page = visitor(costs).get("/search?q=ann&group=process")
+    assert texts(page, "//p[@class='snippet']") == ["Owner Ann", "Owner Ann"]
+    facets = ["All groups 3", "Process 2", "Other 1", "Any status 2", "OK 1", "To review 1"]
+    assert texts(page, "//aside//li") == facets
+
+
+def test_a_users_stylesheet_changes_a_records_page(tmp_path):
+    folder = collection(tmp_path, [process()])
+    client, page = visitor(folder, public=True), f"/records/{id_of(folder, 'a.docx')}"
+    assert texts(client.get(page), "//*[@data-field='steps']//td")[:3] == ["1", "Sort the post", "2021-06-01"]
+    (folder / "look.css").write_text("h1 { color: red }", encoding="utf-8")
+    set_up(folder, stylesheet="look.css")
+    assert client.get(texts(client.get(page), "//link/@href")[-1]).text == "h1 { color: red }"
+    (folder / "look.xsl").write_text(
+        '<html xsl:version="1.0" xmlns:xsl="http://www.w3.org/1999/XSL/Transform"><body><h1>'
+        """<xsl:value-of select="concat(//field[@name='owner']//item, ' ', //record/@path)"/></h1></body></html>""",
+        encoding="utf-8",
+    )
+    set_up(folder, stylesheet="look.xsl")
+    assert texts(client.get(page), "//h1") == ["Müller, Ann a.docx"]
+    assert "script-src" not in client.get(page).headers["content-security-policy"]
+
+
+def test_a_pdf_has_page_images_and_after_it_moves_its_text_and_a_notice(tmp_path):
+    pdf = Pdf().text(72, 80, "Delivery Note").text(72, 130, "Customer: Oak Farm").text(72, 170, "Driver: Gus")
+    (tmp_path / "in").mkdir()
+    (tmp_path / "in/a.pdf").write_bytes(pdf.text(72, 210, "Goods: 1").next_page().text(72, 80, "Overleaf").data())
+    folder = notes.gather(tmp_path, notes.TEMPLATE)
+    client, number = visitor(folder), id_of(folder, "a.pdf")
+    image = Image.open(io.BytesIO(client.get(texts(client.get(f"/review/{number}"), "//image/@href")[0]).content))
+    assert image.height == pytest.approx(1800, abs=1)
+    assert texts(client.get(f"/review/{number}/pages/2"), "//text") == ["Overleaf"]
+    assert [client.get(f"/review/{number}/{kind}/3").status_code for kind in ("pages", "images")] == [404, 404]
+    assert client.get(f"/records/{number}/original").headers["content-type"] == "application/pdf"
+
+    (tmp_path / "in/a.pdf").rename(tmp_path / "a.pdf")
+    for path in (f"/review/{number}", f"/records/{number}"):
+        assert texts(client.get(path), NOTICES)[0].startswith(
+            f"The source file is no longer at {tmp_path / 'in/a.pdf'}."
+        )
+    assert "Oak Farm" in texts(client.get(f"/review/{number}"), "//mark")
+    assert client.get(f"/records/{number}/original").status_code == 404
+    (tmp_path / "in/a.pdf").write_bytes(b"another file")
+    assert "has changed" in texts(client.get(f"/records/{number}"), NOTICES)[0]
+
+
+def test_document_text_is_never_markup(tmp_path):
+    bait = "</textarea>\"'><blink onblur=x>"
+    notes.write(tmp_path / "in/a.rtf", "Delivery Note", f"Customer: {bait}", "Driver: A", f"Goods {bait}: B")
+    folder = notes.gather(tmp_path, f"# {bait}\n{notes.TEMPLATE}")
+    collection(folder, [record(f"in/{bait}", bait, dc={"title": [bait], "creator": [bait]}, **{bait: value(bait)})])
+    client, number = visitor(folder), id_of(folder, "a.rtf")
+    pages = [client.get(path) for path in ("/", "/search", f"/search?q={bait}", "/templates/note", f"/review/{number}")]
+    links = {link for page in pages for link in texts(page, "//a/@href | //@data-load") if link.startswith("/")}
+    pages += [client.get(link) for link in links if not link.startswith("/download") and "/original" not in link]
+    assert len(pages) > 15
+    assert [page.url for page in pages if "<blink" in page.text or page.status_code >= 500] == []
+    answer = client.post("/api/preview", json={"record": number, "field": "customer", "text": bait[2:]})
+    assert "<blink" not in answer.json()["html"]
+
+
+def test_wrong_requests_get_a_reason_and_never_a_fault(tmp_path):
+    folder = notes.notes(tmp_path, 2)
+    client, number, chance = visitor(folder), id_of(folder, "0.rtf"), random.Random(1)
+    assert texts(client.get("/groups/note?page=9"), FILES) == []
+    assert '"size" is no sort here' in client.get("/groups/note?sort=size").text.replace("&#34;", '"')
+    paths = ["/", "/search", "/groups/note", "/groups/%00", "/download", "/review", f"/review/{number}", "/records/%ff"]
+    paths += [f"/review/{number}/pages/0", f"/review/{number}/images/1", "/templates/none", "/samples/note"]
+    names = ["q", "page", "sort", "order", "field", "state", "status", "group", "walk", "at"]
+    odd = ["", "-1", "0", "2", "²", "9" * 9, "9" * 5000, "nan", "\0", '"', "'", "note", "driver", "empty", "*", "all"]
+    for _ in range(300):
+        query = {name: chance.choice(odd) for name in chance.sample(names, 2)}
+        assert client.get(chance.choice(paths), params=query).status_code in (200, 400, 404)
+    edits = {
+        400: [("undo", b"\xff"), ("undo", b"[]"), ("preview", b'{"record": "%s", "field": "driver"}')],
+        404: [("burn", b"{}"), ("accept", b'{"record": "gone", "seen": ""}')],
+        409: [
+            ("accept", b'{"record": "%s", "seen": "other values"}'),
+            ("apply", b'{"proposal": "expired", "teach": true}'),
+            ("preview", b'{"record": "%s", "field": "driver", "spans": [[1, 999, 0, 1]]}'),
+            ("preview", b'{"record": "%s", "field": "", "text": "x"}'),
+            ("save-template", b'{"group": "../x", "text": ""}'),
+        ],
+        413: [("undo", b" " * 2**21)],
+        422: [("save-template", b'{"group": "note", "text": "["}')],
+    }
+    for status, requests in edits.items():
+        for action, body in requests:
+            content, kind = body.replace(b"%s", number.encode()), {"content-type": "application/json"}
+            response = client.post(f"/api/{action}", content=content, headers=kind)
+            assert (response.status_code, bool(response.json()["error"])) == (status, True), body[:80]
+
+
+def test_it_answers_and_takes_corrections_while_a_harvest_writes(tmp_path):
+    folder = notes.notes(tmp_path, 2)
+    client, number = visitor(folder), id_of(folder, "0.rtf")
+    with harvest_lock(folder), Store.open(folder) as store:
+        with store.transaction():
+            store.write([(record("in/new.rtf", "note", driver="Zed"), "Zed")])
+            for path in ("/", "/search?q=ann", "/oai?verb=ListSets", "/templates/note", f"/review/{number}"):
+                assert client.get(path).status_code == 200
+            assert texts(client.get("/groups/note?sort=driver"), FILES) == ["0.rtf", "1.rtf"]
+        assert texts(client.get("/groups/note?sort=driver&q=zed"), FILES) == ["new.rtf"]
+        store.delete([store.find("new.rtf").id])
+        proposal = client.post("/api/preview", json={"record": number, "field": "driver", "text": "Ann Lee"}).json()
+        answer = client.post("/api/apply", json={"proposal": proposal["proposal"], "teach": True}).json()
+        assert answer["message"] == 'Corrected "driver". The running harvest will bring the group up to date.'
+    assert notes.column(notes.gather(tmp_path), "driver") == ["Ann Lee", "Bob Ray"]

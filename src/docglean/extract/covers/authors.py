@@ -7,15 +7,18 @@ import re
 from docglean.extract.covers.guesses import SURE_ODDS, Guess, Scored, signs_of
 from docglean.extract.covers.lines import CoverLine, CoverPage, ranges_of
 from docglean.extract.covers.vocabulary import common_words, cues_of, words_of
-from docglean.extract.types import looks_like_organisation, split_names
+from docglean.extract.types import looks_like_organisation, name_likeness, split_names
+from docglean.extract.types.names import LIKELY
 from docglean.extract.types.words import words
 from docglean.text import fold
 
-LEAST_ODDS = -1.5
+LEAST_ODDS = -2.5
 """A page's likeliest byline counts from here; its other lines must be likelier than not."""
-LIKE_ITS_NEIGHBOUR = -2.5
+LIKE_ITS_NEIGHBOUR = -3.5
 """A name that is set just like an author beside it counts from here."""
-UNLIKE = 2.0
+NAMED_AS_OTHER = -2.0
+"""What a name loses beside or under a word such as "supervisor" or "director"."""
+UNLIKE = 1.5
 """A name in another size than the surest one counts from here."""
 BLOCK_LINES = 12
 """A closing block of authors is no longer than this."""
@@ -23,10 +26,10 @@ _LISTED = re.compile(r",| and | & |;")
 _PLAIN_NAME = re.compile(r"(?:[^\W\d_][\w'’.-]* ){1,3}[^\W\d_][\w'’-]+")
 _ASIDE = re.compile(r" ?(?:[“\"(<].*?[”\")>]|\S+@\S+)")
 _NO_NAME = {"by", "advisor", "client", "thesis", "degree", "kind", "rights", "section", "event", "version"}
-_NO_AUTHOR = {"advisor", "official", "client", "address", "earlier-degree"}
+_OTHERS = {"advisor", "official", "client"}
+_PARTS = {*_OTHERS, "thesis", "section"}
+_NO_AUTHOR = {*_OTHERS, "earlier-degree"}
 _GLUED = re.compile(r"[a-z]{3}[A-Z]")
-_SPECK = re.compile(r"(?<=[a-z]{3}) [A-Za-z0-9]$")
-_INITIAL_WITH_COLON = re.compile(r"(?<=\b[A-Z]):")
 _DEGREE = re.compile(r"[BM]\. ?(?:Arch|Sc|Eng|Tech|Phil|Ed)\b")
 _LATE_BY = re.compile(r"(?:\S+ ){1,7}by:? (?=[A-Z])")
 _MOST_CUE_WORDS = 4
@@ -82,10 +85,7 @@ def names_of(lines: list[CoverLine]) -> list[str]:
     """The people in bylines. Lines that are known to be bylines count even if their words are everyday ones."""
     rows: list[str] = []
     for before, line in zip([None, *lines], lines, strict=False):
-        text = max(line.text, line.byline, key=lambda text: len(split_names(text)))
-        if line.legibility < 1:
-            text = _INITIAL_WITH_COLON.sub(".", _SPECK.sub("", text))
-        text = _without_cue(text)
+        text = _without_cue(max(line.byline, line.text, key=lambda text: len(split_names(text))))
         if before and line.above is before and line.gap < 1 and _breaks_a_name(rows[-1], text):
             rows[-1] += ("" if rows[-1].endswith("-") else " ") + text
         else:
@@ -95,6 +95,9 @@ def names_of(lines: list[CoverLine]) -> list[str]:
 
 def _row_names(row: str) -> list[str]:
     """In a list of people, an item that only its everyday words keep from being a name is one too."""
+    person, bar, rest = row.partition(" | ")
+    if bar and name_likeness(rest) < name_likeness(person):
+        row = person  # the rest is a post or a firm
     names = split_names(row)
     items = [item.strip() for item in _LISTED.split(row) if item.strip()]
     if not names:
@@ -140,25 +143,41 @@ def _plain_name(text: str, *, known_forename: bool = False) -> list[str]:
 
 def _page_authors(scored: Scored) -> list[tuple[float, Guess]]:
     page = scored.page
-    ranked = [(odds + scored.trust, line) for odds, line in scored.ranked("author")]
-    named = [(odds, line) for odds, line in ranked if odds > -SURE_ODDS and _may_name(odds, line)]
-    if not named or (best := max(odds for odds, _ in named)) < LEAST_ODDS:
+    headings = page.headings()
+    named = {}
+    for odds, line in scored.ranked("author"):
+        heading = headings[line.at]
+        if odds > -SURE_ODDS and (scored.titled or heading == "by") and _may_name(odds, line):
+            is_other = heading in _OTHERS or bool(line.cues.inside & _OTHERS)
+            named[line] = odds + NAMED_AS_OTHER * is_other
+    if not named or (best := max(named.values())) < LEAST_ODDS:
         return []
-    surest = next(line for odds, line in named if odds == best)
-    lines = [line for odds, line in named if odds > min(best - 0.5, 0.0 if page.same_size(line, surest) else UNLIKE)]
-    for odds, line in named:
-        is_plain = line.name_likeness > 0.5 or (line.name_likeness and not page.scanned)
+    lines = _bylines(page, named)
+    if not (names := names_of(lines)):
+        return []
+    margin = min(odds if line in lines else -odds for line, odds in named.items())
+    text = "\n".join(line.text for line in lines)
+    guess = Guess(page, lines, ranges_of(lines), text, names, signs_of(margin, 0.0, page, lines))
+    return [(min(best, 4.0) - 0.3 * page.number - SURE_ODDS * _is_run_together(names), guess)]
+
+
+def _bylines(page: CoverPage, named: dict[CoverLine, float]) -> list[CoverLine]:
+    """The surest line, with the likely ones that no other part of the page parts from it."""
+    surest = max(named, key=named.__getitem__)
+    lines = [surest]
+    for line, odds in named.items():
+        first, last = sorted((line.at, surest.at))
+        is_parted = any(other.heading in _PARTS and other not in named for other in page.lines[first + 1 : last])
+        least = min(named[surest] - 0.2, 0.0 if page.same_size(line, surest) else UNLIKE)
+        if line is not surest and odds > least and not is_parted:
+            lines.append(line)
+    for line, odds in named.items():
+        is_plain = line.name_likeness > LIKELY or (line.name_likeness and not page.scanned)
         if odds > LIKE_ITS_NEIGHBOUR and line not in lines and is_plain and not line.cues.inside & _NO_AUTHOR:
             near = [other for other in lines if other.style == line.style and abs(other.at - line.at) == 1]
             if any(other.shares_row(line) or max(other, line, key=lambda one: one.at).gap < 1 for other in near):
                 lines.append(line)
-    lines.sort(key=lambda line: line.at)
-    if not (names := names_of(lines)):
-        return []
-    margin = min(odds if line in lines else -odds for odds, line in named)
-    text = "\n".join(line.text for line in lines)
-    guess = Guess(page, lines, ranges_of(lines), text, names, signs_of(margin, 0.0, page, lines))
-    return [(min(best, 4.0) + 2 * scored.trust - 0.3 * page.number - 9 * _is_run_together(names), guess)]
+    return sorted(lines, key=lambda line: line.at)
 
 
 def _is_run_together(names: list[str]) -> bool:
@@ -169,8 +188,9 @@ def _is_run_together(names: list[str]) -> bool:
 def _may_name(odds: float, line: CoverLine) -> bool:
     if (
         line.cues.whole & {"by", "link"}
+        or "kind" in line.cues.closing
         or _DEGREE.match(line.text)
         or ("earlier-degree" in line.cues.opening and (line.dates or line.is_organisation or len(line.words) < 3))
     ):
         return False
-    return bool(line.name_likeness or (odds > LEAST_ODDS and (names_of([line]) or len(line.words) == 1)))
+    return bool(line.name_likeness or (odds > LEAST_ODDS / 2 and (names_of([line]) or len(line.words) == 1)))

@@ -34,6 +34,7 @@ MOST_SCANS = 2
 """So many pages are read by OCR in search of a cover, besides the sheets before it."""
 SETTLED = 2.0
 """With such margins for title, authors and date, no further page is read."""
+OPENING_LETTERS = 80
 CLOSING_CONFIDENCE = 0.9
 ALTERNATIVE_CONFIDENCE = 0.8
 
@@ -120,10 +121,10 @@ class Cover:
             yield from (number for number in self.front_numbers if self.page(number).lines)
             return
         sheets: list[int] = []
-        found = scans = 0
+        first = found = scans = 0
         for number in self.front_numbers:
             glance = self.document.glance(number)
-            if locate.is_blank(glance) or (found and not locate.is_sparse(glance)):
+            if locate.is_blank(glance) or (found and not (locate.is_sparse(glance) or self._repeats(first, number))):
                 continue
             if glance.needs_ocr and (scans >= MOST_SCANS or (glance.looks_like_form and (found or glance.text))):
                 continue
@@ -132,7 +133,7 @@ class Cover:
             if kind == "sheet" and not found:
                 sheets.append(number)
             elif not kind and self.page(number).lines:
-                found, scans = found + 1, scans + glance.needs_ocr
+                first, found, scans = first or number, found + 1, scans + glance.needs_ocr
                 yield number
         # A repository's sheet repeats the title, and a stamp can make a cover look like a sheet.
         yield from (number for number in sheets if self.page(number).lines)
@@ -143,10 +144,14 @@ class Cover:
         read: list[Scored] = []
         for number in self.candidates():
             is_sheet = bool(read) and number < read[-1].page.number
-            if is_sheet and (title := best_title(read)) and title.signs[0] > 0:
+            if is_sheet and (title := best_title(read)) and title.signs[0] > 0 and best_authors(read):
                 break
-            read.append(self.scored(number, [] if is_sheet else [scored.page.number for scored in read]))
-            guesses = best_title(read), best_authors(read), best_date(read)
+            scored = self.scored(number, [] if is_sheet else [earlier.page.number for earlier in read])
+            # A sheet's dates and numbers are the repository's own.
+            read.append(scored.only("title", "title start", "title end", "author") if is_sheet else scored)
+            title = best_title(read)
+            rest = [scored.without(title.lines) for scored in read] if title else []
+            guesses = title, best_authors(rest), best_date(rest)
             if all(guess and guess.signs[0] > SETTLED for guess in guesses) and not self._may_be_translated(number):
                 break
         return read
@@ -183,6 +188,13 @@ class Cover:
     @cached_property
     def _flowing_fronts(self) -> list[list[Paragraph]]:
         return locate.flowing_fronts(self.document)
+
+    def _repeats(self, first: int, number: int) -> bool:
+        """Whether a page soon after the cover opens with one of its long lines, as a title page with an abstract does."""
+        if number > first + 2 or self.document.glance(number).needs_ocr:
+            return False
+        opening = self.known_letters(number)[:OPENING_LETTERS]
+        return any(len(line.key) > OPENING_LETTERS / 5 and line.key in opening for line in self.page(first).lines)
 
     def _may_be_translated(self, number: int) -> bool:
         """Whether the next page could be this one in another language."""

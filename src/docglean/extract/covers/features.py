@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from docglean.extract.covers.lines import CoverLine, CoverPage
+from docglean.extract.covers.lines import HEADINGS, CoverLine, CoverPage
 from docglean.extract.covers.numbers import find_numbers
 from docglean.extract.covers.vocabulary import common_words
 from docglean.extract.types.words import words as listed_words
@@ -25,9 +25,6 @@ _ANYWHERE = (
 _OPENING = ("by", "client", "thesis", "kind", "section", "title-label", "link", "version")
 _CLOSING = ("by", "advisor", "official", "kind", "link")
 _WHOLE = ("by", "kind", "section", "title-label")
-_HEADINGS = ("by", "advisor", "official", "client", "thesis", "section")
-"""The cues that govern the lines below them."""
-_HEADING_WORDS = 7
 _INITIAL = re.compile(r"\b[A-Z]\.")
 _POSTCODE = re.compile(r"[A-Za-z],? +\d{5}(?:-\d{4})?$")
 _RANGE = re.compile(r"\d{4} ?(?:[-–—/]|to|through) ?(?:\d{1,2} )?(?:\w+\.? )?(?:\d\d?,? )?\d{4}|\d{4}[-–]\d\d\b")
@@ -120,7 +117,7 @@ def _wording(line: CoverLine) -> Features:
         "link or mail": "@" in text or "www." in text or "://" in text,
         "copyright sign": "©" in text,
         "stamp": bool(dates) and bool(_STAMP.fullmatch(text)),
-        "postcode": digits > 4 and bool(_POSTCODE.search(text)),
+        "postcode": digits > 4 and not cues.inside & {"kind", "number"} and bool(_POSTCODE.search(text)),
         "year": precision == 4,
         "month": precision >= 7,
         "day": precision >= 10,
@@ -261,19 +258,13 @@ def _context(page: CoverPage, setting: Setting, scale: _Scale) -> list[Features]
                 "official two below": bool(second and second.cues.inside & {"official", "advisor"}),
                 "like line above": line.above is not None and line.name_likeness > 0 < line.above.name_likeness,
                 "near heading": 1 / (line.at - heading_at) if heading else 0.0,
-                **{f"under {cue}": heading == cue for cue in _HEADINGS},
-                **{f"after {cue}": cue in seen for cue in _HEADINGS},
+                **{f"under {cue}": heading == cue for cue in HEADINGS},
+                **{f"after {cue}": cue in seen for cue in HEADINGS},
             }
         )
         names_before += line.name_likeness > 0.5
         dates_before += any(len(date.iso) > 4 for date in line.dates)
-        if cue := _heading(line):
+        if cue := line.heading:
             heading, heading_at = cue, line.at
             seen.add(cue)
     return rows
-
-
-def _heading(line: CoverLine) -> str:
-    cues = line.cues
-    telling = cues.opening | cues.closing if len(line.words) <= _HEADING_WORDS else cues.closing & {"by"}
-    return next((cue for cue in _HEADINGS if cue in telling or (cue == "thesis" and cue in cues.inside)), "")

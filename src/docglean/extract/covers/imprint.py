@@ -6,12 +6,12 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from docglean.extract.covers.guesses import SURE_ODDS, Guess, Scored, signs_of
-from docglean.extract.covers.lines import CoverLine, CoverPage, joined, ranges_of
+from docglean.extract.covers.lines import CoverLine, CoverPage, Range, joined, ranges_of
 from docglean.extract.covers.numbers import find_numbers, number_text
 from docglean.extract.types import FoundDate, parse_date
 from docglean.text import letters
 
-LEAST_ODDS = -2.0
+LEAST_ODDS = -2.5
 LEAST_NUMBER_ODDS = -1.0
 MOST_NUMBERS = 3
 _PERIOD = -3.0
@@ -25,6 +25,14 @@ class _Dated(NamedTuple):
     page: CoverPage
     line: CoverLine
     found: FoundDate
+
+
+class _Numbered(NamedTuple):
+    odds: float
+    page: CoverPage
+    line: CoverLine
+    ranges: list[Range]
+    number: str
 
 
 def best_date(pages: list[Scored]) -> Guess | None:
@@ -65,20 +73,25 @@ def best_numbers(pages: list[Scored]) -> Guess | None:
     """Every likely number, once."""
     ranked = [(odds + s.trust, s.page, line) for s in pages for odds, line in s.ranked("identifier")]
     ranked.sort(key=lambda entry: -entry[0])
-    numbers: dict[str, str] = {}
-    taken = []
-    for odds, page, line in ranked:
-        for start, end in find_numbers(line) if odds >= LEAST_NUMBER_ODDS else ():
-            number = number_text(line.text[start:end])
-            if len(numbers) < MOST_NUMBERS and len(number) > 2 and not any(letters(number) in key for key in numbers):
-                numbers[letters(number)] = number
-                taken.append((odds, page, line, line.cut(start, end)))
+    found = [
+        _Numbered(odds, page, line, line.cut(start, end), number_text(line.text[start:end]))
+        for odds, page, line in ranked
+        if odds >= max(min(ranked[0][0], LEAST_NUMBER_ODDS), LEAST_ODDS)
+        for start, end in find_numbers(line)
+    ]
+    keys = [letters(entry.number) for entry in found]
+    # "No. 809" repeats "CL-TR-809".
+    taken = [
+        entry
+        for at, (entry, key) in enumerate(zip(found, keys, strict=True))
+        if len(key) > 1 and keys.index(key) == at and not any(key in other != key for other in keys)
+    ][:MOST_NUMBERS]
     if not taken:
         return None
-    lines, ranges = [entry[2] for entry in taken], [found for entry in taken for found in entry[3]]
-    page = taken[0][1]
-    signs = signs_of(taken[-1][0], float(len(taken) > 1), page, lines)
-    return Guess(page, lines, ranges, "\n".join(joined(entry[3]) for entry in taken), list(numbers.values()), signs)
+    lines, ranges = [entry.line for entry in taken], [part for entry in taken for part in entry.ranges]
+    text, page = "\n".join(joined(entry.ranges) for entry in taken), taken[0].page
+    signs = signs_of(taken[0].odds, float(len(taken) > 1), page, lines)
+    return Guess(page, lines, ranges, text, [entry.number for entry in taken], signs)
 
 
 def best_publisher(pages: list[Scored]) -> Guess | None:

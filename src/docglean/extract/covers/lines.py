@@ -26,11 +26,15 @@ TYPED_SPACE, TYPED_REACH = 1.9, 0.03
 """The widest space within a scanned line: in ems, or as a share of the page's width."""
 WIDE_SPACE = 1.9
 """Times the narrowest space of its line."""
+HEADINGS = ("by", "advisor", "official", "client", "thesis", "section")
+HEADING_WORDS = 7
 LONGEST_BYLINE = 30
 """Words. A longer line is prose."""
 
 _FLOW_WIDTH, _FLOW_HEIGHT, _FLOW_MARGIN, _FLOW_SIZE = 612.0, 792.0, 72.0, 11.0
 _CHARACTER_WIDTH, _LEADING, _PARAGRAPH_SPACE = 0.5, 1.2, 0.6
+_SPECKS = re.compile(r"^[\"'`·.,~-]+ ?|(?<=[a-zA-Z]{2}) ?['`·~]$|(?<=[a-z]{3}) [A-Za-z]$")
+_SMUDGED_STOP = re.compile(r"(?<=\b[A-Z])[:!;、](?= ?[A-Z])")
 _PIECE = re.compile(r"[^\t\n]+")
 _SPACES = re.compile(r"\S(?:.*\S)?")
 
@@ -83,7 +87,9 @@ class CoverLine:
 
     @cached_property
     def byline(self) -> str:
-        """The text with a semicolon where a wide space alone parts two names."""
+        """The text without a scan's specks, and with a semicolon where a wide space alone parts two names."""
+        if (clean := _SMUDGED_STOP.sub(".", _SPECKS.sub("", self.text))) != self.text:
+            return clean
         if not 3 < len(self.words) < 10 or "," in self.text:
             return self.text
         words = [(paragraph, word) for paragraph, start, end in self.ranges for word in paragraph.words(start, end)]
@@ -115,6 +121,13 @@ class CoverLine:
             return "upper"
         initials = [word[0] for word in self.text.split() if len(word) > 4 and word[0].isalpha()] or [self.text[0]]
         return "sentence" if any(initial.islower() for initial in initials) else "title"
+
+    @cached_property
+    def heading(self) -> str:
+        """The cue, such as "by", with which this line governs those below it; empty if it has none."""
+        cues = self.cues
+        telling = cues.opening | cues.closing if len(self.words) <= HEADING_WORDS else cues.closing & {"by"}
+        return next((cue for cue in HEADINGS if cue in telling or (cue == "thesis" and cue in cues.inside)), "")
 
     @property
     def middle(self) -> float:
@@ -157,6 +170,20 @@ class CoverPage:
     lines: list[CoverLine]
     scanned: bool = False
     flowing: bool = False
+
+    def headings(self) -> list[str]:
+        """For each line, the cue that opens it, or else that of a label above it with only names between."""
+        found: list[str] = []
+        for line in self.lines:
+            before = line.beside if line.beside and line.beside.heading else line.above
+            if line.heading in line.cues.opening or before is None:
+                found.append(line.heading if line.heading in line.cues.opening else "")
+            elif before.name_likeness or "@" in before.text:
+                found.append(found[before.at])
+            else:
+                is_label = before.text.endswith(":") or "by" in before.words[-1:] or "by" in before.cues.whole
+                found.append(before.heading if is_label else "")
+        return found
 
     def same_size(self, one: CoverLine, other: CoverLine) -> bool:
         sizes = one.style.size, other.style.size
@@ -265,6 +292,8 @@ def _mended(row: list[CoverLine], width: float) -> list[CoverLine]:
         last = mended[-1]
         sizes = line.style.size, last.style.size
         reach = max(TYPED_SPACE * max(sizes) / width, TYPED_REACH)
+        if min(len(last.words), len(line.words)) == 1 and last.style == line.style:
+            reach *= 1.6  # a lone word is seldom a column
         if line.left - last.right > reach or max(sizes) > 1.6 * min(sizes):
             mended.append(line)
             continue
@@ -280,7 +309,7 @@ def _rows(lines: list[CoverLine]) -> list[list[CoverLine]]:
     for line in sorted(lines, key=lambda line: line.top + line.bottom):
         if (
             rows
-            and rows[-1][0].shares_row(line)
+            and any(map(line.shares_row, rows[-1][:3]))
             and not any(other.left < line.middle < other.right for other in rows[-1])
         ):
             rows[-1].append(line)

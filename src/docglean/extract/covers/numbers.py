@@ -10,11 +10,12 @@ from docglean.extract.covers.vocabulary import cues_of, words_of
 _DASHES = str.maketrans("‐‑‒–—−", "------")
 _CODE = re.compile(
     r"(?:(?<![\w@.:/-])|(?<=No\.)|(?<=[a-z]{4})(?=\d{3}))(?!No\.|NO\.)"
-    r"(?:[A-Z][A-Za-z&]*(?: ?[-/] ?-?|\.))*[A-Za-z]{0,8}\d\w*(?:(?:[-/.,]|--(?=\d)| ?- )\w+)*"
+    r"(?:[A-Z][A-Za-z&]*(?: ?[-/] ?-?|\.))*[A-Za-z]{0,8}\d\w*(?:(?:[-/.,]|--(?=\d)| ?- | / (?=\d))\w+)*"
 )
 _LINK = re.compile(r"https?:|www\.|doi\.org|@")
 _BARE_LABEL = re.compile(r"(?:(?:report|document|publication|order|rapport|bericht|informe) )?(?:no|nr|number|n|id)")
 _OTHER_NUMBER = re.compile(r"(?i)(?:isbn|issn|doi|contract|grant|page|box)(?: no| number)?\W*$")
+_TELEPHONE = re.compile(r"\d{3}[.-]\d{3}[.-]\d{4}")
 _BEFORE_SERIES = re.compile(r"[|•·;(]|\d,? ")
 _SUFFIX = re.compile(r",? \(?(?:Rev(?:ision|\.)?|Part|Vol(?:ume|\.)?) ?\w{1,3}\b\)?", re.I)
 _ACRONYMS = re.compile(r"(?:\b[A-Z][A-Z/&-]{0,7} ){1,3}$")
@@ -32,7 +33,7 @@ def find_numbers(line: CoverLine) -> list[tuple[int, int]]:
         start, end = code.span()
         if any(date.start <= start < date.end for date in dates) or (found and start < found[-1][1]):
             continue
-        if _OTHER_NUMBER.search(text, 0, start):
+        if _OTHER_NUMBER.search(text, 0, start) or _TELEPHONE.fullmatch(code[0]):
             continue
         if suffix := _SUFFIX.match(text, end):
             end = suffix.end()

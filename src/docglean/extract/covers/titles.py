@@ -11,7 +11,7 @@ from typing import NamedTuple
 from docglean.extract.covers.guesses import Guess, Scored, signs_of
 from docglean.extract.covers.lines import CoverLine, CoverPage, Range, joined
 from docglean.extract.covers.vocabulary import common_words, in_other_languages, label_end
-from docglean.text import fold, letters
+from docglean.text import fold, letters, squeeze
 
 MOST_LINES = 10
 LEAST_ODDS = -4.5
@@ -20,13 +20,16 @@ NO_TITLE = -5.0
 """The score of finding no title."""
 LINE_BONUS = 0.5
 """Added to each line's odds, since a title is more often cut short than run on."""
-RIVAL = 0.5
+RIVAL = 1.0
+EDITION_WORDS = 5
+LATER_PAGE = -1.5
 EDGE_WEIGHT = 1.3
 """What the odds of starting and ending a title count for, beside those of being part of one."""
 SKIPPED_LINE, SKIPPED_ASIDE = -4.0, -0.5
 """The cost of passing over a line between two of the title's, and over one beside them."""
 _NOTE_MARKS = "*∗†‡§¹² "
-_FORM_LABEL = re.compile(r"(?:TITLE[ ._]+(?=[A-Z][a-z]+ )|Title[ ._]+(?=[A-Z]{2}))(?![IVX]+\b)")
+_FORM_LABEL = re.compile(r"(?:TITLE[ ._]+(?=[A-Z][a-z])|Title[ ._]+(?=[A-Z]))(?![IVX]+\b)")
+_DOTTED_LINE = re.compile(r"\.\.+")
 
 
 class _Span(NamedTuple):
@@ -40,6 +43,7 @@ def best_title(pages: list[Scored]) -> Guess | None:
     by_text: dict[str, list[_Span]] = {}
     for scored in pages:
         for span in _spans(scored):
+            span = span if scored is pages[0] else span._replace(score=span.score + LATER_PAGE)
             by_text.setdefault(letters(joined(_ranges(span.lines))), []).append(span)
     weights = {text: sum(math.exp(span.score) for span in spans) for text, spans in by_text.items() if text}
     best = max(weights, key=weights.__getitem__, default=None)
@@ -64,7 +68,8 @@ def title_text(page: CoverPage, lines: list[CoverLine]) -> str:
 
 
 def _without_specks(text: str) -> str:
-    """In an English title, the accent on an everyday word is dirt on the page."""
+    """Dots are a form's ruling; and in an English title, the accent on an everyday word is dirt on the page."""
+    text = squeeze(_DOTTED_LINE.sub(" ", text))
     if text.isascii() or in_other_languages(text, "the"):
         return text
     return " ".join(_plain(word) if letters(word) in common_words() else word for word in text.split())
@@ -88,30 +93,37 @@ def _ranges(lines: list[CoverLine]) -> list[Range]:
 def _own_ranges(line: CoverLine, *, first: bool) -> list[Range]:
     """The line without a label before it or a note's mark behind it."""
     start = label_end(line.text, "title-label") if first else 0
-    if first and (word := _FORM_LABEL.match(line.text)):
+    if first and line.legibility < 1 and (word := _FORM_LABEL.match(line.text)):
         start = word.end()
     return line.cut(start, len(line.text.rstrip(_NOTE_MARKS)))
 
 
 def _spans(scored: Scored) -> Iterator[_Span]:
-    """Each run of lines, scored by its lines' odds and by the chances that it starts, goes on and ends where it does."""
+    """Each run of lines, scored by its lines' odds and the chances that it starts, goes on and ends as it does."""
     odds, lines = scored.odds, scored.page.lines
     starts, ends = odds["title start"], odds["title end"]
     # A line has one role, so what speaks for another speaks against the title.
     rivals = map(max, odds["author"], odds["date"], odds["identifier"], odds["publisher"])
     inside = [own + LINE_BONUS - RIVAL * max(rival, 0) for own, rival in zip(odds["title"], rivals, strict=True)]
     for first in lines:
-        if inside[first.at] < LEAST_ODDS:
+        if inside[first.at] < LEAST_ODDS or (first.text.islower() and "link" in first.cues.whole):
             continue
         score, taken = _log_chance(starts[first.at]), list[CoverLine]()
         for line in lines[first.at : first.at + MOST_LINES]:
             gain = inside[line.at] + (_log_chance(-starts[line.at]) + _log_chance(-ends[taken[-1].at]) if taken else 0)
-            if inside[line.at] >= LEAST_ODDS:
+            if inside[line.at] >= LEAST_ODDS and (line is first or _may_end(line)):
                 yield _Span(score + gain + _log_chance(ends[line.at]), scored.page, [*taken, line])
             skipping = SKIPPED_LINE if line.overlaps(first) and len(line.key) > 3 else SKIPPED_ASIDE
             if line is first or gain > skipping:
                 taken.append(line)
             score += gain if line is first else max(gain, skipping)
+
+
+def _may_end(line: CoverLine) -> bool:
+    """An edition statement is no part of a title, and a tiny word on its own is a "by", however it was misread."""
+    is_numbered = "numbered-edition" in line.cues.opening and (not line.key.isalpha() or len(line.words) == 1)
+    is_edition = len(line.words) <= EDITION_WORDS and (is_numbered or "edition" in line.cues.closing)
+    return not is_edition and not (len(line.key) < 3 and line.text.islower())
 
 
 def _log_chance(odds: float) -> float:

@@ -111,7 +111,7 @@ def _starts(name: str, runs: list[list[CoverLine]], has_title: bool) -> Iterator
     if name == "title":
         yield Condition(largest="top-half")
         yield Condition(largest="page")
-    if own := _usual_text(list(firsts)):
+    if name != "authors" and (own := _usual_text(list(firsts))):
         yield Condition(begins=[own])
     if before := _usual_text([line.above for line in firsts]):
         yield Condition(previous=Condition(begins=[before]))
@@ -129,8 +129,10 @@ def _starts(name: str, runs: list[list[CoverLine]], has_title: bool) -> Iterator
 
 
 def _lead(line: CoverLine) -> str:
-    """The line's text up to its first number."""
-    return squeeze(_BEFORE_NUMBER.findall(line.text)[0]).strip(" :,-–—/(")
+    """The line's text up to its first date or number."""
+    return squeeze(_BEFORE_NUMBER.findall(line.text[: line.dates[0].start if line.dates else None])[0]).strip(
+        " :,-–—/("
+    )
 
 
 def _usual_text(lines: list[CoverLine | None]) -> str:

@@ -105,7 +105,8 @@ def read_groups(db: sqlite3.Connection) -> list[Group]:
 def _columns(db: sqlite3.Connection, group: str) -> list[Column]:
     """A group's columns in the order of the domain model, of its template, and then of the records."""
     written = db.execute(
-        "SELECT value FROM meta WHERE key = 'domain' AND value != '' UNION ALL SELECT parsed FROM templates WHERE name = ?",
+        "SELECT value FROM meta WHERE key = 'domain' AND value != ''"
+        " UNION ALL SELECT parsed FROM templates WHERE name = ?",
         (group,),
     )
     names = dict.fromkeys(name for (data,) in written for name in msgspec.json.decode(data, type=_FieldNames).fields)

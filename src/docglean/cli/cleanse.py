@@ -1,0 +1,31 @@
+"""`docglean cleanse`."""
+
+from contextlib import closing
+
+import click
+
+from docglean.cli.progress import ProgressBar
+
+
+@click.command("cleanse")
+@click.argument("collection")
+@click.option("--into", metavar="NEW", help="The release: a new or empty folder.")
+@click.option(
+    "--rules", type=click.Path(exists=True, dir_okay=False), help="A YAML file, or a CSV or XLSX list of terms."
+)
+@click.option("--dry-run", is_flag=True, help="Write only the report of what would be replaced.")
+@click.option("--workers", type=click.IntRange(0), metavar="N", help="How many processes. By default, one to a core.")
+def command(collection: str, into: str | None, rules: str | None, dry_run: bool, workers: int | None) -> None:
+    """Make a copy of COLLECTION and its documents without names and other sensitive text.
+
+    People, e-mail addresses, telephone, bank and card numbers and national identifiers become tokens. The key and a
+    report of each replacement stay in COLLECTION. Read that report before you hand the release over.
+    """
+    from docglean.operations.cleanse import cleanse
+    from docglean.publish.values import printable
+
+    with closing(ProgressBar()) as progress:
+        done = cleanse(collection, into, rules=rules, dry_run=dry_run, workers=workers, progress=progress)
+    click.echo(printable(done.summary()), err=True)
+    if done.report.left_out:
+        raise SystemExit(1)

@@ -1,0 +1,138 @@
+"""Cleansing: a new collection that is safe to hand over."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from docglean.errors import CollectionError, DocgleanError
+from docglean.operations.choice import Place, snapshot
+from docglean.redact.report import Report
+from docglean.redact.rules import Rules, load_rules
+from docglean.run.executors import open_executor
+from docglean.text import slug
+
+PRIVATE_FOLDER = "cleansing"
+_LEAKS_SHOWN = 5
+
+
+class LeakError(DocgleanError):
+    """The last pass found removed text in a release, which was therefore not made."""
+
+
+class Cleansing(Struct):
+    """What `cleanse` did."""
+
+    folder: Path | None
+    """The release; None after a dry run."""
+    report: Report
+    report_path: Path
+    """The report that shows each replacement. It lies in the original collection, beside the key."""
+
+    def summary(self) -> str:
+        report = self.report
+        count, doubts = len(report.files) - len(report.left_out), {n for f in report.files for n in f.names_left}
+        done = f"cleansed into {self.folder}" if self.folder else "would be cleansed"
+        lines = [f"{count:,} document{'s' * (count != 1)} {done}, {len(report.left_out):,} left out"]
+        for title, counts in (("Replaced", report.counts), ("Not inspected, so omitted", report.omitted)):
+            lines += [f"  {title}: {', '.join(f'{name} ({n:,})' for name, n in counts.items())}"] if counts else []
+        lines += [f"  Left out: {file.path}: {file.left_out}" for file in report.left_out]
+        left = f"the {len(doubts):,} likely names that were left" if len(doubts) > 1 else "the replacements"
+        return "\n".join([*lines, f"Check {left}: {self.report_path}"])
+
+
+def cleanse(
+    collection: Place,
+    into: Place | None = None,
+    *,
+    rules: Place | None = None,
+    dry_run: bool = False,
+    workers: int | None = None,
+    progress: Callable[[str, int, int], None] | None = None,
+) -> Cleansing:
+    """Make a new collection without people's names, contact details, account numbers and what `rules` add.
+
+    The key and a report of each replacement stay in the collection's `cleansing` folder. `dry_run` writes only the report.
+    """
+    from docglean.operations.cleanse.release import Release
+
+    with snapshot(collection) as store:
+        names = {column.name for group in store.groups() for column in group.columns}
+        chosen = load_rules(Path(rules), names) if rules else Rules()
+        target = None if dry_run else _checked_target(into, store.folder)
+        private = store.folder / PRIVATE_FOLDER
+        with _scratch(private) as scratch, closing(open_executor(workers, None)) as executor:
+            release = Release(store, chosen, executor, scratch, progress or (lambda *_: None))
+            if target is None:
+                report = release.write(None)
+                return Cleansing(None, report, report.write(_made(private / "dry-run"), private=True))
+            with _scratch(target.parent) as holder:
+                building = holder / "release"
+                report = release.write(building)
+                _refuse_leaks(release.inspect(building), target)
+                kept = _made(private / f"{slug(target.name)[:60]}-{datetime.now(UTC):%Y%m%d-%H%M%S-%f}")
+                (kept / "key.json").write_bytes(msgspec.json.format(msgspec.json.encode(_key(report)), indent=1))
+                path = report.write(kept, private=True)
+                if target.is_dir():
+                    target.rmdir()
+                building.rename(target)
+            return Cleansing(target, report, path)
+
+
+def _checked_target(into: Place | None, collection: Path) -> Path:
+    if into is None:
+        raise DocgleanError("say where the release goes with --into NEW, or ask for a --dry-run")
+    target = Path(into).resolve()
+    if target.is_relative_to(collection.resolve()):
+        raise CollectionError(f"{into} lies in the collection, which keeps the originals; choose a folder outside it")
+    if target.exists() and (not target.is_dir() or any(target.iterdir())):
+        raise CollectionError(f"{into} exists already; a release needs a new or empty folder")
+    return target
+
+
+def _made(folder: Path) -> Path:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise CollectionError(f"{folder}: cannot be made ({error.strerror})") from error
+    return folder
+
+
+@contextmanager
+def _scratch(parent: Path) -> Iterator[Path]:
+    """A hidden folder that only its owner can open, gone when the work ends in whatever way."""
+    try:
+        folder = Path(tempfile.mkdtemp(prefix=".cleansing-", dir=_made(parent)))
+        try:
+            yield folder
+        finally:
+            shutil.rmtree(folder, ignore_errors=True)
+    except OSError as error:
+        raise CollectionError(f"{os.fspath(error.filename or parent)}: cannot be written ({error.strerror})") from error
+
+
+def _refuse_leaks(leaks: list[tuple[str, str]], target: Path) -> None:
+    if leaks:
+        shown = "; ".join(f'"{text}" in {place}' for place, text in list(dict.fromkeys(leaks))[:_LEAKS_SHOWN])
+        raise LeakError(
+            f"{target} was not made, since the last pass still found {shown}; if such text may stay, "
+            'list it under "keep" in a rules file, and otherwise harvest without the file'
+        )
+
+
+def _key(report: Report) -> dict[str, dict[str, list[str]] | dict[str, str]]:
+    """What each replacement stands for, and each file's old path."""
+    originals: dict[str, dict[str, None]] = {}
+    for file in report.files:
+        for each in file.replacements:
+            originals.setdefault(each.replacement, {})[each.text] = None
+    paths = {file.new_path: file.path for file in report.files if file.new_path}
+    return {"tokens": {token: list(texts) for token, texts in sorted(originals.items())}, "paths": paths}

@@ -1,0 +1,210 @@
+"""The steps of a release: survey every file, write the cleansed collection, and inspect it."""
+
+from __future__ import annotations
+
+import secrets
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path, PurePosixPath
+from typing import TypeVar
+
+import msgspec
+
+from docglean.operations.cleanse import tasks
+from docglean.operations.cleanse.tasks import Cleansed, CopyJob, InspectionJob, Source, SurveyJob
+from docglean.record import Record
+from docglean.redact import report as reporting
+from docglean.redact.editor import Cleanser, edited
+from docglean.redact.fields import Columns, new_text, removed_values
+from docglean.redact.finder import Context, Finder, Literal
+from docglean.redact.identifiers import Identifier
+from docglean.redact.key import Key
+from docglean.redact.last_pass import Inspector
+from docglean.redact.people import Name, parse_name
+from docglean.redact.records import cleansed_template
+from docglean.redact.report import FileReport, Report
+from docglean.redact.roster import Roster, scope_of
+from docglean.redact.rules import Fields, Rules
+from docglean.redact.survey import Survey
+from docglean.redact.tokens import key_of
+from docglean.redact.vocabulary import Usage
+from docglean.run.batches import run_jobs
+from docglean.run.executors import Executor, Limits, LostError
+from docglean.store import Store, database, settings
+from docglean.templates.files import dump_template
+
+Job = TypeVar("Job")
+Result = TypeVar("Result")
+
+_TIME_FACTOR = 10
+"""Cleansing reads every page of a file, where a harvest reads a few."""
+
+
+class Release:
+    """One cleansing of a collection. Making it surveys the files."""
+
+    def __init__(
+        self, store: Store, rules: Rules, executor: Executor, scratch: Path, progress: Callable[[str, int, int], None]
+    ) -> None:
+        self._store, self._rules, self._executor = store, rules, executor
+        self._scratch, self._progress = scratch, progress
+        self._limits = Limits(_TIME_FACTOR * store.settings.seconds_per_file, store.settings.megabytes_per_worker)
+        self._key = Key()
+        self._reports: list[FileReport] = []
+        self._contexts: dict[str, Context] = {}
+        """By the ids of the old records, and of the new."""
+        self._copies: dict[Path, Record] = {}
+        self._doubts: dict[str, set[str]] = {}
+        self._finder = self._survey()
+
+    def _run(
+        self, step: str, function: Callable[[Job], Result], jobs: Iterable[Job], count: int
+    ) -> Iterator[tuple[Job, Result | LostError]]:
+        self._progress(step, 0, count)
+        try:
+            for done, finished in enumerate(run_jobs(self._executor, self._limits, function, jobs, count), 1):
+                yield finished
+                self._progress(step, done, count)
+        finally:
+            tasks.forget_shared()
+
+    def _source(self, record: Record) -> Source:
+        store = self._store
+        return Source(store.folder, store.location(record.id) or "", store.digest(record.id), record)
+
+    def _leave_out(self, record: Record, reason: object) -> None:
+        self._reports.append(FileReport(record.path, left_out=str(reason)))
+
+    def _survey(self) -> Finder:
+        store, rules = self._store, self._rules
+        shared = tasks.share(rules, self._scratch / "rules")
+        usage, surveys = Usage(), dict[str, Survey]()
+        jobs = (SurveyJob(self._source(record), shared) for record in store.records())
+        for job, found in self._run("Looking for names", tasks.survey_file, jobs, store.count()):
+            record = job.source.record
+            if record.error or not isinstance(found, Survey):
+                self._leave_out(record, record.error.message if record.error else found)
+            else:
+                usage.add(found.usage)
+                found.usage = usage
+                surveys[record.id] = found
+        # The people in the fields of a file that is left out are still hidden in the others.
+        in_fields = self._people_in_fields(usage)
+        listed = set(filter(None, map(parse_name, rules.people)))
+        labelled = listed.union(*in_fields.values(), *(found.labelled for found in surveys.values()))
+        in_prose = set[Name]().union(*(found.in_prose for found in surveys.values()))
+        kept = set(map(key_of, rules.keep))
+        labelled, in_prose = ({n for n in names if key_of(str(n)) not in kept} for names in (labelled, in_prose))
+        roster = Roster(labelled, in_prose, usage, self._key)
+        for record_id, found in surveys.items():
+            names = found.labelled | found.in_prose | in_fields.get(record_id, set()) | listed
+            self._contexts[record_id] = Context(scope_of(roster, names, found.scanned), {})
+            self._doubts[record_id] = {doubt for doubt in found.doubts if key_of(doubt) not in kept}
+        numbers = set[Identifier]().union(*(found.numbers for found in surveys.values()))
+        return Finder(rules, roster, numbers, self._removed_values(), self._key)
+
+    def _people_in_fields(self, usage: Usage) -> dict[str, set[Name]]:
+        if "people" not in self._rules.builtin:
+            return {}
+        columns = Columns(usage)
+        for record in self._store.records():
+            columns.count(record)
+        return {record.id: columns.people(record) for record in self._store.records()}
+
+    def _removed_values(self) -> dict[str, Literal]:
+        """Those that are hidden everywhere. The others go into their own documents' contexts."""
+        everywhere: dict[str, Literal] = {}
+        for record in self._store.records() if self._rules.fields else ():
+            for phrase, literal, is_telling in removed_values(record, self._rules.fields or Fields(), self._key):
+                (everywhere if is_telling else self._contexts.get(record.id, Context()).values)[phrase] = literal
+        return everywhere
+
+    def _cleansed(self, draw: bool) -> Iterator[tuple[Cleansed, Context]]:
+        shared = tasks.share(self._finder, self._scratch / "finder")
+        fields = self._rules.fields or Fields()
+
+        def job_of(record: Record) -> CopyJob:
+            replaced = {name: value for name, value in record.fields.items() if name in fields.replace}
+            texts = {name: new_text(name, value, fields, self._key) for name, value in replaced.items()}
+            return CopyJob(
+                self._source(record), shared, self._contexts[record.id], texts, self._doubts[record.id], draw
+            )
+
+        jobs = (job_of(record) for record in self._store.records() if record.id in self._doubts)
+        taken: set[str] = set()
+        for job, done in self._run("Cleansing", tasks.cleanse_file, jobs, len(self._doubts)):
+            if isinstance(done, Cleansed):
+                done.record.path = done.report.new_path = _free_path(done.record.path, taken)
+                self._reports.append(done.report)
+                yield done, job.context
+            else:
+                self._leave_out(job.source.record, done)
+
+    def write(self, folder: Path | None) -> Report:
+        """Make the cleansed collection in a folder, or without one just find what it would replace."""
+        if folder is None:
+            for _ in self._cleansed(draw=False):
+                pass
+            return Report.of(self._reports)
+        with Store.create(folder, cleansed=True) as new:
+            with new.transaction():
+                self._write_templates(new)
+                for done, context in self._cleansed(draw=True):
+                    # An id that followed from the path would let anyone test a guess at the old one.
+                    done.record.id = secrets.token_hex(8)
+                    new.write([(done.record, done.text)])
+                    new.add_copy(done.record, done.data)
+                    self._contexts[done.record.id] = context
+                    self._copies[Path(new.location(done.record.id) or "")] = Record(
+                        id=done.record.id, path=done.record.path
+                    )
+            new.db.execute("VACUUM")
+        report = Report.of(self._reports)
+        cleanser = Cleanser(self._finder, Context())
+        report.for_release(lambda rule: edited(cleanser, rule)).write(folder, private=False)
+        return report
+
+    def _write_templates(self, new: Store) -> None:
+        for template in self._store.templates.load():
+            cleansed = cleansed_template(template, self._finder, Context())
+            new.templates.write(new.templates.free_path(cleansed.name), dump_template(cleansed, ""))
+        new.templates.take_changes()
+
+    def inspect(self, folder: Path) -> list[tuple[str, str]]:
+        """The last pass. Returns each place that holds something that was removed, with that."""
+        rules = {rule.name or f"pattern {number}" for number, rule in enumerate(self._rules.patterns, 1)}
+        matched = frozenset(each.text for file in self._reports for each in file.replacements if each.rule in rules)
+        leaks: list[tuple[str, str]] = []
+        for path in sorted(folder.rglob("*")):
+            if path.is_file() and path not in self._copies:
+                inspector = Inspector(self._finder, Context(), matched)
+                self._inspect_file(path, path.relative_to(folder).as_posix(), inspector)
+                leaks += [(path.name, text) for text in inspector.found]
+        shared = tasks.share((self._finder, matched), self._scratch / "inspection")
+        jobs = (InspectionJob(path, shared, self._contexts[record.id]) for path, record in self._copies.items())
+        for job, found in self._run("Checking the release", tasks.inspect_copy, jobs, len(self._copies)):
+            leaks += [
+                (self._copies[job.path].path, text) for text in (found if isinstance(found, list) else [str(found)])
+            ]
+        return leaks
+
+    def _inspect_file(self, path: Path, name: str, inspector: Inspector) -> None:
+        if name == database.FILE_NAME:
+            inspector.read_database(path, lambda record_id: self._contexts.get(record_id, Context()))
+        elif name.startswith("templates/"):
+            inspector.read_template(path)
+        elif name == f"{reporting.NAME}.json":  # the page is drawn from the same data
+            report = msgspec.json.decode(path.read_bytes(), type=Report)
+            inspector.read_data([file.path for file in report.files if not file.left_out])
+            inspector.read_data([file.replacements or file.names_left for file in report.files])
+        elif name != f"{reporting.NAME}.html" and path.read_bytes() != settings.DEFAULT_TEXT.encode():
+            inspector.found.append("a file that does not belong there")
+
+
+def _free_path(path: str, taken: set[str]) -> str:
+    """Two files may come to one name, as a.doc and a.docx do."""
+    old, number = PurePosixPath(path), 1
+    while path in taken:
+        number += 1
+        path = str(old.with_stem(f"{old.stem} ({number})"))
+    taken.add(path)
+    return path

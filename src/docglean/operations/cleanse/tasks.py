@@ -1,0 +1,147 @@
+"""What a worker does with one file: survey it, copy it, or inspect its copy."""
+
+from __future__ import annotations
+
+import pickle
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import lru_cache
+from pathlib import Path, PurePosixPath
+from typing import TypeVar
+
+from msgspec import Struct
+
+from docglean.document import Document
+from docglean.errors import ReadError
+from docglean.record import Record
+from docglean.redact.copies.making import make_copy
+from docglean.redact.editor import Cleanser
+from docglean.redact.finder import Context, Finder
+from docglean.redact.last_pass import Inspector
+from docglean.redact.records import cleansed_record, move_evidence
+from docglean.redact.report import FileReport
+from docglean.redact.rules import Rules
+from docglean.redact.survey import Survey, survey
+from docglean.store.cache import DocumentCache
+from docglean.store.originals import read_unchanged
+
+T = TypeVar("T")
+
+
+class Source(Struct):
+    """A record with the way to its file."""
+
+    collection: Path
+    location: str
+    digest: str
+    record: Record
+
+    @contextmanager
+    def opened(self) -> Iterator[tuple[bytes, Document]]:
+        data = read_unchanged(self.location, self.digest)
+        with DocumentCache(self.collection).opened(self.digest, lambda: data) as document:
+            yield data, document
+
+
+class SurveyJob(Struct):
+    source: Source
+    shared: Path
+    """The file that holds the rules."""
+
+
+class CopyJob(Struct):
+    source: Source
+    shared: Path
+    """The file that holds the finder."""
+    context: Context
+    new_texts: dict[str, str]
+    doubts: set[str]
+    draw: bool
+
+
+class Cleansed(Struct):
+    record: Record
+    text: str
+    data: bytes
+    report: FileReport
+
+
+class InspectionJob(Struct):
+    path: Path
+    shared: Path
+    """The file that holds the finder and what the patterns matched."""
+    context: Context
+
+
+def share(value: object, path: Path) -> Path:
+    """Leave what all jobs need where each worker loads it once."""
+    path.write_bytes(pickle.dumps(value))
+    return path
+
+
+@lru_cache(maxsize=1)
+def _shared(path: Path) -> object:
+    return pickle.loads(path.read_bytes())
+
+
+def forget_shared() -> None:
+    _shared.cache_clear()
+
+
+def _load(path: Path, kind: type[T]) -> T:
+    value = _shared(path)
+    assert isinstance(value, kind)
+    return value
+
+
+def _or_reason(work: Callable[[], T]) -> T | str:
+    try:
+        return work()
+    except ReadError as error:
+        return error.message
+    except Exception as error:  # one file never stops a run, and one that is not understood is not released
+        return f"cleansing it failed ({type(error).__name__}: {error})"
+
+
+def survey_file(job: SurveyJob) -> Survey | str:
+    """What the file names, or why it is left out."""
+
+    def work() -> Survey:
+        record = job.source.record
+        values = [f"{value.label}: {value.text}" for value in record.fields.values() if value.corrected]
+        with job.source.opened() as (data, document):
+            return survey(data, document, [*values, record.path], _load(job.shared, Rules))
+
+    return _or_reason(work)
+
+
+def cleanse_file(job: CopyJob) -> Cleansed | str:
+    """The file's copy and record, or why it is left out."""
+    return _or_reason(lambda: _cleansed(job))
+
+
+def _cleansed(job: CopyJob) -> Cleansed:
+    finder = _load(job.shared, Finder)
+    in_document, in_record = Cleanser(finder, job.context), Cleanser(finder, job.context)
+    record = cleansed_record(job.source.record, in_record, job.new_texts)
+    with job.source.opened() as (data, document):
+        copy = make_copy(data, document, in_document, draw=job.draw)
+        move_evidence(record.fields.values(), document, copy.document, in_document)
+    suffix = PurePosixPath(job.source.record.path).suffix
+    record.path = record.path.removesuffix(suffix) + copy.suffix(suffix)
+    report = FileReport(
+        job.source.record.path, in_document.counts(), in_record.counts(), dict(copy.omitted), copy.is_anew
+    )
+    shown = {(each.text, each.replacement) for each in in_document.replacements}
+    only_in_record = [each for each in in_record.replacements if (each.text, each.replacement) not in shown]
+    report.replacements = in_document.replacements + only_in_record
+    report.names_left = sorted(doubt for doubt in job.doubts if doubt in copy.text)
+    return Cleansed(record, copy.text, copy.data, report)
+
+
+def inspect_copy(job: InspectionJob) -> list[str]:
+    """What is in a copy that must not be."""
+    finder, matched = _load(job.shared, tuple)
+    inspector = Inspector(finder, job.context, matched)
+    reason = _or_reason(lambda: inspector.read_copy(job.path.read_bytes()))
+    return [reason] if reason else inspector.found

@@ -1,0 +1,1 @@
+"""Finding sensitive text, and replacing it in values and in files."""

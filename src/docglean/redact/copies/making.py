@@ -1,0 +1,75 @@
+"""One document's cleansed copy, by the way that its format allows."""
+
+from __future__ import annotations
+
+from collections import Counter
+
+from msgspec import Struct
+
+from docglean import readers
+from docglean.document import Document
+from docglean.errors import ReadError
+from docglean.readers.formats import signature
+from docglean.redact.copies.docx import open_docx
+from docglean.redact.copies.odt import open_odt
+from docglean.redact.copies.parts import PICTURE, NotEditableError, Parts
+from docglean.redact.editor import Cleanser, edited
+
+_SUFFIXES = {"docx": (".docx", ".docm", ".dotx", ".dotm"), "odt": (".odt",), "pdf": (".pdf",)}
+
+
+class Copy(Struct):
+    data: bytes
+    format: str
+    text: str
+    omitted: Counter[str]
+    document: Document | None = None
+    """A flowing copy as it is read."""
+    is_anew: bool = False
+
+    def suffix(self, old: str) -> str:
+        """The ending of the copy's name, given the original's."""
+        return old if old.lower() in _SUFFIXES[self.format] and not self.is_anew else _SUFFIXES[self.format][0]
+
+
+def editable_parts(data: bytes, format: str, keep_pictures: bool = False) -> Parts | None:
+    """The parts of a document that can be cleansed in its own format."""
+    if signature(data) != "zip":
+        return None
+    try:
+        return (open_odt if format == "odt" else open_docx)(data, keep_pictures)
+    except (NotEditableError, ReadError):  # a damaged part that the reader never needed
+        return None
+
+
+def make_copy(data: bytes, document: Document, cleanser: Cleanser, *, draw: bool = True) -> Copy:
+    """Without `draw`, a paged document's replacements are found but no copy is made. Raises ReadError."""
+    if document.paged:
+        from docglean.redact.copies.paged import page_texts, paged_copy
+
+        if not draw:
+            return Copy(b"", "pdf", "\n".join(text.text for text in page_texts(document, cleanser)), Counter())
+        made, text, omitted = paged_copy(data, document, cleanser)
+        return Copy(made, "pdf", text, omitted)
+    parts = editable_parts(data, document.content.format, cleanser.finder.rules.pictures == "keep")
+    if parts and (copy := _edited(parts, document.content.format, cleanser)):
+        return copy
+    from docglean.redact.copies.anew import published_anew
+
+    cleanser.replacements.clear()
+    if (copy := _edited(open_docx(published_anew(document), False), "docx", cleanser)) is None:
+        raise ReadError("unsupported", "sensitive text is still there after its copy was cleansed")
+    pictures = sum(paragraph.kind == "picture" for paragraph in document.page(1).paragraphs())
+    copy.omitted, copy.is_anew = +Counter({PICTURE: pictures}), True
+    return copy
+
+
+def _edited(parts: Parts, format: str, cleanser: Cleanser) -> Copy | None:
+    """None if a reader still sees a name, as when text that a style hides stands in the middle of one."""
+    parts.edit(cleanser)
+    data = parts.zipped()
+    document = readers.read(data)
+    text = document.text()
+    if any(cleanser.leaks(paragraph.text) for paragraph in document.page(1).paragraphs()):
+        return None
+    return Copy(data, format, edited(cleanser.quiet(), text), parts.omitted, document)

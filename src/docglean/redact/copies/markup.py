@@ -1,0 +1,123 @@
+"""The text of an XML part, wherever it stands: in runs, in other elements and in attributes."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from docglean.publish.values import clean
+from docglean.readers.package import Element, local_name
+from docglean.redact.editor import Editor, Role, edited
+from docglean.redact.finder import replaced_in_pieces
+
+PLAIN, INSERTED, DELETED, HIDDEN = "plain", "inserted", "deleted", "hidden"
+NO_LINK = "about:blank"
+
+_VIEWS = ({PLAIN, INSERTED}, {PLAIN, DELETED}, {PLAIN, INSERTED, HIDDEN}, {PLAIN, INSERTED, DELETED, HIDDEN})
+"""A name may be whole only as the text is shown, or as it was before its changes, or with what is hidden."""
+_KEYWORD = re.compile(r"[a-z][A-Za-z0-9-]*|[-+#0-9A-F.{}]*|-?[\d.]+[a-z%]{1,3}")
+"""The value of an attribute that is a keyword, a number, a length, a colour or an id."""
+
+
+class Piece:
+    """An element's text or tail; or, without an element, what a tab or a break stands for."""
+
+    __slots__ = ("element", "is_tail", "state", "text")
+
+    def __init__(self, text: str, element: Element | None = None, state: str = PLAIN, is_tail: bool = False) -> None:
+        self.text, self.element, self.state, self.is_tail = text, element, state, is_tail
+
+    def write(self, text: str) -> None:
+        if self.element is not None and text != self.text:
+            self.text = clean(text)
+            setattr(self.element, "tail" if self.is_tail else "text", self.text)
+            if local_name(self.element) in ("t", "delText", "instrText") and "wordprocessingml" in self.element.tag:
+                self.element.set("{http://www.w3.org/XML/1998/namespace}space", "preserve")
+
+
+class Dialect(NamedTuple):
+    """What the attributes of a format hold, by local name, or by that of element and attribute."""
+
+    accounts: frozenset[str]
+    prose: frozenset[str]
+    names: frozenset[str]
+    links: frozenset[str]
+    fixed: frozenset[str]
+    """Such as fonts' names, which a cleansed document needs to look like its original."""
+
+
+def edit_lines(lines: Iterable[list[Piece]], editor: Editor, role: Role = "prose") -> None:
+    """Edit paragraphs as one text, so that a name is found across runs and across their ends."""
+    pieces = [piece for line in lines for piece in (*line, Piece("\n"))]
+    states = {piece.state for piece in pieces}
+    for view in dict.fromkeys(frozenset(view & states) for view in _VIEWS):
+        _edit([piece for piece in pieces if piece.state in view], editor, role)
+    for state in sorted(states - {PLAIN}):  # a word that was replaced stands against its replacement with no space
+        _edit([piece if piece.state == state else Piece("\n") for piece in pieces], editor, role)
+
+
+def _edit(pieces: list[Piece], editor: Editor, role: Role) -> None:
+    texts = [piece.text for piece in pieces]
+    if hits := editor.hits("".join(texts), role):
+        for piece, text in zip(pieces, replaced_in_pieces(texts, hits), strict=True):
+            piece.write(text)
+
+
+def edit_attributes(root: Element, editor: Editor, dialect: Dialect) -> None:
+    """Edit every attribute but those that are known to hold no text."""
+    roles: dict[tuple[object, object], str] = {}
+    settings: dict[str, str] = {}
+    for element in root.iter():
+        for name, value in element.items():
+            role = roles.get((element.tag, name))
+            if role is None:
+                role = roles[element.tag, name] = _role(local_name(element), str(name).rpartition("}")[2], dialect)
+            if role == "fixed":
+                continue
+            text = str(value)
+            if role == "setting":
+                if text not in settings:
+                    settings[text] = text if _KEYWORD.fullmatch(text) else edited(editor, text, "setting")
+                new = settings[text]
+            else:
+                new = edited_link(editor, text) if role == "link" else edited(editor, text, role)  # type: ignore[arg-type]
+            if new != text:
+                element.set(name, clean(new))
+
+
+def _role(element: str, attribute: str, dialect: Dialect) -> str:
+    roles = ("fixed", "account", "link", "name", "prose")
+    lists = (dialect.fixed, dialect.accounts, dialect.links, dialect.names, dialect.prose)
+    for key in (f"{element}/{attribute}", f"{element}/*", attribute):
+        for role, listed in zip(roles, lists, strict=True):
+            if key in listed:
+                return role
+    return "setting"
+
+
+def edited_link(editor: Editor, target: str) -> str:
+    """A link that holds anything sensitive leads nowhere, as does one into its author's own folders."""
+    if target.startswith("#"):
+        return edited(editor, target, "name")
+    plain = unquote(target)
+    is_own = re.match(r"(?i)file:|tel:|[a-z]:[\\/]|\\\\|/|\.\.", plain)
+    return NO_LINK if editor.hits(plain, "name") or is_own else target
+
+
+def remove(element: Element) -> None:
+    """Take an element out, and leave the text after it."""
+    parent, before = element.getparent(), element.getprevious()
+    if parent is None:
+        return
+    if element.tail and before is not None:
+        before.tail = (before.tail or "") + element.tail
+    elif element.tail:
+        parent.text = (parent.text or "") + element.tail
+    parent.remove(element)
+
+
+def remove_all(root: Element, is_unwanted: Callable[[Element], bool]) -> None:
+    for element in [element for element in root.iter() if is_unwanted(element)]:
+        remove(element)

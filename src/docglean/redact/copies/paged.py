@@ -1,0 +1,168 @@
+"""The copy of a PDF or a scan: a new PDF of page pictures with boxes burnt in, over the cleansed text.
+
+Nothing of the old file's structure is carried over, so no text can stay behind in it.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+
+from PIL import Image
+
+from docglean.document import TICKED, UNTICKED, Box, Document, Page, Paragraph, enclose
+from docglean.readers import scan
+from docglean.readers.pdf import engine
+from docglean.readers.pdf.sheet import Sheet
+from docglean.redact.copies.painting import Canvas
+from docglean.redact.copies.pdf_file import PdfFile
+from docglean.redact.copies.pdf_pages import PdfPages, character_boxes
+from docglean.redact.editor import Cleanser
+from docglean.redact.finder import Hit, replaced, replaced_in_pieces
+
+DPI = 150
+_LEAST_CONFIDENCE = 0.6
+"""What OCR is less sure of may be handwriting."""
+_LOOSENESS = 0.25
+"""Of a line's height, by which OCR's boxes may miss the ends of a word."""
+
+
+class PageText:
+    """A page's paragraphs with their hits."""
+
+    def __init__(self, page: Page, before: str, after: str, cleanser: Cleanser) -> None:
+        """`before` and `after` are the neighbouring pages' nearest paragraphs, since a name may run over."""
+        self.page = page
+        self.paragraphs = [paragraph for paragraph in page.paragraphs() if paragraph.text]
+        self.hits: list[list[Hit]] = []
+        text = "\n".join(paragraph.text for paragraph in self.paragraphs)
+        hits = cleanser.hits(text)
+        if self.paragraphs:
+            head, tail = self.paragraphs[0].text, self.paragraphs[-1].text
+            hits = _with(hits, _moved(cleanser.unnoted(f"{before}\n{head}"), -len(before) - 1, 0, len(head)))
+            start = len(text) - len(tail)
+            hits = _with(hits, _moved(cleanser.unnoted(f"{tail}\n{after}"), start, start, len(text)))
+        start = 0
+        for paragraph in self.paragraphs:
+            self.hits.append(_moved(hits, -start, 0, len(paragraph.text)))
+            start += len(paragraph.text) + 1
+        self.text = replaced(text, hits)
+
+    def covers(self) -> Iterator[tuple[Box, str]]:
+        """A box for each line that a hit touches, with its replacement."""
+        for paragraph, hits in zip(self.paragraphs, self.hits, strict=True):
+            for hit in hits:
+                for box in _boxes(paragraph, hit, self.page.scanned):
+                    yield box, hit.replacement
+
+    def words(self) -> Iterator[tuple[str, Box]]:
+        """The cleansed words. A replacement takes the room of all the words of its line that it replaces."""
+        for paragraph, hits in zip(self.paragraphs, self.hits, strict=True):
+            words = sorted(paragraph.words(), key=lambda word: word.start)
+            ends = [*(word.start for word in words[1:]), len(paragraph.text)]
+            pieces = [paragraph.text[start:end] for start, end in zip([0, *ends], ends, strict=False)]
+            placed: list[tuple[str, Box]] = []
+            if paragraph.number and words:
+                left, top, _, bottom = words[0].box
+                placed.append(
+                    (paragraph.number, (left - (bottom - top) * (len(paragraph.number) + 1) / 2, top, left - 3, bottom))
+                )
+            for word, text in zip(words, replaced_in_pieces(pieces, hits), strict=False):
+                if text.strip():
+                    placed.append((" ".join(text.split()), word.box))
+                elif placed and abs(placed[-1][1][3] - word.box[3]) < 1:
+                    placed[-1] = (placed[-1][0], enclose([placed[-1][1], word.box]))
+            yield from placed
+
+
+def page_texts(document: Document, cleanser: Cleanser) -> Iterator[PageText]:
+    for number in document.numbers:
+        before = _body(document, number - 1)[-1:] or [""]
+        after = _body(document, number + 1)[:1] or [""]
+        yield PageText(document.page(number), before[0], after[0], cleanser)
+
+
+def _body(document: Document, number: int) -> list[str]:
+    blocks = document.page(number).blocks if number in document.numbers else []
+    return [block.text for block in blocks if isinstance(block, Paragraph) and block.text]
+
+
+def _moved(hits: list[Hit], by: int, start: int, end: int) -> list[Hit]:
+    """Those of the hits that lie between `start` and `end` once they are moved."""
+    moved = (
+        Hit(hit.start + by, hit.end + by, hit.rule, hit.replacement) for hit in hits if start <= hit.start + by < end
+    )
+    return [hit for hit in moved if hit.end <= end]
+
+
+def _with(hits: list[Hit], more: list[Hit]) -> list[Hit]:
+    return sorted(hits + [hit for hit in more if all(hit.end <= old.start or old.end <= hit.start for old in hits)])
+
+
+def _boxes(paragraph: Paragraph, hit: Hit, is_scan: bool) -> Iterator[Box]:
+    if not paragraph.lines and paragraph.box:
+        yield paragraph.box
+    for line in paragraph.lines:
+        if inside := [word.box for word in line.words if word.start < hit.end and word.end > hit.start]:
+            left, top, right, bottom = enclose(inside)
+            slack = _LOOSENESS * min(bottom - top, right - left) * is_scan
+            yield left - slack, top - slack / 2, right + slack, bottom + slack / 2
+
+
+def paged_copy(data: bytes, document: Document, cleanser: Cleanser) -> tuple[bytes, str, Counter[str]]:
+    """The copy, its text, and what was left out of it."""
+    file, texts, omitted = PdfFile(), [], Counter[str]()
+    keep_pictures = cleanser.finder.rules.pictures == "keep"
+    with engine.LOCK:
+        pdf = PdfPages(data) if document.content.format == "pdf" else None
+        try:
+            for number, text in enumerate(page_texts(document, cleanser), 1):
+                page, sheet = text.page, pdf and pdf.sheet(number)
+                if pdf and sheet:
+                    picture = pdf.picture(sheet, DPI, is_scan=page.scanned, keep_pictures=keep_pictures)
+                else:
+                    picture = scan.render_image(data, number, DPI)
+                canvas = Canvas(picture, page.width)
+                if page.scanned and not keep_pictures and canvas.keep_only(_legible(text)):
+                    omitted["page's unread marks"] += 1
+                _paint(canvas, text, sheet if sheet and not sheet.needs_ocr else None, cleanser)
+                file.add_page(_smallest(canvas, page), page.width, page.height, text.words())
+                texts.append(text.text)
+                if sheet:
+                    sheet.close()
+        finally:
+            if pdf:
+                omitted += pdf.omitted
+                pdf.close()
+    return file.finish(), "\n".join(texts), omitted
+
+
+def _smallest(canvas: Canvas, page: Page) -> Image.Image:
+    picture = canvas.finished()
+    # Sixteen greys keep a scan's letters smooth, and halve its size.
+    return picture.point(lambda level: level // 16 * 17) if page.scanned and picture.mode == "L" else picture
+
+
+def _legible(text: PageText) -> Iterator[Box]:
+    for paragraph in text.paragraphs:
+        for at, line in enumerate(paragraph.lines):
+            if paragraph.number and not at:
+                yield min(line.box[0], (paragraph.box or line.box)[0]), line.box[1], line.words[0].box[0], line.box[3]
+            yield from (word.box for word in line.words if word.confidence >= _LEAST_CONFIDENCE)
+
+
+def _paint(canvas: Canvas, text: PageText, sheet: Sheet | None, cleanser: Cleanser) -> None:
+    covers = list(text.covers())
+    if sheet:
+        for word in sheet.fields():
+            if word.text not in (TICKED, UNTICKED):
+                hits = cleanser.unnoted(word.text)
+                canvas.write(replaced(word.text, hits), word.box, "black")
+        # Layout leaves out slanted and doubled text, which the picture shows all the same.
+        for hit in cleanser.unnoted(sheet.characters):
+            for box in character_boxes(sheet, hit.start, hit.end):
+                canvas.cover(box)
+    for box, _ in covers:
+        canvas.cover(box)
+    for box, replacement in covers:
+        canvas.write(replacement, box, "white")

@@ -1,0 +1,92 @@
+"""A PDF that holds nothing but pictures of pages, and their words as text that is not painted."""
+
+from __future__ import annotations
+
+import io
+import zlib
+from collections.abc import Iterable
+
+from PIL import Image
+
+from docglean.document import Box
+
+_CODES = bytes(range(0x21, 0x7F))
+"""The characters that Courier has in every viewer. Further fonts give the same codes other meanings."""
+_ADVANCE, _DESCENT = 0.6, 0.2  # ems
+_CATALOGUE, _PAGES, _FONTS = 1, 2, 3
+
+
+class PdfFile:
+    """Takes a page at a time."""
+
+    def __init__(self) -> None:
+        self._file = io.BytesIO(b"%PDF-1.4\n%\xe2\xe3\xcf\xd3\n")
+        self._file.seek(0, io.SEEK_END)
+        self._offsets = [0, 0, 0]
+        self._pages: list[int] = []
+        self._characters = {chr(code): at for at, code in enumerate(_CODES)}
+
+    def add_page(self, picture: Image.Image, width: float, height: float, words: Iterable[tuple[str, Box]]) -> None:
+        space, bits = {"1": ("Gray", 1), "L": ("Gray", 8), "RGB": ("RGB", 8)}[picture.mode]
+        size = f"/Width {picture.width}/Height {picture.height}"
+        image = self._stream(
+            picture.tobytes(), f"/Subtype/Image{size}/ColorSpace/Device{space}/BitsPerComponent {bits}"
+        )
+        text = "".join(self._word(word, box, height) for word, box in words if word.strip())
+        content = self._stream(f"q {width:.2f} 0 0 {height:.2f} 0 0 cm/P Do Q BT 3 Tr\n{text}ET".encode())
+        resources = f"/Resources<</Font {_FONTS} 0 R/XObject<</P {image} 0 R>>>>"
+        page = (
+            f"/Type/Page/Parent {_PAGES} 0 R/MediaBox[0 0 {width:.2f} {height:.2f}]{resources}/Contents {content} 0 R"
+        )
+        self._pages.append(self._object(f"<<{page}>>".encode()))
+
+    def _word(self, word: str, box: Box, page_height: float) -> str:
+        left, top, right, bottom = box
+        size = max(bottom - top, 1.0)
+        stretch = max(right - left, 1.0) / (_ADVANCE * len(word))
+        shown, font = [], -1
+        for character in f"{word} ":
+            place = self._characters.setdefault(character, len(self._characters)) if character != " " else -1
+            if (wanted := max(place, 0) // len(_CODES)) != font:
+                shown.append(f"{'>Tj' * (font >= 0)}/F{wanted} 1 Tf<")
+                font = wanted
+            shown.append("20" if place < 0 else f"{_CODES[place % len(_CODES)]:02x}")
+        matrix = f"{stretch:.3f} 0 0 {size:.2f} {left:.2f} {page_height - bottom + _DESCENT * size:.2f}"
+        return f"{matrix} Tm{''.join(shown)}>Tj\n"
+
+    def finish(self) -> bytes:
+        characters = list(self._characters)
+        fonts = [self._font(characters[at : at + len(_CODES)]) for at in range(0, len(characters), len(_CODES))]
+        self._object(f"<<{''.join(f'/F{at} {font} 0 R' for at, font in enumerate(fonts))}>>".encode(), _FONTS)
+        kids = " ".join(f"{page} 0 R" for page in self._pages)
+        self._object(f"<</Type/Pages/Count {len(self._pages)}/Kids[{kids}]>>".encode(), _PAGES)
+        self._object(f"<</Type/Catalog/Pages {_PAGES} 0 R>>".encode(), _CATALOGUE)
+        start, count = self._file.tell(), len(self._offsets) + 1
+        table = "".join(f"{offset:010} 00000 n \n" for offset in self._offsets)
+        trailer = f"trailer<</Size {count}/Root {_CATALOGUE} 0 R>>\nstartxref\n{start}\n%%EOF\n"
+        self._file.write(f"xref\n0 {count}\n0000000000 65535 f \n{table}{trailer}".encode())
+        return self._file.getvalue()
+
+    def _font(self, characters: list[str]) -> int:
+        pairs = [(0x20, " "), *zip(_CODES, characters, strict=False)]
+        meanings = "".join(f"<{code:02x}><{text.encode('utf-16-be', 'replace').hex()}>\n" for code, text in pairs)
+        table = self._stream(
+            "/CIDInit/ProcSet findresource begin 12 dict begin begincmap/CMapName/Words def/CMapType 2 def\n"
+            f"1 begincodespacerange<00><ff>endcodespacerange\n{len(pairs)} beginbfchar\n{meanings}endbfchar\n"
+            "endcmap CMapName currentdict/CMap defineresource pop end end".encode()
+        )
+        font = f"<</Type/Font/Subtype/Type1/BaseFont/Courier/Encoding/WinAnsiEncoding/ToUnicode {table} 0 R>>"
+        return self._object(font.encode())
+
+    def _stream(self, data: bytes, entries: str = "") -> int:
+        packed = zlib.compress(data, 2)
+        head = f"<<{entries}/Filter/FlateDecode/Length {len(packed)}>>stream\n"
+        return self._object(b"%b%b\nendstream" % (head.encode(), packed))
+
+    def _object(self, body: bytes, number: int = 0) -> int:
+        if not number:
+            self._offsets.append(0)
+            number = len(self._offsets)
+        self._offsets[number - 1] = self._file.tell()
+        self._file.write(b"%d 0 obj\n%b\nendobj\n" % (number, body))
+        return number

@@ -1,0 +1,102 @@
+"""A PDF's pages as pictures without what cannot be inspected, and the places of all the characters in them."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from ctypes import c_uint
+from typing import Any
+
+import pypdfium2.raw as raw
+from PIL import Image
+
+from docglean.document import Box
+from docglean.readers import scan
+from docglean.readers.pdf import engine
+from docglean.readers.pdf.sheet import Sheet
+from docglean.redact.copies.parts import PICTURE
+
+_DEEPEST_FORM = 30
+_THINNEST_PICTURE = 1
+"""Pixels. Some programs draw ruling lines as stretched pixels."""
+_MOST_PLAIN_SEGMENTS = 18
+"""A box with rounded corners has no more. A signature or a letter's outline has."""
+_SHOWN_NOTES = (raw.FPDF_ANNOT_LINK, raw.FPDF_ANNOT_HIGHLIGHT, raw.FPDF_ANNOT_UNDERLINE, raw.FPDF_ANNOT_STRIKEOUT)
+_TICK_BOXES = (raw.FPDF_FORMFIELD_CHECKBOX, raw.FPDF_FORMFIELD_RADIOBUTTON)
+
+
+class PdfPages:
+    """An open PDF that is changed in memory. The caller holds the engine's lock."""
+
+    def __init__(self, data: bytes) -> None:
+        self._document = engine.open_document(data)
+        self.omitted: Counter[str] = Counter()
+        self.omitted.update(["attached file"] * raw.FPDFDoc_GetAttachmentCount(self._document.raw))
+
+    def close(self) -> None:
+        self._document.close()
+
+    def sheet(self, number: int) -> Sheet:
+        return Sheet(self._document, number)
+
+    def picture(self, sheet: Sheet, dpi: float, *, is_scan: bool, keep_pictures: bool) -> Image.Image:
+        """The page as its boxes refer to it. The caller writes the values of its form fields."""
+        if sheet.needs_ocr:
+            return scan.straightened(sheet.render, *sheet.frame.size, dpi)
+        self._hide_notes(sheet.page.raw)
+        if not is_scan and not keep_pictures:
+            shapes = _shapes(sheet.page.raw, raw.FPDFPage_CountObjects, raw.FPDFPage_GetObject)
+            kinds = [(shape, _uninspected(shape)) for shape in shapes]
+            for shape in (shape for shape, kind in kinds if kind):
+                raw.FPDFPageObj_SetIsActive(shape, False)
+            # One picture or drawing may be thousands of shapes.
+            self.omitted.update({f"page's {kind}s" for _, kind in kinds if kind})
+        return sheet.render(dpi, grey=is_scan)
+
+    def _hide_notes(self, page: Any) -> None:
+        """What an annotation paints need not be the text that it holds."""
+        form = self._document.formenv.raw if self._document.formenv else None
+        for index in range(raw.FPDFPage_GetAnnotCount(page)):
+            note = raw.FPDFPage_GetAnnot(page, index)
+            kind = raw.FPDFAnnot_GetSubtype(note)
+            is_tick = (
+                kind == raw.FPDF_ANNOT_WIDGET and form and raw.FPDFAnnot_GetFormFieldType(form, note) in _TICK_BOXES
+            )
+            if kind not in _SHOWN_NOTES and not is_tick:
+                raw.FPDFAnnot_SetFlags(note, raw.FPDF_ANNOT_FLAG_HIDDEN)
+                if kind not in (raw.FPDF_ANNOT_WIDGET, raw.FPDF_ANNOT_FREETEXT, raw.FPDF_ANNOT_POPUP):
+                    self.omitted["annotation"] += 1
+            raw.FPDFPage_CloseAnnot(note)
+
+
+def character_boxes(sheet: Sheet, start: int, end: int) -> list[Box]:
+    """Where some of `sheet.characters` are painted, at whatever angle."""
+    boxes = []
+    for index in range(start, end):
+        if not sheet.characters[index].isspace():
+            boxes.append(sheet.frame.box(*sheet.text_page.get_charbox(index)))
+    return boxes
+
+
+def _shapes(holder: Any, count: Callable[..., int], get: Callable[..., Any], depth: int = 0) -> Iterator[Any]:
+    for index in range(count(holder)):
+        shape = get(holder, index)
+        kind = raw.FPDFPageObj_GetType(shape)
+        if kind == raw.FPDF_PAGEOBJ_FORM and depth < _DEEPEST_FORM:
+            yield from _shapes(shape, raw.FPDFFormObj_CountObjects, raw.FPDFFormObj_GetObject, depth + 1)
+        elif kind != raw.FPDF_PAGEOBJ_TEXT:
+            yield shape
+
+
+def _uninspected(shape: Any) -> str:
+    """What a shape is, if it could show a name or a face."""
+    kind = raw.FPDFPageObj_GetType(shape)
+    if kind == raw.FPDF_PAGEOBJ_PATH:
+        count = raw.FPDFPath_CountSegments(shape)
+        kinds = (raw.FPDFPathSegment_GetType(raw.FPDFPath_GetPathSegment(shape, at)) for at in range(count))
+        return "drawing" if count > _MOST_PLAIN_SEGMENTS and raw.FPDF_SEGMENT_BEZIERTO in kinds else ""
+    if kind == raw.FPDF_PAGEOBJ_IMAGE:
+        width, height = c_uint(), c_uint()
+        raw.FPDFImageObj_GetImagePixelSize(shape, width, height)
+        return PICTURE if min(width.value, height.value) > _THINNEST_PICTURE else ""
+    return PICTURE if kind == raw.FPDF_PAGEOBJ_FORM else ""

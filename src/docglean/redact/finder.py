@@ -1,0 +1,200 @@
+"""Everything that a release hides, and where it stands in a text."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+
+import re2
+from msgspec import Struct
+
+from docglean.redact.identifiers import EMAIL, Identifier
+from docglean.redact.key import TOKEN, Key
+from docglean.redact.phrases import Phrases
+from docglean.redact.roster import Roster, Scope
+from docglean.redact.rules import GROUP_REFERENCE, Rules
+from docglean.redact.tokens import Token, key_of, tokens_of
+
+_TOKEN_KINDS = {"phones": "Phone", "accounts": "Account", "identifiers": "ID"}
+_LINE = re.compile(r"[^\n\t]*[^\s]")
+_HAS_AT = re.compile(r"[@＠]|%40|[\[(]at[\])]")
+
+
+class Hit(Struct, order=True):
+    """Characters `start` to `end` of a text are to be replaced."""
+
+    start: int
+    end: int
+    rule: str
+    replacement: str
+
+
+class Literal(Struct, frozen=True):
+    """What becomes of a phrase."""
+
+    rule: str
+    replacement: str
+
+
+class Context(Struct):
+    """What counts in one document only."""
+
+    scope: Scope = Scope()
+    values: dict[str, Literal] = {}
+    """The keys of its removed values that are too common to be hidden in other documents."""
+
+
+class Finder:
+    """Finds what the rules name and what the survey of the collection has found."""
+
+    def __init__(
+        self, rules: Rules, roster: Roster, numbers: Iterable[Identifier], values: dict[str, Literal], key: Key
+    ) -> None:
+        self.rules, self.roster, self._key = rules, roster, key
+        self._finds_emails = "emails" in rules.builtin
+        literals = dict(values)
+        for kind, printed, identity in sorted(numbers):
+            literal = Literal(kind, key.token(_TOKEN_KINDS[kind], identity))
+            literals[key_of(printed)] = literal
+            literals.setdefault(identity, literal)
+        for term in rules.terms:
+            token = key.token("Term", key_of(term.text[0])) if term.replace is None else term.replace
+            literals.update(dict.fromkeys(map(key_of, term.text), Literal("terms", token)))
+        self._literals = Phrases(literals)
+        # A replacement stays as the user wrote it, even if some rule would find it.
+        fields = rules.fields.replace.values() if rules.fields else ()
+        written = [*fields, *(rule.replace or "" for rule in (*rules.terms, *rules.patterns))]  # type: ignore[attr-defined]
+        self._written = {text for text in written if key_of(text) and not GROUP_REFERENCE.search(text)}
+        self._kept = Phrases(dict.fromkeys(filter(None, map(key_of, rules.keep)), True))
+        self._patterns = [re2.compile(rule.pattern) for rule in rules.patterns]
+        self._replacements = Phrases({key_of(text): text for text in self._written})
+
+    def find(self, text: str, context: Context, *, is_name: bool = False, is_prose: bool = True) -> list[Hit]:
+        """The hits in order, none overlapping. In what is not `is_prose`, such as a shape's outline, numbers stay."""
+        tokens = tokens_of(text)
+        hits = self._certain(text, tokens, context, is_prose)
+        hits += self._matches(text) if is_prose else ()
+        for start, end, token in self.roster.find(text, tokens, context.scope, is_name):
+            hits.append(Hit(start, end, "people", token))
+        return _by_line(text, _merged(self._unless_kept(hits, text, tokens))) if hits else []
+
+    def leaks(self, text: str, context: Context, *, is_prose: bool = True) -> list[Hit]:
+        """The hits that are certain. Others depend on their neighbours, which cleansing itself may have changed."""
+        tokens = tokens_of(text)
+        hits = self._certain(text, tokens, context, is_prose)
+        hits += [Hit(start, end, "people", token) for start, end, token in self.roster.find_certain(text, tokens)]
+        return self._unless_kept(hits, text, tokens) if hits else []
+
+    def _certain(self, text: str, tokens: list[Token], context: Context, is_prose: bool) -> list[Hit]:
+        hits = list(self._phrases(self._literals, text, tokens, is_prose))
+        if context.values and is_prose:
+            hits += self._phrases(Phrases(context.values), text, tokens, True)
+        if self._finds_emails and _HAS_AT.search(text):
+            for match in EMAIL.finditer(text):
+                hits.append(Hit(*match.span(), "emails", self._key.token("Email", key_of(match[0].replace("%40", "")))))
+        return hits
+
+    def pattern_hits(self, text: str) -> list[Hit]:
+        """What the user's patterns find."""
+        hits = list(self._matches(text))
+        return self._unless_kept(hits, text, tokens_of(text)) if hits else []
+
+    def account(self, text: str, context: Context) -> list[Hit]:
+        """The hits in a user name, such as a revision's author, which is hidden whole whatever it looks like."""
+        hits = self.find(text, context, is_name=True)
+        is_kept = key_of(text) in self._kept.entries or "people" not in self.rules.builtin
+        if is_kept or not key_of(TOKEN.sub("", text)):
+            return hits
+        tokens = {hit.replacement for hit in hits if hit.rule == "people"}
+        return [Hit(0, len(text), "people", tokens.pop() if len(tokens) == 1 else self.roster.token_of(text))]
+
+    def _phrases(self, phrases: Phrases[Literal], text: str, tokens: list[Token], numbers: bool) -> Iterator[Hit]:
+        for first in phrases.starts(tokens):
+            for last, literal in phrases.at(text, tokens, first):
+                start, end = tokens[first][0], tokens[last][1]
+                if numbers or not tokens[first][2].isdigit():
+                    if literal.rule == "phones":
+                        start -= len(text[max(start - 2, 0) : start]) - len(
+                            text[max(start - 2, 0) : start].rstrip("+(")
+                        )
+                        start += text[start] == "(" and ")" not in text[start:end]
+                    yield Hit(start, end, literal.rule, literal.replacement)
+                break
+
+    def _matches(self, text: str) -> Iterator[Hit]:
+        for number, (rule, pattern) in enumerate(zip(self.rules.patterns, self._patterns, strict=True), 1):
+            for match in pattern.finditer(text):
+                if rule.replace is None:
+                    replacement = self._key.token("Text", match[0])
+                else:
+                    pieces = GROUP_REFERENCE.split(rule.replace)
+                    replacement = "".join((match[int(p)] or "") if at % 2 else p for at, p in enumerate(pieces))
+                if match[0] and replacement != match[0]:
+                    yield Hit(*match.span(), rule.name or f"pattern {number}", replacement)
+
+    def _unless_kept(self, hits: list[Hit], text: str, tokens: list[Token]) -> list[Hit]:
+        """The hits that lie within no exception, and within no replacement that was made before."""
+        kept = [match.span() for match in TOKEN.finditer(text)]
+        for first in self._kept.starts(tokens):
+            kept += [(tokens[first][0], tokens[last][1]) for last, _ in self._kept.at(text, tokens, first)]
+        for first in self._replacements.starts(tokens):
+            for last, written in self._replacements.at(text, tokens, first):
+                start, end = tokens[first][0], tokens[last][1]
+                if written in text[max(end - len(written), 0) : start + len(written)]:
+                    kept.append((start, end))
+        if not kept:
+            return hits
+        reach = {at: (start, end) for start, end in sorted(kept, key=lambda span: span[1]) for at in range(start, end)}
+
+        def is_kept(hit: Hit) -> bool:
+            start = hit.start + len(text[hit.start : hit.end]) - len(text[hit.start : hit.end].lstrip("+("))
+            return start in reach and hit.end <= reach[start][1]
+
+        return [hit for hit in hits if not is_kept(hit)]
+
+
+def _merged(hits: list[Hit]) -> list[Hit]:
+    """Where hits overlap, the first and longest stays, with what the others have beyond it."""
+    merged: list[Hit] = []
+    for hit in sorted(hits, key=lambda hit: (hit.start, -hit.end)):
+        if merged and hit.start < merged[-1].end:
+            if hit.end > merged[-1].end:
+                merged[-1].end = hit.end
+        else:
+            merged.append(hit)
+    return merged
+
+
+def _by_line(text: str, hits: list[Hit]) -> list[Hit]:
+    """A hit over several lines or cells leaves its replacement in each."""
+    found = []
+    for hit in hits:
+        if "\n" in text[hit.start : hit.end] or "\t" in text[hit.start : hit.end]:
+            lines = _LINE.finditer(text, hit.start, hit.end)
+            found += [Hit(*line.span(), hit.rule, hit.replacement) for line in lines]
+        else:
+            found.append(hit)
+    return found
+
+
+def replaced(text: str, hits: list[Hit]) -> str:
+    """The text with each hit's replacement."""
+    return replaced_in_pieces([text], hits)[0] if hits else text
+
+
+def replaced_in_pieces(pieces: list[str], hits: list[Hit]) -> list[str]:
+    """The same for a text in pieces, such as runs. A replacement goes into the piece in which its hit begins."""
+    done, start, at = [], 0, 0
+    for piece in pieces:
+        end, parts, kept_from = start + len(piece), [], start
+        while at < len(hits) and hits[at].start < end:
+            hit = hits[at]
+            if hit.start >= start:
+                parts += [piece[kept_from - start : hit.start - start], hit.replacement]
+            kept_from = min(hit.end, end)
+            if hit.end > end:
+                break
+            at += 1
+        done.append("".join(parts) + piece[kept_from - start :])
+        start = end
+    return done

@@ -1,0 +1,247 @@
+"""People who are named in running text, found by name lists and context."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import cache, lru_cache
+
+from docglean.extract.types.words import words
+from docglean.redact.people import Name, parse_name
+from docglean.redact.tokens import LETTER, WORD, key_of
+from docglean.redact.vocabulary import (
+    Usage,
+    cues,
+    in_dictionary,
+    is_everyday,
+    is_forename,
+    is_surname,
+    printed_cues,
+)
+
+MOST_WORDS = 5
+_CAPITALS = "".join(letter for letter in map(chr, (*range(0x41, 0x530), *range(0x1E00, 0x1F00))) if letter.isupper())
+_CAPITALISED = rf"(?=[{_CAPITALS}])(?:{LETTER}\.(?:-{LETTER}\.)?|{WORD}(?:['’‐-](?!s\b){WORD})*)"
+_ITEM = re.compile(rf"{_CAPITALISED}|{WORD}")
+_INITIALS_AFTER = re.compile(rf", ?((?:[{_CAPITALS}]\.[ -]?){{1,3}})(?! ?[{_CAPITALS}]{LETTER}+[,.;]? and\b)")
+_CITED = re.compile(r",? et\.? al\b|(?: (?:and|&) (\w+))?,? \(?(?:19|20)\d\d[a-z]?[);]")
+_NEXT_WORD = re.compile(rf"\s+({WORD})")
+_LAST_WORD = re.compile(rf"({WORD})([.:,]?)\s+$")
+_LIST_GOES_ON = re.compile(r"[,;.]|\s*$| \(| (?:and|&|et)\b")
+_JOINS = re.compile(r"[\d*†,]*(?:,|;|,? and|,? &| et| e| und)\s+")
+_NOT_INITIALS = frozenset({"us", "uk", "dc", "ny", "po", "bs", "ba", "ms", "ma", "nw", "sw", "ne", "se", "am", "pm"})
+_HAN = "\u4e00-\u9fff"
+_HAN_RUN = re.compile(f"[{_HAN}]+")
+
+
+@cache
+def _runs() -> re.Pattern[str]:
+    """Capitalised words in a row, with the particles between them. A run goes on over one line break."""
+    gap = r"(?:[ \xa0]{1,2}|(?<=\.))"
+    particles = "|".join(printed_cues("particles"))
+    return re.compile(rf"(?<![\w@/\\]){_CAPITALISED}(?:{gap}(?:(?:{particles}) ){{0,2}}{_CAPITALISED})*")
+
+
+class Prose:
+    """The people in one document's text, and the likely names that are not taken for people."""
+
+    def __init__(self, text: str, usage: Usage) -> None:
+        self.names: set[Name] = set()
+        self.doubts: set[str] = set()
+        self._text, self._usage = text, usage
+        self._last_end = -1
+        for run in _runs().finditer(text):
+            self._read(run)
+        self.names.update(_chinese_names(text))
+
+    def _is_word(self, word: str) -> bool:
+        """Whether it is an ordinary word of English or of this document."""
+        return _is_english(word) or self._usage.is_ordinary(key_of(word))
+
+    def _is_rare(self, word: str) -> bool:
+        return len(word) > 1 and not _is_initial(word) and not self._is_word(word) and not self._is_acronym(word)
+
+    def _is_acronym(self, word: str) -> bool:
+        key = key_of(word)
+        is_odd = word.isupper() or (sum(map(str.isupper, word)) > 1 and word.isalpha() and word[:2] not in "Mc Ma De")
+        return is_odd and not _is_initial(word) and not (len(key) > 2 and (is_surname(key) or is_forename(key)))
+
+    def _may_be_surname(self, word: str, shouted: bool = False) -> bool:
+        key = key_of(word)
+        if _is_initial(word) or len(key) < 2 or is_everyday(key) or key in cues("after_place"):
+            return False
+        if key in words("degrees") or key in cues("suffixes"):
+            return word.istitle() and is_surname(key)
+        if shouted and word.isupper():
+            return is_surname(key) or not self._is_word(word)
+        return not word.isupper() and (is_surname(key) or self._is_rare(word))
+
+    def _read(self, run: re.Match[str]) -> None:
+        items = list(_ITEM.finditer(self._text, *run.span()))
+        spelt = [item[0] for item in items]
+        lead = _LAST_WORD.search(self._text, max(run.start() - 24, 0), run.start())
+        at = 0
+        while at < len(spelt):
+            before = spelt[at - 1] if at else lead[1] if lead else ""
+            # A full stop may end a sentence, unless it shortens the word before it.
+            if not at and lead and lead[2] and (lead[2] == "," or len(before) > len("Profa")):
+                before = before if lead[2] == ":" else ""
+            in_list = not at and self._last_end >= 0 and _JOINS.fullmatch(self._text, self._last_end, run.start())
+            count = self._length(spelt[at : at + MOST_WORDS + 1], before, bool(in_list))
+            if count and not self._is_place(spelt[at + count :], before, items[at + count - 1].end()):
+                self._add(" ".join(spelt[at : at + count]), items[at + count - 1].end())
+            elif at == len(spelt) - 1:
+                self._read_last(spelt[at], before, run.end(), alone=not at or key_of(before) in cues("before_forename"))
+            elif len(spelt) - at == 2 and self._is_cited(*spelt[at:], run.end()):
+                self._add(" ".join(spelt[at:]), run.end())
+                return
+            elif not count and self._is_rare(spelt[at]) and self._is_rare(spelt[at + 1]):
+                self.doubts.add(" ".join(spelt[at : at + 2]))
+            at += count or 1
+
+    def _add(self, printed: str, end: int) -> None:
+        if name := parse_name(printed):
+            self.names.add(name)
+            self._last_end = end
+
+    def _length(self, spelt: list[str], before: str, in_list: bool) -> int:
+        """How many of the words, from the first, are a person's name."""
+        first, key, cue = spelt[0], key_of(spelt[0]), key_of(before)
+        if first.islower() or (_is_title(first) and not _is_initial(first)):
+            return 0
+        if first in printed_cues("vietnamese_surnames") and len(spelt) > 1 and not " ".join(spelt).isascii():
+            return min(len(spelt), MOST_WORDS - 1)
+        count = self._extent(spelt)
+        last = spelt[count - 1]
+        if _is_title(before):
+            if count > 1 or self._may_be_surname(first, before.isupper()) or _is_forename(first):
+                return count
+            is_sure = cue not in cues("weak_titles") and before.istitle() and cue in ("mr", "mrs", "dr", "mme", "prof")
+            return int(is_sure and not _is_initial(first) and not is_everyday(key))
+        if count < 2:
+            return 0
+        has_initial = any(map(_is_initial, spelt[:count]))
+        is_listed = is_surname(key_of(last))
+        if _is_initial(first):
+            initials = key_of("".join(filter(_is_initial, spelt[:count])))
+            is_bare = len(first) == 1
+            if initials in _NOT_INITIALS and (not is_listed or initials == "us") and not in_list:
+                return 0
+            if is_bare or key_of(last) in cues("not_people"):
+                return count if is_listed and first not in "AI" and self._is_rare(last) else 0
+            return count if self._is_rare(last) or len(initials) > 1 or not self._usage.has_lower(key_of(last)) else 0
+        if is_everyday(key) or (key in cues("not_people") and not (has_initial or (is_listed and _is_forename(first)))):
+            return 0
+        if _is_forename(first):
+            # Two ordinary words, such as "Grant Price", need an initial, a cue or a list.
+            is_plain = self._usage.has_lower(key) and self._is_word(last) and self._usage.has_lower(key_of(last))
+            return count if has_initial or in_list or not is_plain or cue in cues("before_name") else 0
+        if self._is_rare(first) or (first.isupper() and not self._is_word(first) and has_initial):
+            is_announced = in_list or (cue in cues("before_name") and cue not in ("and", "with"))
+            is_named = (is_listed or _is_forename(last)) and not self._is_word(last)
+            return count if has_initial or is_named or is_announced else 0
+        return count if is_surname(key) and has_initial and count > 2 and self._is_rare(last) else 0
+
+    def _extent(self, spelt: list[str]) -> int:
+        """The most words that may be one name, which ends with a surname."""
+        count, shouted = 1, spelt[0].isupper() and (not _is_initial(spelt[0]) or spelt[-1].isupper())
+        for at, word in enumerate(spelt[1:MOST_WORDS], 1):
+            if _is_initial(word) or word.islower() or (key_of(word) in cues("particles") and at < len(spelt) - 1):
+                continue
+            follows_initial = at > 1 and _is_initial(spelt[at - 1]) and _is_forename(spelt[0])
+            if follows_initial and spelt[at - 1].endswith(".") and not is_everyday(key_of(word)):
+                return at + 1
+            in_capitals = word.isupper() and len(word) > 3 and _is_forename(spelt[0]) and is_surname(key_of(word))
+            if not (self._may_be_surname(word, shouted) or in_capitals or _is_forename(word)):
+                break
+            if count > 1 and key_of(word) in cues("not_people"):
+                break
+            count = at + 1
+            if _is_initial(spelt[0]) and not _is_forename(word):
+                break
+        return count
+
+    def _is_place(self, following: list[str], before: str, end: int) -> bool:
+        if key_of(before) in cues("before_place"):
+            return True
+        if not following or _is_title(before):
+            return False
+        key = key_of(following[0])
+        # In "Ann Lee University of Leeds" an affiliation has lost its comma.
+        is_affiliation = self._text.startswith(" of ", end + 1 + len(following[0]))
+        return key in cues("after_place") or (key in words("organisations") and not is_affiliation)
+
+    def _is_cited(self, family: str, initials: str, end: int) -> bool:
+        """As in "Lee AB, Roy C"."""
+        is_initials = initials.rstrip(".").isupper() and len(initials.rstrip(".")) <= 3
+        if not is_initials or not family.istitle() or not _LIST_GOES_ON.match(self._text, end):
+            return False
+        key = key_of(family)
+        start = end - len(family) - len(initials) - 1
+        in_list = self._last_end >= 0 and bool(_JOINS.fullmatch(self._text, self._last_end, start))
+        opens_list = bool(re.match(rf", {WORD} [A-Z]{{1,3}}[,. ]|,? et al| \(\d{{4}}\)", self._text[end : end + 40]))
+        if key in cues("not_people") or is_everyday(key) or key in cues("before_place"):
+            return False
+        return (in_list or opens_list) if self._is_word(family) or not is_surname(key) else True
+
+    def _read_last(self, word: str, before: str, end: int, alone: bool) -> None:
+        """A word that ends its run may be a surname in a citation, or a forename by itself."""
+        key = key_of(word)
+        if not self._may_be_surname(word) and not _is_forename(word):
+            return
+        if key in cues("not_people") or key_of(before) in cues("before_place") or is_everyday(key):
+            return
+        following = _NEXT_WORD.match(self._text, end)
+        cited = _CITED.match(self._text, end)
+        if (initials := _INITIALS_AFTER.match(self._text, end)) and key_of(initials[1]) not in ("dc", "us", "ny", "uk"):
+            self._add(f"{word}, {initials[1]}", initials.end(1))
+        elif cited and ("al" in cited[0].split() or (self._is_rare(word) and (is_surname(key) or cited[1]))):
+            self._add(word, end)
+        elif alone and _is_forename(word) and not word.isupper() and not self._usage.has_lower(key):
+            is_subject = following and following[1] in cues("after_forename")
+            if is_subject or (key_of(before) in cues("before_forename") and not self._is_word(word)):
+                self._add(word, end)
+            elif self._is_rare(word):
+                self.doubts.add(word)
+        elif alone and is_surname(key) and self._is_rare(word):
+            self.doubts.add(word)
+
+
+def _is_initial(word: str) -> bool:
+    return len(word) == 1 or word[1] == "."
+
+
+def _is_title(word: str) -> bool:
+    key = key_of(word)
+    is_listed = key in words("titles") or key in cues("titles")
+    return is_listed and (word.istitle() or key in ("mr", "mrs", "dr", "prof", "hon", "professor"))
+
+
+def _is_forename(word: str) -> bool:
+    key = key_of(word.partition("-")[0])
+    return is_forename(key) and not is_everyday(key)
+
+
+@lru_cache(maxsize=1 << 16)
+def _is_english(word: str) -> bool:
+    return all(in_dictionary(key) or is_everyday(key) for key in map(key_of, word.split("-")))
+
+
+def is_chinese_name(text: str, *, sure: bool = False) -> bool:
+    """Whether two to four characters may be a name. If it must be `sure`, few words begin with its surname."""
+    surnames = "".join(printed_cues("chinese_sure_surnames") + (() if sure else printed_cues("chinese_surnames")))
+    is_word = any(word in text for word in (*printed_cues("chinese_words"), *printed_cues("chinese_titles")))
+    return 2 <= len(text) <= 3 and text[0] in surnames and not is_word
+
+
+def _chinese_names(text: str) -> Iterator[Name]:
+    """Names that stand by themselves, or that open a clause before a title or a verb."""
+    after = printed_cues("chinese_titles") + printed_cues("chinese_verbs")
+    for run in set(_HAN_RUN.findall(text)):
+        for clause in re.split("[由请和与及]", run):
+            for length in (2, 3):
+                name, rest = clause[:length], clause[length:]
+                if len(name) == length and is_chinese_name(name, sure=True) and (not rest or rest.startswith(after)):
+                    if name[-1] not in after:
+                        yield Name(name)
+                    break

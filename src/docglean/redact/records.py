@@ -1,0 +1,173 @@
+"""Records and templates with all their text cleansed."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+
+from docglean.document import Document
+from docglean.extract.merge import dublin_core
+from docglean.extract.types import typed
+from docglean.record import Evidence, Record, Rows, Scalar, Span, Value
+from docglean.redact.editor import Cleanser, edited
+from docglean.redact.finder import Context, Finder, Hit, replaced
+from docglean.templates.loading import pattern_problem
+from docglean.templates.model import Template
+
+_CELL = re.compile(r"[^\t\n]+")
+KEYWORD_KEYS = frozenset(
+    "type types status kind dc where take order decimal page origin like unlike role largest case align width place "
+    "column change stop id datestamp".split()
+)
+"""In a record or a template, the keys whose values are docglean's own words."""
+_REFERENCES = ("name", "after", "before", "within")
+
+
+def cleansed_name(name: str, finder: Finder) -> str:
+    """The name of a group or field, which must come out alike in every record and template."""
+    return (
+        edited(Cleanser(finder, Context()), name, "name").lower()
+        if finder.find(name, Context(), is_name=True)
+        else name
+    )
+
+
+def cleansed_record(record: Record, cleanser: Cleanser, new_texts: dict[str, str]) -> Record:
+    """`new_texts` are those of the fields that the rules replace. Its evidence still refers to the original."""
+    finder, quiet = cleanser.finder, cleanser.quiet()
+    dropped = finder.rules.fields.drop if finder.rules.fields else []
+    fields = {}
+    for name, value in record.fields.items():
+        if name not in dropped:
+            new = _cleansed_value(value, cleanser, quiet)
+            if name in new_texts and value.text:
+                new = replace(new, text=new_texts[name], value=new_texts[name], type="text", doubt="")
+            fields[cleansed_name(name, finder)] = new
+    elements = {cleansed_name(name, finder): dc for name, dc in record.dc_fields.items() if name not in dropped}
+    return Record(
+        path=edited(cleanser, record.path, "name"),
+        status=record.status,
+        group=record.group and cleansed_name(record.group, finder),
+        template=record.template and cleansed_name(record.template, finder),
+        fields=fields,
+        dc=dublin_core(fields, elements),
+        dc_fields=elements,
+        reasons=[edited(quiet, reason) for reason in record.reasons],
+        warnings=[edited(quiet, warning) for warning in record.warnings],
+        coverage=record.coverage,
+    )
+
+
+def _cleansed_value(value: Value, cleanser: Cleanser, quiet: Cleanser) -> Value:
+    hits = cleanser.hits(value.text)
+    text = replaced(value.text, hits)
+    content, kind = value.value, value.type
+    if isinstance(content, Rows):
+        content = _cleansed_rows(content, value.text, hits, quiet)
+    elif isinstance(content, list):
+        content = [edited(quiet, item) for item in content]
+    elif content == value.text:
+        content = text
+    elif content is not None and kind == "text":
+        content = edited(quiet, str(content))
+    elif content is not None and (hits or quiet.leaks(str(content))):
+        content, kind = text, "text"  # a number or a date says again what its text did
+    evidence = replace(value.evidence, rule=edited(quiet, value.evidence.rule))
+    label, doubt = edited(quiet, value.label), edited(quiet, value.doubt)
+    return replace(value, label=label, text=text, value=content, type=kind, doubt=doubt, evidence=evidence)
+
+
+def _cleansed_rows(table: Rows, text: str, hits: list[Hit], quiet: Cleanser) -> Rows:
+    touched = [
+        cell[0] for cell in _CELL.finditer(text) if any(h.start < cell.end() and cell.start() < h.end for h in hits)
+    ]
+    rows: list[list[Scalar]] = [list(row) for row in table.rows]
+    types = list(table.types)
+    for at in range(len(table.columns)):
+        kind = types[at] if types else "text"
+        printed = {
+            str(typed(cell, kind, order=order, decimal=decimal)): cell
+            for cell in (touched if kind in ("date", "number") else ())
+            for order, decimal in (("dmy", ","), ("mdy", "."), ("ymd", "."))
+        }
+        before = [row[at] for row in rows]
+        for row in rows:
+            if row[at] is not None and not isinstance(row[at], bool):
+                old = printed.get(str(row[at]), str(row[at]))
+                row[at] = new if (new := edited(quiet, old)) != old else row[at]
+        if kind in ("date", "number") and before != [row[at] for row in rows]:
+            types[at] = "text"
+            for row in rows:
+                row[at] = None if row[at] is None else str(row[at])
+    return Rows([edited(quiet, header) for header in table.columns], rows, types)
+
+
+def move_evidence(values: Iterable[Value], original: Document, copy: Document | None, cleanser: Cleanser) -> None:
+    """Point the spans at a flowing copy's paragraphs. A rebuilt page keeps its boxes, and has no spans."""
+    values = list(values)
+    places: dict[int, tuple[int, list[Hit], int]] = {}
+    if copy:
+        waiting: defaultdict[str, list[int]] = defaultdict(list)
+        for paragraph in reversed(copy.page(1).paragraphs()):
+            waiting[paragraph.text].append(paragraph.index)
+        for paragraph in original.page(1).paragraphs():
+            hits = cleanser.unnoted(paragraph.text)
+            text = replaced(paragraph.text, hits)
+            # A copy that was made anew has the automatic numbers in its text.
+            for number in ("", f"{paragraph.number} "):
+                if waiting[number + text]:
+                    places[paragraph.index] = waiting[number + text].pop(), hits, len(number)
+                    break
+    for value in values:
+        old, spans = value.evidence, []
+        for span in old.spans:
+            if span.block in places:
+                block, hits, shift = places[span.block]
+                spans.append(
+                    Span(1, block, shift + _moved(span.start, hits, False), shift + _moved(span.end, hits, True))
+                )
+        value.evidence = Evidence(old.rule, spans, old.page, old.boxes)
+
+
+def _moved(offset: int, hits: list[Hit], is_end: bool) -> int:
+    growth = 0
+    for hit in hits:
+        if hit.start < offset < hit.end:
+            return hit.start + growth + len(hit.replacement) * is_end
+        if hit.end <= offset:
+            growth += len(hit.replacement) - (hit.end - hit.start)
+    return offset + growth
+
+
+def cleansed_template(template: Template, finder: Finder, context: Context) -> Template:
+    """A template for the release, in which it gives the columns' order. Labels and instructions may hold anything."""
+    cleanser = Cleanser(finder, context)
+    rules = finder.rules.fields
+
+    def walk(node: Any, key: str) -> Any:
+        if isinstance(node, dict):
+            return {name: walk(inner, name) for name, inner in node.items()}
+        if isinstance(node, list | tuple):
+            return [walk(inner, key) for inner in node]
+        if not isinstance(node, str) or key in KEYWORD_KEYS:
+            return node
+        if key in _REFERENCES:
+            return cleansed_name(node, finder)
+        if key in ("pattern", "path"):  # escapes and classes would hide a name from the finder
+            is_clean = not cleanser.hits(re.sub(r"\\[a-zA-Z][+*?]?|[\\\[\]]", " ", node), "name")
+            return node if is_clean and not cleanser.hits(node) and not pattern_problem(node) else "removed"
+        return edited(cleanser, node)
+
+    plain = walk(msgspec.to_builtins(replace(template, fields={})), "")
+    plain["fields"] = {
+        cleansed_name(name, finder): walk(msgspec.to_builtins(field), "")
+        | ({"default": "", "options": []} if rules and name in rules.replace else {})
+        for name, field in template.fields.items()
+        if not rules or name not in rules.drop
+    }
+    return msgspec.convert(plain, Template)

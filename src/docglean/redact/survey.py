@@ -1,0 +1,90 @@
+"""The first reading of a document, which finds out whom and what it names."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from docglean.document import Document, Table, tables_of, text_of
+from docglean.redact.copies.making import editable_parts
+from docglean.redact.editor import Collector
+from docglean.redact.identifiers import EMAIL, Identifier, find_numbers
+from docglean.redact.people import Name
+from docglean.redact.prose import Prose
+from docglean.redact.roles import LONGEST_LABEL, account_people, announces_people, labelled_texts, listed_people
+from docglean.redact.rules import Rules
+from docglean.redact.tokens import key_of
+from docglean.redact.vocabulary import Usage, is_everyday, is_forename
+
+_ACCOUNTS = ("author", "last_modified_by", "manager")
+_PROGRAMS = ("creator", "producer", "created", "modified")
+_MAILBOX = re.compile(r"([^\W\d_]{3,})[._](?:[a-z][._])?([^\W\d_]{2,})\d*@")
+
+
+class Survey(Struct):
+    """What one document names."""
+
+    usage: Usage
+    labelled: set[Name]
+    """The people after a label or in its properties."""
+    in_prose: set[Name]
+    numbers: set[Identifier]
+    doubts: set[str]
+    """Likely names that are not taken for people."""
+    scanned: bool
+
+
+def survey(data: bytes, document: Document, values: list[str], rules: Rules) -> Survey:
+    """Reads every page and every part. `values` are the texts of its record, which corrections may have added to."""
+    shown = document.text()
+    collector = Collector()
+    if parts := editable_parts(data, document.content.format):
+        parts.edit(collector)
+    properties = document.content.properties
+    collector.accounts.update(properties[name] for name in _ACCOUNTS if name in properties)
+    others = [*collector.texts, *values, *(text for name, text in properties.items() if name not in _PROGRAMS)]
+    seen = set(re.split(r"[\n\t]", shown))
+    more = dict.fromkeys(line for text in others for line in text.split("\n") if line.strip() not in seen)
+    text = "\n".join([shown, *more])
+    usage = Usage(shown)
+    found = Survey(usage, set(), set(), set(), set(), any(document.page(n).scanned for n in document.numbers))
+    found.numbers = {number for number in find_numbers(text, rules.all_regions) if number[0] in rules.builtin}
+    if "people" in rules.builtin:
+        prose = Prose(text, usage)
+        found.in_prose, found.doubts = prose.names | set(_mailbox_names(text)), prose.doubts
+        found.labelled = account_people(collector.accounts, usage)
+        for listed, is_sure in {*labelled_texts(text), *((cell, True) for cell in _people_columns(document))}:
+            found.labelled |= listed_people(listed, usage, sure=is_sure)
+    return found
+
+
+def _mailbox_names(text: str) -> Iterator[Name]:
+    """As in ann.lee@example.org."""
+    for address in EMAIL.findall(text) if "@" in text else ():
+        match = _MAILBOX.match(address)
+        if match and is_forename(key_of(match[1])) and not any(is_everyday(key_of(word)) for word in match.groups()):
+            yield Name(match[2].title(), (match[1].title(),))
+
+
+def _people_columns(document: Document) -> Iterator[str]:
+    """The cells under a header that announces people."""
+    for table in tables_of(block for number in document.numbers for block in document.page(number).blocks):
+        yield from _under_headers(table)
+
+
+def _under_headers(table: Table) -> Iterator[str]:
+    columns: set[int] = set()
+    for row in table.rows:
+        texts = [text_of(cell.blocks) for cell in row]
+        headers = {
+            cell.column
+            for cell, text in zip(row, texts, strict=True)
+            if len(text) < LONGEST_LABEL and announces_people(text)
+        }
+        # A label in the first column has its value beside it, and other labels below it.
+        if headers - {0} and len(row) > 2 and all(0 < len(text) < LONGEST_LABEL for text in texts):
+            columns = headers if row is table.rows[0] or len(row) != len(table.rows[0]) else columns
+        elif not headers:
+            yield from (text for cell, text in zip(row, texts, strict=True) if cell.column in columns)

@@ -1,0 +1,59 @@
+"""Text as tokens that compare alike whatever their case, accents, spacing or line breaks."""
+
+import re
+from functools import lru_cache
+
+from docglean.text import fold
+
+UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7a3\uf900-\ufaff\U00020000-\U0002ffff"
+"""Scripts that set no space around a name, so that each character is a token."""
+MARKS = "\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0981-\u0dff"
+LETTER = rf"[^\W\d_{UNSPACED}]"
+WORD = rf"{LETTER}+(?:[{MARKS}]+{LETTER}*)*"
+
+_TOKEN = re.compile(rf"{WORD}|\d+|[{UNSPACED}]")
+_IS_UNSPACED = re.compile(f"[{UNSPACED}]").match
+_PLAIN_LETTERS = str.maketrans({"đ": "d", "ð": "d", "ł": "l", "ø": "o", "ı": "i", "æ": "ae", "œ": "oe"})
+_RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹ªº"
+
+Token = tuple[int, int, str]
+"""Its start, its end and its key."""
+
+
+def tokens_of(text: str) -> list[Token]:
+    """The words and numbers. "AnnLee" is two, as is a name with a raised note mark."""
+    found: list[Token] = []
+    for match in _TOKEN.finditer(text):
+        start, end = match.span()
+        pieces = _pieces(match[0])
+        if len(pieces) == 1:
+            found.append((start, end, pieces[0][2]))
+        else:
+            found += [(start + first, start + last, key) for first, last, key in pieces]
+    return found
+
+
+@lru_cache(maxsize=1 << 17)
+def key_of(text: str) -> str:
+    """What all spellings of a text share."""
+    return "".join(key for _, _, key in tokens_of(text))
+
+
+def is_unspaced(text: str) -> bool:
+    return bool(_IS_UNSPACED(text))
+
+
+@lru_cache(maxsize=1 << 17)
+def _pieces(word: str) -> tuple[Token, ...]:
+    cuts = [0]
+    if not (word.isascii() and (word[1:].islower() or word.isupper() or word.isdigit())):
+        cuts += [at for at in range(1, len(word)) if _begins_a_piece(word, at)]
+    ends = [*cuts[1:], len(word)]
+    return tuple((a, b, fold(word[a:b]).translate(_PLAIN_LETTERS)) for a, b in zip(cuts, ends, strict=True))
+
+
+def _begins_a_piece(word: str, at: int) -> bool:
+    before, here = word[at - 1], word[at]
+    if (before in _RAISED) != (here in _RAISED):
+        return True
+    return here.isupper() and (before.islower() or (before.isupper() and word[at + 1 : at + 3].islower()))

@@ -1,0 +1,85 @@
+"""The word lists by which names are told from other words."""
+
+import gzip
+import re
+import tomllib
+from collections import Counter
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from docglean.extract.types.words import words
+from docglean.redact.tokens import LETTER, key_of
+
+_FOLDER = Path(__file__).with_name("lists")
+_PROSE_WORD = re.compile(rf"(?<![^\s(“\"'’]){LETTER}{{2,}}(?=[,.;:)!?”\"]*(?:\s|$))")
+"""A word between spaces, and so no part of an address or a file's name."""
+_FEWEST_USES = 3
+"""In lower case, of a word that the dictionary lacks, for it to be an ordinary word of another language."""
+
+
+@cache
+def _cues() -> dict[str, Any]:
+    return tomllib.loads((_FOLDER / "cues.toml").read_text("utf-8"))
+
+
+@cache
+def printed_cues(name: str) -> tuple[str, ...]:
+    """A list of cues.toml, as it is written there."""
+    listed = _cues()[name]
+    return tuple(listed.split() if isinstance(listed, str) else listed)
+
+
+@cache
+def cues(name: str) -> frozenset[str]:
+    """The keys of a list of cues.toml."""
+    return frozenset(map(key_of, printed_cues(name)))
+
+
+@cache
+def _packed(name: str) -> frozenset[str]:
+    text = gzip.decompress((_FOLDER / f"{name}.txt.gz").read_bytes()).decode()
+    return frozenset(line for line in text.split("\n") if not line.startswith("#"))
+
+
+def in_dictionary(key: str) -> bool:
+    """Whether English has the word in lower case."""
+    return key in _packed("dictionary")
+
+
+def is_forename(key: str) -> bool:
+    return key in words("forenames")
+
+
+def is_surname(key: str) -> bool:
+    return key in _packed("surnames")
+
+
+def is_everyday(key: str) -> bool:
+    """Whether a word is hardly ever part of a name."""
+    return key in words("everyday") or key in words("organisations")
+
+
+class Usage:
+    """How some documents write their words, which shows the ordinary ones in any language that has capitals."""
+
+    def __init__(self, text: str = "") -> None:
+        self._lower: Counter[str] = Counter()
+        self._capital: Counter[str] = Counter()
+        for word, count in Counter(_PROSE_WORD.findall(text)).items():
+            if word.islower() or word.istitle():
+                (self._lower if word.islower() else self._capital)[key_of(word)] += count
+
+    def add(self, other: "Usage") -> None:
+        self._lower.update(other._lower)
+        self._capital.update(other._capital)
+
+    def has_lower(self, key: str) -> bool:
+        return key in self._lower
+
+    def is_ordinary(self, key: str) -> bool:
+        """Whether hiding the word wherever it stands would hide more than a name."""
+        if is_everyday(key) or key in cues("not_people"):
+            return True
+        uses = self._lower[key]
+        return uses > 0 if in_dictionary(key) else uses >= max(_FEWEST_USES, self._capital[key])

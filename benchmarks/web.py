@@ -85,6 +85,7 @@ def _pages(store: Store) -> dict[str, Callable[[], str]]:
         "search in a field": lambda: f"/search?q={word()}&field={pick(FIELDS)}",
         "search for a word in every record": lambda: f"/search?q=report&page={page(20)}",
         "search without words, any page": lambda: f"/search?page={page(20)}",
+        "search by year": lambda: f"/search?year={chance.randint(2000, 2024)}&group=process",
         "record": lambda: f"/records/{pick(every)}",
         "OAI Identify, ListSets": lambda: f"/oai?verb={pick(['Identify', 'ListSets'])}",
         "OAI ListIdentifiers": lambda: "/oai?verb=ListIdentifiers&metadataPrefix=oai_dc",

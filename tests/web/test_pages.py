@@ -3,6 +3,7 @@
 import csv
 import io
 import random
+from urllib.parse import urljoin
 
 import pytest
 from PIL import Image
@@ -113,13 +114,31 @@ def test_search_has_snippets_and_facets(costs):
     assert texts(page, "//aside//li") == facets
 
 
+def test_records_are_browsed_and_downloaded_by_year(tmp_path):
+    dated = [record("in/a.docx", day=value("2021-05-03", "date")), record("in/b.docx", dc={"date": ["1999-07"]})]
+    client = visitor(collection(tmp_path, [*dated, record("in/c.docx", day=value(None, "date"))]))
+    assert texts(client.get("/search"), "//li/h2") == ["c.docx", "b.docx", "a.docx"]
+    page = client.get("/search?year=1999")
+    assert texts(page, "//ul[@class='years']/li | //li/h2") == ["Any year", "2021 1", "1999 1", "b.docx"]
+    download = client.get(texts(page, "//a[contains(@href, 'format=jsonl')]/@href")[0])
+    assert download.json()["path"] == "in/b.docx"
+
+
+def test_the_readers_pages_work_under_any_path(costs):
+    client = visitor(costs, public=True)
+    for path in ("/", "/search", f"/records/{id_of(costs, 'a.docx')}"):
+        links = texts(client.get(path), "//@href | //@src | //@action")
+        assert {urljoin(f"/library{path}", link)[:9] for link in links} == {"/library/"}
+        assert {client.get(urljoin(path, link)).status_code for link in links} == {200}
+
+
 def test_a_users_stylesheet_changes_a_records_page(tmp_path):
     folder = collection(tmp_path, [process()])
     client, page = visitor(folder, public=True), f"/records/{id_of(folder, 'a.docx')}"
     assert texts(client.get(page), "//*[@data-field='steps']//td")[:3] == ["1", "Sort the post", "2021-06-01"]
     (folder / "look.css").write_text("h1 { color: red }", encoding="utf-8")
     set_up(folder, stylesheet="look.css")
-    assert client.get(texts(client.get(page), "//link/@href")[-1]).text == "h1 { color: red }"
+    assert client.get(urljoin(page, texts(client.get(page), "//link/@href")[-1])).text == "h1 { color: red }"
     (folder / "look.xsl").write_text(
         '<html xsl:version="1.0" xmlns:xsl="http://www.w3.org/1999/XSL/Transform"><body><h1>'
         """<xsl:value-of select="concat(//field[@name='owner']//item, ' ', //record/@path)"/></h1></body></html>""",
@@ -160,7 +179,7 @@ def test_document_text_is_never_markup(tmp_path):
     collection(folder, [record(f"in/{bait}", bait, dc={"title": [bait], "creator": [bait]}, **{bait: value(bait)})])
     client, number = visitor(folder), id_of(folder, "a.rtf")
     pages = [client.get(path) for path in ("/", "/search", f"/search?q={bait}", "/templates/note", f"/review/{number}")]
-    links = {link for page in pages for link in texts(page, "//a/@href | //@data-load") if link.startswith("/")}
+    links = {urljoin(page.url.path, link) for page in pages for link in texts(page, "//a/@href | //@data-load")}
     pages += [client.get(link) for link in links if not link.startswith("/download") and "/original" not in link]
     assert len(pages) > 15
     assert [page.url for page in pages if "<blink" in page.text or page.status_code >= 500] == []
@@ -175,7 +194,7 @@ def test_wrong_requests_get_a_reason_and_never_a_fault(tmp_path):
     assert '"size" is no sort here' in client.get("/groups/note?sort=size").text.replace("&#34;", '"')
     paths = ["/", "/search", "/groups/note", "/groups/%00", "/download", "/review", f"/review/{number}", "/records/%ff"]
     paths += [f"/review/{number}/pages/0", f"/review/{number}/images/1", "/templates/none", "/samples/note"]
-    names = ["q", "page", "sort", "order", "field", "state", "status", "group", "walk", "at"]
+    names = ["q", "page", "sort", "order", "field", "state", "status", "group", "walk", "at", "year"]
     odd = ["", "-1", "0", "2", "²", "9" * 9, "9" * 5000, "nan", "\0", '"', "'", "note", "driver", "empty", "*", "all"]
     for _ in range(300):
         query = {name: chance.choice(odd) for name in chance.sample(names, 2)}

@@ -48,11 +48,13 @@ class Results(Struct):
     hits: list[Hit]
     groups: dict[str | None, int]
     statuses: dict[str, int]
+    years: dict[str, int]
+    """Latest first, without the records that have no date."""
 
 
 def search(
     store: Store,
-    words: str,
+    words: str | None,
     groups: Sequence[str | None] = (),
     statuses: Sequence[str] = (),
     fields: Sequence[str] = (),
@@ -60,39 +62,48 @@ def search(
     *,
     limit: int = 20,
     offset: int = 0,
+    year: str = "",
     values_only: bool = False,
     progress: Progress | None = None,
 ) -> Results:
     """Find the records that hold all the words; with `fields` or `kinds`, all in one such value.
 
-    With `values_only`, the rest of a document's text and its path are neither searched nor shown.
+    None for `words` finds every record, the last changed first. With `values_only`, the rest of a document's text
+    and its path are neither searched nor shown.
     """
-    query, every_kind = Query(words), KINDS if values_only else ()
+    query, every_kind = None if words is None else Query(words), KINDS if values_only else ()
     with current_index(store, progress) as db:
-        matches = _Matches(db, query, groups, statuses, fields, kinds, values_only)
+        matches = _Matches(db, query, groups, statuses, fields, kinds, year, values_only)
         scores = matches.scores()
         ranked = chain(sorted(scores, key=lambda e: (-scores[e], e)), (e for e in matches.entries if e not in scores))
         total = len(matches.entries)
         page = list(islice(ranked, min(offset, total), min(offset + limit, total)))
         hits = [
-            Hit(record, scores.get(entry, 0.0), _snippets(store, query, record, fields, kinds or every_kind))
+            Hit(
+                record,
+                scores.get(entry, 0.0),
+                _snippets(store, query, record, fields, kinds or every_kind) if query else [],
+            )
             for entry, record_id in zip(page, _ids(db, page), strict=True)
             if (record := store.record(record_id))
         ]
-    return Results(total, hits, dict(matches.groups.most_common()), dict(matches.statuses.most_common()))
+    years = {each: matches.years[each] for each in sorted(matches.years, reverse=True) if each}
+    return Results(total, hits, dict(matches.groups.most_common()), dict(matches.statuses.most_common()), years)
 
 
 def matching_ids(
     store: Store,
-    words: str,
+    words: str | None,
     groups: Sequence[str | None] = (),
     statuses: Sequence[str] = (),
     fields: Sequence[str] = (),
     kinds: Sequence[str] = (),
+    year: str = "",
 ) -> list[str]:
     """The ids of all the records that a search finds."""
     with current_index(store) as db:
-        return _ids(db, _Matches(db, Query(words), groups, statuses, fields, kinds).entries)
+        query = None if words is None else Query(words)
+        return _ids(db, _Matches(db, query, groups, statuses, fields, kinds, year).entries)
 
 
 def _json(numbers: Sequence[object]) -> str:
@@ -110,14 +121,15 @@ class _Matches:
     def __init__(
         self,
         db: sqlite3.Connection,
-        query: Query,
+        query: Query | None,
         groups: Sequence[str | None],
         statuses: Sequence[str],
         fields: Sequence[str],
         kinds: Sequence[str],
+        year: str,
         values_only: bool = False,
     ) -> None:
-        self._db, self._expression = db, query.expression
+        self._db, self._expression = db, query.expression if query else ""
         self._by_value = bool(fields or kinds)
         self._values_only = values_only
         self._entry, self._source = "rowid", "by_record WHERE by_record MATCH ?"
@@ -131,19 +143,24 @@ class _Matches:
         if kinds:
             self._source += f" AND rowid & 3 IN ({', '.join(str(KINDS.index(kind)) for kind in kinds)})"
 
-        found, facets = self._find(self._source), facets_of(db)
+        facets = facets_of(db)
+        found = self._find(self._source) if query else list(range(len(facets) - 1, 0, -1))
         counts = Counter(map(facets.__getitem__, found))
         self.groups: Counter[str | None] = Counter()
         self.statuses: Counter[str] = Counter()
+        self.years: Counter[str] = Counter()
         chosen = set()
-        for facet, name, status in db.execute("SELECT facet, nullif(group_name, ''), status FROM facets"):
+        for facet, name, status, dated in db.execute("SELECT facet, nullif(group_name, ''), status, year FROM facets"):
             in_groups, in_statuses = not groups or name in groups, not statuses or status in statuses
-            if counts[facet] and in_statuses:
+            in_year = not year or dated == year
+            if counts[facet] and in_statuses and in_year:
                 self.groups[name] += counts[facet]
-            if counts[facet] and in_groups:
+            if counts[facet] and in_groups and in_year:
                 self.statuses[status] += counts[facet]
-            if in_groups and in_statuses:
-                chosen.add(facet)
+            if counts[facet] and in_groups and in_statuses:
+                self.years[dated] += counts[facet]
+                if in_year:
+                    chosen.add(facet)
         self.entries = found if counts.keys() <= chosen else [entry for entry in found if facets[entry] in chosen]
 
     def _expression_for(self, source: str) -> str:
@@ -165,7 +182,7 @@ class _Matches:
         if self._by_value:
             return self._bm25("by_value", self._source, self.entries[:RANKED])
         scores = self._bm25(f"by_record, {_WEIGHTS}", self._source, self.entries[:RANKED])
-        if len(self.entries) > RANKED:
+        if scores and len(self.entries) > RANKED:
             source = "by_title WHERE by_title MATCH ?"
             titled = filter(set(self.entries).__contains__, self._find(source))
             best = max(scores.values())
@@ -175,7 +192,7 @@ class _Matches:
         return scores
 
     def _bm25(self, arguments: str, source: str, entries: list[int]) -> dict[int, float]:
-        if not entries:
+        if not entries or not self._expression:
             return {}
         end = (entries[-1] + 1) << (FIELD_BITS if self._by_value else 0)
         # The plus makes SQLite filter one pass over the matches; it would else run the query again for each entry.

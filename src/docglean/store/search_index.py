@@ -17,7 +17,7 @@ from docglean.store.search_text import KINDS, indexed, kind_of
 from docglean.store.store import Store
 from docglean.store.writing import decode_record
 
-FILE_NAME = "search-2.db"
+FILE_NAME = "search-3.db"
 """Numbered, so that a change to the tables or to folding starts a new file."""
 FIELD_BITS = 26
 """A row of `by_value` is numbered by its entry, then in these low bits by its field's name and its kind."""
@@ -30,7 +30,7 @@ _OPTIONS = "content='', tokenize=\"unicode61 remove_diacritics 0 categories 'L* 
 _TABLES = {
     "state": "TABLE state (origin TEXT, change INTEGER, facets BLOB)",
     "entries": "TABLE entries (entry INTEGER PRIMARY KEY, id TEXT UNIQUE)",
-    "facets": "TABLE facets (facet INTEGER PRIMARY KEY, group_name TEXT, status TEXT, UNIQUE (group_name, status))",
+    "facets": "TABLE facets (facet INTEGER PRIMARY KEY, group_name, status, year, UNIQUE (group_name, status, year))",
     "names": "TABLE names (number INTEGER PRIMARY KEY, name TEXT UNIQUE)",
     "by_record": f"VIRTUAL TABLE by_record USING fts5(title, fields, rest, {_OPTIONS})",
     "by_title": f"VIRTUAL TABLE by_title USING fts5(text, {_OPTIONS})",
@@ -59,7 +59,7 @@ def current_index(store: Store, progress: Progress | None = None) -> Iterator[sq
 
 
 def facets_of(db: sqlite3.Connection) -> array[int]:
-    """Each entry's facet, which stands for its group and status; 0 for an entry that has been superseded."""
+    """Each entry's facet, which stands for its group, status and year; 0 for an entry that has been superseded."""
     return array("I", db.execute("SELECT facets FROM state").fetchone()[0])
 
 
@@ -130,7 +130,9 @@ def _add(db: sqlite3.Connection, changes: list[tuple[Any, ...]]) -> None:
         if text is None:
             continue
         record, entry = decode_record(data), len(facets)
-        facets.append(_number(db, "facets", "group_name, status", record.group or "", record.status))
+        facets.append(
+            _number(db, "facets", "group_name, status, year", record.group or "", record.status, _year(record))
+        )
         entries.append((entry, record_id))
         texts = {}
         for name, value in record.fields.items():
@@ -150,6 +152,15 @@ def _add(db: sqlite3.Connection, changes: list[tuple[Any, ...]]) -> None:
 def _title(record: Record) -> str:
     titles = record.dc.get("title") or [value.text for name, value in record.fields.items() if name == "title"]
     return "\n".join(titles)
+
+
+def _year(record: Record) -> str:
+    """That of a record's Dublin Core date, or else of its first date; empty if it has none."""
+    dates = [
+        *record.dc.get("date", ()),
+        *(str(value.value) for value in record.fields.values() if value.type == "date"),
+    ]
+    return next((date[:4] for date in dates if date[:4].isdigit()), "")
 
 
 def _number(db: sqlite3.Connection, table: str, columns: str, *key: str) -> int:

@@ -122,7 +122,8 @@ def _words(paragraph: Paragraph) -> Iterator[str]:
         height = max(bottom - top, 1)
         if following and 0 <= following.box[0] - right < height and following.box[1] < bottom:
             right = following.box[0]
-        piece = "".join(c if c.isprintable() else " " for c in text[word.start : following and following.start])
+        end = following.start if following else len(text)
+        piece = "".join(c if c.isprintable() else " " for c in text[word.start : end])
         yield (
             f'<text data-start="{word.start}" x="{left:.1f}" y="{top + _BASELINE * height:.1f}"'
             f' font-size="{0.9 * height:.1f}" textLength="{max(right - left, 1):.1f}"'

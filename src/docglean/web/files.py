@@ -127,7 +127,7 @@ def download(visit: Visit) -> Response:
         (group and group.name) or visit.name,
         groups=[group.name] if group else (),
         statuses=listing.statuses,
-        ids=listing.ids(visit.store)[0] if listing.words or listing.having else None,
+        ids=listing.ids(visit.store)[0] if listing.words or listing.year or listing.having else None,
         links=guard.is_local(visit.request),
     )
 

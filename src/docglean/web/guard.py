@@ -137,6 +137,8 @@ class Guard:
         ):
             return None
         message = "This collection needs a token. Open the address that docglean serve printed, which holds it."
+        if not token:
+            message = "This server answers only its own machine. Its owner can start it with --public or --token."
         raise HTTPException(401, message, {"WWW-Authenticate": "Bearer"})
 
 

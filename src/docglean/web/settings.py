@@ -11,10 +11,7 @@ from docglean.store import Store, settings
 
 # The last two are the patterns of OAI-PMH's schemas.
 _FORMS = {
-    "repository_url": (
-        r"https?://[\w.-]+(:\d{1,5})?(/oai)?/?",
-        "a site without a path, as https://reports.example.org",
-    ),
+    "repository_url": (r"https?://[\w.-]+(:\d{1,5})?(/[\w.~-]*)*", "an address, as https://reports.example.org"),
     "repository_identifier": (r"[a-zA-Z][a-zA-Z0-9-]*(\.[a-zA-Z][a-zA-Z0-9-]*)+", "a domain, as reports.example.org"),
     "admin_email": (r"[^\s@]+@[^\s@]+\.[^\s@.]+", "an address, as library@example.org"),
 }

@@ -117,7 +117,12 @@ class Visit:
 
     def page(self, template: str, **context: Any) -> Response:
         waiting = 0 if self.public else sum(group.review for group in self.groups)
-        return HTMLResponse(render(template, visit=self, waiting=waiting, **context))
+        return HTMLResponse(render(template, visit=self, root=_root(self.request), waiting=waiting, **context))
+
+
+def _root(request: Request) -> str:
+    """The way up to the site's first page. Readers' pages link through it, so a proxy may put them under any path."""
+    return "../" * (request.scope["raw_path"].partition(b"?")[0].count(b"/") - 1) or "./"
 
 
 def endpoint(answer: Callable[[Visit], Response], *, writes: bool = False) -> Callable[[Request], Awaitable[Response]]:
@@ -157,5 +162,5 @@ def refusal(request: Request, error: Exception) -> Response:
         error = HTTPException(500, "docglean has a fault. The terminal in which it runs shows the details.")
     if request.scope["path"].startswith("/api/"):
         return JSONResponse({"error": error.detail}, error.status_code, error.headers)
-    page = render("error.html", visit=None, status=error.status_code, message=error.detail)
+    page = render("error.html", visit=None, root=_root(request), status=error.status_code, message=error.detail)
     return HTMLResponse(page, error.status_code, error.headers)

@@ -32,7 +32,7 @@ def answer(visit: Visit) -> Response:
     try:
         arguments = checked(_pairs(visit))
         # Only now: after badVerb or badArgument, the element must have no attributes (3.2).
-        request.attrib.update(arguments)
+        request.attrib.update(list(arguments.items()))
         body = etree.Element(oai(arguments["verb"]), nsmap={None: NAMESPACE})  # type: ignore[dict-item]
         ANSWERS[arguments["verb"]](repository, arguments, body)
         root.append(body)

@@ -28,6 +28,7 @@ class Listing:
     statuses: list[str]
     words: str
     field: str
+    year: str
     having: tuple[str, sort_index.State] | None
 
     @classmethod
@@ -35,7 +36,7 @@ class Listing:
         field = visit.choice("field", field_names([group] if group else visit.groups)) or ""
         status, state = visit.choice("status", STATUSES), visit.choice("state", sort_index.STATES)
         having = (field, state) if field and state else None
-        return cls(group, [status] if status else [], visit.text("q"), field, having)
+        return cls(group, [status] if status else [], visit.text("q"), field, visit.text("year"), having)
 
     def ids(
         self, store: Store, by: str = "", descending: bool = False, limit: int = -1, offset: int = 0
@@ -43,7 +44,10 @@ class Listing:
         """A part of the records, and how many there are."""
         groups = [self.group.name] if self.group else []
         fields = [self.field] if self.field else []
-        found = matching_ids(store, self.words, groups, self.statuses, fields) if self.words else None
+        searched = self.words or self.year
+        found = (
+            matching_ids(store, self.words or None, groups, self.statuses, fields, (), self.year) if searched else None
+        )
         chosen = Filter(groups=groups, statuses=self.statuses, ids=found)
         return sort_index.ordered_ids(
             store, chosen, by=by, descending=descending, having=self.having, limit=limit, offset=offset

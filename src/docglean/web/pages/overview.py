@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from contextlib import suppress
+from statistics import mode
 
 from markupsafe import Markup
 from starlette.responses import HTMLResponse, Response
@@ -34,11 +35,12 @@ def page(visit: Visit) -> Response:
 
 
 def sample(visit: Visit) -> Response:
-    """The start of a group's first document, small. The overview asks for it once it is in sight."""
+    """A group's first document, small: its start, or its page with the most values."""
     store, group = visit.store, visit.group(visit.request.path_params["name"])
     for record in store.records(Filter(groups=[group.name], sql="status != 'failed'"), limit=1):
         with suppress(ReadError), store.document(record.id) as document:
-            first = min(document.content.pages, default=1)
+            pages = [value.evidence.page for value in record.fields.values() if value.evidence.page]
+            first = mode(pages) if pages else min(document.content.pages, default=1)
             if document.paged and not source_problem(store, record):
                 return HTMLResponse(
                     Markup('<img src="{}" alt="">').format(image_url(store, record, first, "thumbnail"))

@@ -36,7 +36,7 @@ def _transformed(record: Record, stylesheet: Stylesheet, has_original: bool) -> 
     """The stylesheet sees what `export --xslt` would give it, and the original's address."""
     tree = xml_form.tree([record], "")
     if has_original:
-        tree.getroot()[0].set("original", f"/records/{record.id}/original")
+        tree.getroot()[0].set("original", f"{record.id}/original")
     content = stylesheet.apply(tree)
     # A page in another encoding says so itself, in the element that XSLT's HTML output adds.
     charset = "" if b"charset=" in content[:1024].lower() else "; charset=utf-8"

@@ -16,6 +16,10 @@ const lightsOf = (field) => [...pane.querySelectorAll(`[data-fields~="${fields.i
 
 function paint() {
   pane.querySelectorAll(".current").forEach((light) => light.classList.remove("current"));
+  // An empty value's evidence is its label, which is lit only while the value is the current one.
+  for (const field of fields.filter((each) => each.matches(".vacant"))) {
+    lightsOf(field).forEach((light) => light.classList.toggle("vacant", !light.dataset.fields.includes(" ")));
+  }
   for (const field of fields.filter((each) => each === current || each.matches(".doubtful"))) {
     const marks = ["current", "doubtful"].filter((mark) => field.classList.contains(mark));
     lightsOf(field).forEach((light) => light.classList.add(...marks));

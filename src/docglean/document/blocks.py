@@ -11,6 +11,7 @@ Box = tuple[float, float, float, float]
 """Left, top, right and bottom in points, from the top left corner of the upright page."""
 
 TICKED, UNTICKED = "☒", "☐"
+LONGEST_PLAIN_HEADING = 120
 
 
 class Style(Struct, frozen=True, array_like=True, gc=False):
@@ -87,6 +88,12 @@ class Paragraph(Struct, array_like=True, gc=False, tag=0):
     def printed(self) -> str:
         """The text behind its automatic number."""
         return f"{self.number} {self.text}" if self.number else self.text
+
+    @property
+    def is_heading(self) -> bool:
+        """Whether it heads a section. Running text is often given a heading's style just for its numbering."""
+        sentence = len(self.text) > LONGEST_PLAIN_HEADING or self.text.rstrip().endswith((".", "。", ";"))
+        return self.kind == "heading" and (self.style.bold or not sentence)
 
     def words(self, start: int = 0, end: int | None = None) -> list[Word]:
         """The placed words that overlap a range of the text; none in a flowing document."""

@@ -100,7 +100,7 @@ class Outline:
     def section_end(self, at: int) -> int:
         """Where the section that opens at a position ends: at the next heading that is not beneath it."""
         opener = self.paragraphs[at]
-        level = opener.level if opener.kind == "heading" else None
+        level = opener.level if opener.is_heading else None
         for position in self._headings:
             if position > at and (level is None or self.paragraphs[position].level <= level):
                 return position
@@ -122,7 +122,7 @@ class Outline:
 
     @cached_property
     def _headings(self) -> list[int]:
-        found = [at for at, p in enumerate(self.paragraphs) if p.kind == "heading" and self.slots[at] is None]
+        found = [at for at, p in enumerate(self.paragraphs) if p.is_heading and self.slots[at] is None]
         return [at for at in found if not (at and _is_wrapped(self.paragraphs[at - 1], self.paragraphs[at]))]
 
     @cached_property
@@ -136,7 +136,7 @@ class Outline:
 
 def _is_wrapped(before: Paragraph, line: Paragraph) -> bool:
     """Whether what passed for a heading on a page is just the next line of large text."""
-    if not (before.box and line.box) or before.kind == "heading" or line.style.bold:
+    if not (before.box and line.box) or before.is_heading or line.style.bold:
         return False
     style = before.changes[-1][1] if before.changes else before.style
     return style == line.style and 0 <= line.box[1] - before.box[3] < style.size / 2

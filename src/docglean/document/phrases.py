@@ -11,6 +11,8 @@ from docglean.text import label_key
 
 LONGEST_LABEL = 240
 """Characters. A form's question, with its hint, can be this long."""
+LONGEST_NUMBER = 7
+"""Characters. A label's number may be plain where the label is bold."""
 SHORT_LINE = 80
 MOST_WORDS_MIDLINE = 4
 MOST_LINES = 4
@@ -59,8 +61,8 @@ def phrases_of(paragraphs: list[Paragraph], cells: dict[int, int], closed: Conta
         text = paragraph.text
         if text[-1].isdigit() and (paragraph.style_name[:3].lower() == "toc" or _CONTENTS_LINE.search(text)):
             continue
-        if at in cells and cells[at] - at <= MOST_LINES:
-            last = cells[at] - 1
+        last = cells[at] - 1 if at in cells else _stacked(paragraphs, at) if paragraph.lines else at
+        if 0 < last - at < MOST_LINES:
             whole = " ".join([p.text for p in paragraphs[at : last + 1]])
             if len(whole) <= LONGEST_LABEL and not has_ticks(whole):
                 found.append(Phrase(at, 0, last, len(paragraphs[last].text), whole, label_key(whole), "wrapped"))
@@ -87,6 +89,18 @@ def phrases_of(paragraphs: list[Paragraph], cells: dict[int, int], closed: Conta
                 if opening := _OPENING.match(text, start):
                     _add(found, at, text, start, opening.end(), "open")
     return found
+
+
+def _stacked(paragraphs: list[Paragraph], at: int) -> int:
+    """The last of the short bold lines that stand close under one on a page, as a wrapped label's do."""
+    while paragraphs[at].style.bold and at + 1 < len(paragraphs):
+        upper, lower = paragraphs[at], paragraphs[at + 1]
+        if not (upper.box and lower.box) or upper.style != lower.style or upper.text.endswith(":") or lower.changes:
+            break
+        if abs(upper.box[0] - lower.box[0]) > 2 or not -2 < lower.box[1] - upper.box[3] < upper.style.size / 3:
+            break
+        at += 1
+    return at
 
 
 def has_ticks(text: str) -> bool:
@@ -133,7 +147,7 @@ def _change(paragraph: Paragraph, start: int, end: int) -> int | None:
     """Where a segment's opening bold or underline ends, a number sign stands, or a control starts."""
     style = paragraph.style
     for offset, changed in paragraph.changes:
-        if offset <= start:
+        if offset <= start or (offset < start + LONGEST_NUMBER and not style.bold and changed.bold):
             style = changed
         elif offset < end and (style.bold > changed.bold or style.underline > changed.underline):
             inside_word = paragraph.text[offset - 1 : offset + 1].isalnum() and paragraph.text[offset].isascii()

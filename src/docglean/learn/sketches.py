@@ -42,7 +42,7 @@ def likely_labels(outline: Outline) -> dict[str, Phrase]:
         if slot and _holds_value(outline, slot):
             continue
         if phrase.form == "whole":
-            set_off = paragraph.kind == "heading" or paragraph.style.bold or (slot and slot.first == phrase.at)
+            set_off = paragraph.is_heading or paragraph.style.bold or (slot and slot.first == phrase.at)
             short = phrase.text.count(" ") < 5 and len(phrase.text) < 40 and paragraph.kind != "item"
             announced = paragraph.lines and phrase.at and outline.paragraphs[phrase.at - 1].text.endswith(":")
             if (last == phrase.at and "\t" not in paragraph.text) or announced or not (set_off or short):
@@ -58,7 +58,7 @@ def likely_labels(outline: Outline) -> dict[str, Phrase]:
 
 def _stands_out(outline: Outline, at: int) -> bool:
     paragraph = outline.paragraphs[at]
-    return paragraph.style.bold or paragraph.kind == "heading" or bool(outline.slots[at] or paragraph.lines)
+    return paragraph.style.bold or paragraph.is_heading or bool(outline.slots[at] or paragraph.lines)
 
 
 def _holds_value(outline: Outline, slot: Slot) -> bool:

@@ -88,7 +88,7 @@ def _mistyped(key: str, phrases: list[Phrase], keys: list[str]) -> tuple[Phrase,
 def _unmarked(key: str, phrases: list[Phrase], outline: Outline) -> tuple[Phrase, float] | None:
     """A line that opens with the label and goes straight on with something that does not continue a sentence."""
     for phrase in phrases:
-        if phrase.key.startswith(key) and phrase.form != "colon" and outline.paragraphs[phrase.at].kind != "heading":
+        if phrase.key.startswith(key) and phrase.form != "colon" and not outline.paragraphs[phrase.at].is_heading:
             text = phrase.text
             for word in _OPENING_WORDS.finditer(text):
                 head, rest = text[: word.end()], text[word.end() :]

@@ -63,7 +63,7 @@ def _is_label(outline: Outline, phrase: Phrase) -> bool:
     if phrase.form != "whole" or ":" in bare or "：" in bare:
         return False
     if slot is None:
-        return paragraph.kind == "heading"
+        return paragraph.is_heading
     row = slot.grid.rows[slot.row]
     if slot.first != phrase.at:
         return False

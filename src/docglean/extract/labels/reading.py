@@ -184,7 +184,7 @@ class Finder:
     def _in_section(self, rule: Rule, at: int, sections: list[Anchor], label: Anchor | None = None) -> bool:
         outline = self.outline
         opener = next((s for s in reversed(sections) if s.phrase.at <= at and s is not label), None)
-        if opener and outline.paragraphs[start := opener.phrase.at].kind == "heading" and not outline.slots[start]:
+        if opener and outline.paragraphs[start := opener.phrase.at].is_heading and not outline.slots[start]:
             opener = opener if at < outline.section_end(start) else None
         return opener is not None and opener.name in rule.sections if rule.sections else opener is None
 

@@ -79,10 +79,10 @@ class Regions:
                 end, inner = inner.grid.first, inner.grid.parent
             if end > at and end == following.phrase.at and end not in self.opening:
                 tail = [(end, 0, following.phrase.start)]
-        if parts and not unbounded and outline.paragraphs[at].kind != "heading":
+        if parts and not unbounded and not outline.paragraphs[at].is_heading:
             end = next((p for p in range(at + 1, end) if outline.slots[p] is not slot), end)
         paragraph = outline.paragraphs[at]
-        if not unbounded and paragraph.kind != "heading":
+        if not unbounded and not paragraph.is_heading:
             if parts and not paragraph.text[parts[0][1] : parts[0][2]].strip(" _.…\t"):
                 end, tail = at + 1, []  # the line to write on was left blank
             elif paragraph.lines and (parts or not paragraph.style.bold) and slot is None:
@@ -107,7 +107,9 @@ class Regions:
             return None
         found = None
         for other in slot.rightwards():
-            if self._labelled(other, ends) or (found is not None and self._closed(other)):
+            # An answer may open by repeating its label.
+            labelled = self._labelled(other, ends) and self.opening[other.first].name != anchor.name
+            if labelled or (found is not None and self._closed(other)):
                 break
             found = self.whole(other.first, other.end)
             if found:

@@ -26,7 +26,7 @@ def captions_of(marked: Marked, places: list[Place], table: list[Sighting]) -> l
 def _announces(marked: Marked, sight: Sight, sighting: Sighting) -> bool:
     sample, slot, grid = marked.sample, sight.slot, sighting.header[0].grid
     if slot and slot is not grid.parent and grid.parent not in slot.rightwards():
-        in_other_form = slot.grid is not grid and len(slot.grid.rows) > 1
+        in_other_form = slot.grid is not grid and any(sum(not s.empty for s in row) > 1 for row in slot.grid.rows)
         if in_other_form or any(not other.empty for other in slot.rightwards()):
             return False
     # The last of a run of "Label:" lines is merely blank.

@@ -70,7 +70,7 @@ def _opens_with_title(marked: Marked) -> bool:
     sample = marked.sample
     firsts = [(number, o.paragraphs[0]) for number, o in enumerate(sample.outlines) if o.paragraphs]
     own = sum(not sample.static_at(n, 0) and all(sight.at for sight in marked.sights[n][:1]) for n, _ in firsts)
-    if any(first.lines and first.kind != "heading" and not first.style.bold for _, first in firsts):
+    if any(first.lines and not first.is_heading and not first.style.bold for _, first in firsts):
         return False
     return own > 0.7 * len(firsts) and all(len(first.text) < LONGEST_TITLE for _, first in firsts)
 
@@ -87,7 +87,7 @@ def _is_title(sight: Sight, where: Direction) -> bool:
     if sight.has_colon or sight.inline():
         return False
     if sight.at <= CAPTION_LINES and sight.is_heading and sight.floats and sight.paragraph.level == 1:
-        later = (p for p in sight.outline.paragraphs[sight.at + 1 :] if p.kind == "heading")
+        later = (p for p in sight.outline.paragraphs[sight.at + 1 :] if p.is_heading)
         if all(paragraph.style != sight.paragraph.style for paragraph in later):
             return True
     if where != "after" and not (where == "right" and sight.slot is None and sight.towards("right") is None):

@@ -158,16 +158,17 @@ class Judge:
             return False
         asks = slot is not None and slot.first == phrase.at and bool(slot.rightwards())
         if phrase.form != "colon" and len(bare.split()) > 7 and _SENTENCE_END.search(bare) and not asks:
-            return (
-                (paragraph.kind == "heading" and slot is None)
-                or bool(paragraph.number)
-                or bool(slot and slot.cell.shaded)
-            )
+            return (paragraph.is_heading and slot is None) or bool(paragraph.number) or bool(slot and slot.cell.shaded)
         if in_control(self.outline, phrase.at, phrase.start) and phrase.form != "colon":
-            return self.outline.paragraphs[phrase.at].kind == "heading"
+            return self.outline.paragraphs[phrase.at].is_heading
+        if phrase.form == "wrapped" and self._rest(phrase) and paragraph.style.bold and not paragraph.changes:
+            return self.sample.is_box(slot)
         if self.sample.is_box(slot) and phrase.form != "colon" and (phrase.last > phrase.at or paragraph.lines):
             return phrase.last == phrase.at and phrase.end <= paragraph.lines[0].end
         if phrase.form == "wrapped" and phrase.last > phrase.at:
+            beside = self._beside(phrase.at)
+            if beside is not None and slot is None and len(self.outline.paragraphs[beside].lines) > 1:
+                return False  # they may be two labels, each with a line of the text beside them
             looks = {look(self.outline, at)[:4] for at in range(phrase.at, phrase.last + 1)}
             return len(looks) == 1 and len(bare.split()) <= MOST_PLAIN_WORDS // 2 and not re.search("[:：].", bare)
         return True
@@ -178,9 +179,7 @@ class Judge:
         paragraph = self.outline.paragraphs[phrase.at]
         # "Part 1: Data" is one heading, not a label with its value.
         title = (
-            phrase.form == "whole"
-            and not paragraph.changes
-            and (paragraph.kind == "heading" or self._stands_out(phrase.at))
+            phrase.form == "whole" and not paragraph.changes and (paragraph.is_heading or self._stands_out(phrase.at))
         )
         rank = 0 if title else {"colon": 1, "midline": 1, "styled": 2, "open": 2}.get(phrase.form, 3)
         if phrase.last > phrase.at:
@@ -216,7 +215,7 @@ class Judge:
             slot and self.sample.is_box(slot) and slot.first == at and (self._rest(phrase) or slot.end > at + 1)
         ):
             return slot is None or slot.first == at or bool(paragraph.lines) or self._own_look(at)
-        if paragraph.kind == "heading" and slot is None:
+        if paragraph.is_heading and slot is None:
             return True
         stands_out = self._stands_out(at)
         if not stands_out and (words > MOST_PLAIN_WORDS or _SENTENCE_END.search(phrase.text)):
@@ -288,7 +287,7 @@ class Judge:
         """Whether text stands next to a label that still lacks its value, and is not styled as that label is."""
         outline, at = self.outline, phrase.at
         paragraph, slot = outline.paragraphs[at], outline.slots[at]
-        if phrase.form in ("colon", "midline") or (paragraph.kind == "heading" and slot is None):
+        if phrase.form in ("colon", "midline") or (paragraph.is_heading and slot is None):
             return False
         if phrase.start and phrase.form != "open":
             before = paragraph.text[: phrase.start]
@@ -311,13 +310,13 @@ class Judge:
         ):
             return True
         label = self._bare.get(at - 1)
-        if not paragraph.lines or label is None or outline.slots[label.at] is not slot:
+        if not paragraph.lines or phrase.form == "styled" or label is None or outline.slots[label.at] is not slot:
             return False
         if self._beside(label.at) == at:
             in_row = label.form != "colon" and self._heads(label.at) and self._heads(at)
             return look(outline, label.at) != mine or not (self._own_look(at) or in_row)
         weighty = self._own_look(at) or self._stands_out(at)
-        titled = outline.paragraphs[label.at].kind == "heading" or self._beside(at) is not None
+        titled = outline.paragraphs[label.at].is_heading or self._beside(at) is not None
         return look(outline, label.at) != mine and not (weighty and titled)
 
     def _beside(self, at: int) -> int | None:
@@ -367,7 +366,8 @@ class Judge:
         mine = look(self.outline, slot.first)
         column = [row[slot.place] for row in rows if len(row) == len(rows[slot.row]) and not row[slot.place].empty]
         peers = [other for other in column if look(self.outline, other.first) == mine]
-        if self._own_look(slot.first) and all(sample.static_at(self.number, other.first) for other in peers):
+        marked = self._own_look(slot.first) and (self._stands_out(slot.first) or any(mine[1:3]))
+        if marked and all(sample.static_at(self.number, other.first) for other in peers):
             return True
         if slot.row + 1 == len(rows):
             return False

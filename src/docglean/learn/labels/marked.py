@@ -34,7 +34,7 @@ class Sight:
         self.outline: Outline = regions.outline
         self.paragraph: Paragraph = self.outline.paragraphs[self.at]
         self.slot: Slot | None = self.outline.slots[self.at]
-        self.is_heading = self.paragraph.kind == "heading" and self.slot is None
+        self.is_heading = self.paragraph.is_heading and self.slot is None
         self.has_colon = self.phrase.form == "colon"
 
     @property

@@ -22,6 +22,10 @@ def outer_labels(marked: Marked, sights: list[Sight]) -> dict[Sight, str]:
     outer = _under_headings(marked, sights)
     opening = {sight.at: sight for sight in reversed(sights)}
     for sight in sights:
+        if sight.slot and sight.slot.first == sight.at and sight.paragraph.style.bold and not sight.inline():
+            others = [s for s in sights if s.slot is sight.slot and s is not sight]
+            if all(s.has_colon and not s.paragraph.style.bold and s.inline() for s in others):
+                outer |= dict.fromkeys(others, sight.key)
         for cell in _value_cells(sight):
             if cell.empty or cell.first not in opening or not _is_peer(marked, sight, opening[cell.first]):
                 outer |= {s: sight.key for s in sights if cell.first <= s.at < cell.end}

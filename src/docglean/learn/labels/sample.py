@@ -110,7 +110,7 @@ def look(outline: Outline, at: int) -> Look:
     paragraph, slot = outline.paragraphs[at], outline.slots[at]
     style = paragraph.style
     # Headings in cells are often no more than a style that was never changed.
-    kind = "paragraph" if slot and paragraph.kind == "heading" else paragraph.kind
+    kind = "paragraph" if paragraph.kind == "heading" and (slot or not paragraph.is_heading) else paragraph.kind
     cell = slot and slot.cell.shaded
     return style.bold, style.italic, style.color, round(style.size), kind, cell, in_control(outline, at, 0)
 

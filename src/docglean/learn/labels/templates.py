@@ -71,7 +71,7 @@ def _share_headings(documents: list[Document]) -> bool:
     """Whether most headings are common to all. Pages are dear, so two documents that differ settle it."""
     headings: list[set[str]] = []
     for document in documents:
-        headings.append({label_key(p.text) for p in _outline(document).paragraphs if p.kind == "heading"})
+        headings.append({label_key(p.text) for p in _outline(document).paragraphs if p.is_heading})
         shared = set.intersection(*headings)
         if len(shared) < FEWEST_HEADINGS or len(shared) * len(headings) <= sum(map(len, headings)) / 2:
             return False

@@ -1,3 +1,4 @@
+import pytest
 from reportlab.pdfgen.canvas import Canvas
 
 from docglean.operations.explain import explain
@@ -57,6 +58,21 @@ def test_check_reports_every_wrong_file(tmp_path):
     saved(collection / "domain.yaml", "only: perhaps")
     faults = run("template", "check", collection, status=2).stderr
     assert all(part in faults for part in ("a.yaml:1: unknown key", "refer to each other", "domain.yaml:1: "))
+
+
+@pytest.mark.parametrize("name", ["domain.yml", "domain.yaml.txt", "crosswalk.yml", "templates/bill.yaml.txt"])
+def test_a_file_under_nearly_the_right_name_is_not_ignored(tmp_path, name):
+    saved((collection := notes(tmp_path, 1)) / name, "")
+    assert "rename the file to" in run("template", "check", collection, status=2).stderr
+
+
+def test_a_crosswalk_is_checked_takes_labels_and_names_the_fields_that_no_record_has(tmp_path):
+    crosswalk = saved((collection := notes(tmp_path, 1)) / "crosswalk.yaml", "title: {form: Customer}")
+    assert 'crosswalk.yaml:1: unknown key "form"' in run("template", "check", collection, status=2).stderr
+    saved(crosswalk, "title: {from: Customer}\nauthor: {from: drivers}")
+    result = run("export", collection, "--format", "ris")
+    assert "TI  - Amber Mills" in result.stdout
+    assert 'no record has a field "drivers"; did you mean "driver"?' in result.stderr
 
 
 def test_explain_names_the_nearest_template_and_what_is_missing(tmp_path):

@@ -260,6 +260,35 @@ def test_cells_edited_in_a_workbook_become_corrections(tmp_path):
     assert (column(collection, "driver"), column(collection, "customer")[3]) == (DRIVERS[:4], "Delta Glass")
 
 
+def edited_workbook(collection, path, edit):
+    run("export", collection, "--output", path)
+    workbook = openpyxl.load_workbook(path)
+    edit(workbook["note"])
+    workbook.save(path)
+    return path
+
+
+def test_rows_that_were_sorted_without_their_hidden_key_are_refused(tmp_path):
+    def swap_rows(sheet):
+        for upper, lower in list(zip(sheet[2], sheet[3], strict=True))[:-1]:
+            upper.value, lower.value = lower.value, upper.value
+
+    path = edited_workbook(collection := notes(tmp_path), tmp_path / "out.xlsx", swap_rows)
+    assert "the row of in/1.rtf has the hidden key of in/0.rtf" in run("correct", collection, path, status=2).stderr
+    assert column(collection, "driver") == DRIVERS[:4]
+
+
+def test_a_title_may_stand_above_the_header_and_a_changed_header_is_named(tmp_path):
+    def edit(sheet):
+        sheet["C2"], sheet["D1"] = "Amber Mills Ltd", "Chauffeur"
+        sheet.insert_rows(1, 2)
+        sheet["A1"] = "Checked in May"
+
+    path = edited_workbook(collection := notes(tmp_path), tmp_path / "out.xlsx", edit)
+    assert 'no column "Driver", and "Chauffeur" is none' in run("correct", collection, path).stderr
+    assert column(collection, "customer")[0] == "Amber Mills Ltd"
+
+
 def test_a_template_edit_is_previewed_before_it_is_saved(tmp_path):
     text = TEMPLATE.replace("{label: Goods}", r"{label: Goods, pattern: '\d+'}")
     with Store.open(collection := notes(tmp_path, 2)) as store:

@@ -172,7 +172,9 @@ def test_a_user_changes_the_crosswalk(tmp_path):
     [
         ("title: {marc: '245a'}", "500 ## "),
         ("title: {form: x}", '"from"'),
-        ("titel: {dc: title}", "built in are title"),
+        ("titel: {dc: title}", 'did you mean "title"'),
+        ("title: {from: name}\nauthors: {from: owner}", ':2: the new term "authors" goes nowhere.*mean "author"'),
+        ("author: {from: 'dc:author'}", 'did you mean "creator"'),
     ],
 )
 def test_a_wrong_crosswalk_is_explained(tmp_path, text, message):

@@ -3,22 +3,30 @@
 from __future__ import annotations
 
 import sys
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
+
+from docglean.cli.terminal import examples, refuse_options, say, short
 
 if TYPE_CHECKING:
     from docglean.operations.corrections import Proposal
     from docglean.store import Store
 
 MOST_SHOWN = 12
-LONGEST_SHOWN = 60
 _FORMS = "COLLECTION FILE FIELD TEXT, or COLLECTION WORKBOOK.xlsx, or one of --undo, --accept and --revert"
 
 
 # A value may begin with a minus.
-@click.command("correct", context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]})
+@click.command(
+    "correct",
+    context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]},
+    epilog=examples(
+        'docglean correct collection request-2.docx site "Cheddar Gorge"',
+        "docglean correct collection --undo",
+        "docglean correct collection out.xlsx",
+    ),
+)
 @click.argument("collection")
 @click.argument("words", nargs=-1, metavar="FILE FIELD TEXT | WORKBOOK")
 @click.option("--no-teach", is_flag=True, help="Change only this value, and leave the template as it is.")
@@ -35,9 +43,7 @@ def command(collection: str, words: tuple[str, ...], no_teach: bool, dry_run: bo
     from docglean.operations import corrections
     from docglean.store import Store
 
-    for word in words:
-        if word.startswith("--") and word[2:3].isalpha():
-            raise click.NoSuchOption(word)
+    refuse_options(words)
     if action and dry_run:
         raise click.UsageError(f"--dry-run cannot be used with --{action}")
     with Store.open(collection) as store:
@@ -48,7 +54,7 @@ def command(collection: str, words: tuple[str, ...], no_teach: bool, dry_run: bo
             text = sys.stdin.buffer.read().decode("utf-8-sig", "replace") if words[2] == "-" else words[2]
             outcome = corrections.correct(store, words[0], words[1], text, teach=not no_teach, dry_run=dry_run)
         elif len(words) == 1:
-            outcome = corrections.correct_from_workbook(store, Path(words[0]), teach=not no_teach, dry_run=dry_run)
+            outcome = corrections.correct_from_workbook(store, words[0], teach=not no_teach, dry_run=dry_run)
         else:
             raise click.UsageError(f"give {_FORMS}; put a text of several words in quotes")
     for proposal in outcome.proposals:
@@ -63,18 +69,18 @@ def command(collection: str, words: tuple[str, ...], no_teach: bool, dry_run: bo
     if not outcome.refreshed:
         notes.append("A harvest is running; it will apply the new rule.")
     for note in notes:
-        click.echo(note, err=True)
+        say(note, err=True)
 
 
 def _act(store: Store, action: str, words: tuple[str, ...]) -> None:
     from docglean.operations import corrections
 
     if action == "undo" and not words:
-        click.echo(f"Undid {corrections.undo(store)}.")
+        say(f"Undid {corrections.undo(store)}.")
     elif action == "accept" and words:
         for record in [store.find(word) for word in words]:
             corrections.accept(store, record.id)
-            click.echo(f"Accepted {record.path}.")
+            say(f"Accepted {record.path}.")
     elif action == "revert" and len(words) == 2:
         corrections.revert(store, store.find(words[0]).id, words[1])
         click.echo(f"{words[1]} has its extracted value again.")
@@ -84,8 +90,6 @@ def _act(store: Store, action: str, words: tuple[str, ...]) -> None:
 
 
 def _show(proposal: Proposal) -> None:
-    from docglean.publish.values import printable
-
     lines = [f"{proposal.path}: {proposal.field}{' (a new field)' * proposal.is_new} = {short(proposal.value.text)}"]
     if proposal.warning:
         lines.append(f"  By the domain model, {proposal.warning}.")
@@ -104,10 +108,4 @@ def _show(proposal: Proposal) -> None:
             lines.append(f"    and {count - MOST_SHOWN:,} more")
     elif proposal.note:
         lines.append(f"  No new rule: {proposal.note}.")
-    click.echo(printable("\n".join(lines)))
-
-
-def short(text: str) -> str:
-    """A value on part of one line."""
-    line = " ".join(text.replace("\n", " / ").split())
-    return f'"{line[: LONGEST_SHOWN - 1] + "…" if len(line) > LONGEST_SHOWN else line}"' if line else "(empty)"
+    say("\n".join(lines))

@@ -6,13 +6,15 @@ from typing import TYPE_CHECKING
 
 import click
 
+from docglean.cli.terminal import examples, say, short
+
 if TYPE_CHECKING:
     from docglean.operations.evaluate import FieldScore, Measures
 
 _MOST_NOTES = 10
 
 
-@click.command("evaluate")
+@click.command("evaluate", epilog=examples("docglean evaluate collection truth.csv --misses"))
 @click.argument("collection")
 @click.argument("truth")
 @click.option("--misses", is_flag=True, help="List each value that is not completely right.")
@@ -25,9 +27,7 @@ def command(collection: str, truth: str, misses: bool, corrected: bool, format: 
     """
     import msgspec
 
-    from docglean.cli.correct import short
     from docglean.operations.evaluate import evaluate
-    from docglean.publish.values import printable
     from docglean.store import Store
 
     with Store.open(collection, readonly=True) as store:
@@ -40,9 +40,9 @@ def command(collection: str, truth: str, misses: bool, corrected: bool, format: 
         lines += map(_row, [*result.fields, result.total])
         for miss in result.misses if misses else ():
             lines.append(f"{miss.verdict}: {miss.file}: {miss.field}: {short(miss.extracted)}, not {short(miss.truth)}")
-        click.echo(printable("\n".join(lines)))
+        say("\n".join(lines))
     for note in result.notes[:_MOST_NOTES]:
-        click.echo(printable(note), err=True)
+        say(note, err=True)
     if len(result.notes) > _MOST_NOTES:
         click.echo(f"and {len(result.notes) - _MOST_NOTES:,} more notes; --format json has them all", err=True)
 

@@ -1,18 +1,28 @@
 """`docglean export`."""
 
 import sys
+from contextlib import closing
+from functools import partial
 from typing import Any
 
 import click
 
-from docglean.cli.filters import filter_options, progress_bar
+from docglean.cli.filters import filter_options
+from docglean.cli.progress import ProgressBar
+from docglean.cli.terminal import examples, say
 from docglean.errors import DocgleanError
 from docglean.publish import FORMATS
 
 _FILE = click.Path(exists=True, dir_okay=False)
 
 
-@click.command("export")
+@click.command(
+    "export",
+    epilog=examples(
+        "docglean export collection --output out.xlsx",
+        "docglean export collection --format marcxml --status ok > records.xml",
+    ),
+)
 @click.argument("collection")
 @click.option("--format", "-f", metavar="FORMAT", help=f"{', '.join(FORMATS)}. By default, as the output's suffix.")
 @click.option("--output", "-o", metavar="PATH", help="A file, a folder or a .zip file. By default, standard output.")
@@ -37,6 +47,6 @@ def command(collection: str, format: str | None, output: str | None, **options: 
         if chosen.binary or options["each"]:
             suffix = "" if options["each"] else chosen.suffix
             raise DocgleanError(f"{chosen.name} cannot be shown in a terminal; add: --output out{suffix}")
-    with progress_bar("Exporting") as progress:
-        result = export(collection, format, output, progress=progress if output else None, **options)
-    click.echo(result.summary(), err=True)
+    with closing(ProgressBar()) as bar:
+        result = export(collection, format, output, progress=partial(bar, "Exporting") if output else None, **options)
+    say(result.summary(), err=True)

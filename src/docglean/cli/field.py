@@ -2,13 +2,15 @@
 
 import click
 
+from docglean.cli.terminal import examples
 
-@click.group("field")
+
+@click.group("field", epilog=examples("docglean field rename collection requests estimated_cost cost"))
 def command() -> None:
     """Rename and drop a group's fields. Later harvests keep what you do here."""
 
 
-@command.command()
+@command.command(epilog=examples("docglean field rename collection requests estimated_cost cost"))
 @click.argument("collection")
 @click.argument("group")
 @click.argument("old")
@@ -23,7 +25,7 @@ def rename(collection: str, group: str, old: str, new: str) -> None:
     click.echo(f'"{old}" is now "{name}".', err=True)
 
 
-@command.command()
+@command.command(epilog=examples("docglean field drop collection requests approved_by"))
 @click.argument("collection")
 @click.argument("group")
 @click.argument("fields", nargs=-1, required=True)

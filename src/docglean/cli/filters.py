@@ -1,7 +1,6 @@
-"""The options by which `search` and `export` choose records, and the progress line of both."""
+"""The options by which `search`, `query` and `export` choose records."""
 
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable
 from typing import Any, TypeVar
 
 import click
@@ -23,23 +22,3 @@ def filter_options(command: Command) -> Command:
     ]:
         command = click.option(*flags, multiple=True, metavar=metavar, callback=_split, help=text)(command)
     return command
-
-
-@contextmanager
-def progress_bar(description: str) -> Iterator[Callable[[int, int], None]]:
-    """A callback that draws a bar on a terminal. Work too short to call it draws nothing and loads nothing."""
-    with ExitStack() as stack:
-        bars: list[Any] = []
-
-        def show(done: int, total: int) -> None:
-            if not bars:
-                from rich.console import Console
-                from rich.progress import Progress
-
-                console = Console(stderr=True)
-                bar = Progress(console=console, transient=True, redirect_stdout=False, disable=not console.is_terminal)
-                bars.append(stack.enter_context(bar))
-                bar.add_task(description)
-            bars[0].update(bars[0].task_ids[0], completed=done, total=total)
-
-        yield show

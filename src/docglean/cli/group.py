@@ -2,26 +2,27 @@
 
 import click
 
+from docglean.cli.terminal import examples, say
 
-@click.group("group")
+
+@click.group("group", epilog=examples("docglean group list collection"))
 def command() -> None:
     """Rename, merge and split a collection's groups. Later harvests keep what you do here."""
 
 
-@command.command("list")
+@command.command("list", epilog=examples("docglean group list collection"))
 @click.argument("collection")
 def list_groups(collection: str) -> None:
     """Show each group with its number of records and its fields."""
-    from docglean.publish.values import printable
     from docglean.store import Store
 
     with Store.open(collection, readonly=True) as store:
         for group in store.groups():
             fields = ", ".join(column.name for column in group.columns)
-            click.echo(printable(f"{group.name or 'none'}\t{group.size}\t{fields}"))
+            say(f"{group.name or 'none'}\t{group.size}\t{fields}")
 
 
-@command.command()
+@command.command(epilog=examples("docglean group rename collection dragonmere-council-minutes minutes"))
 @click.argument("collection")
 @click.argument("old")
 @click.argument("new")
@@ -35,7 +36,7 @@ def rename(collection: str, old: str, new: str) -> None:
     click.echo(f'"{old}" is now "{new}".', err=True)
 
 
-@command.command()
+@command.command(epilog=examples("docglean group merge collection requests urgent"))
 @click.argument("collection")
 @click.argument("target")
 @click.argument("others", nargs=-1, required=True)
@@ -49,7 +50,7 @@ def merge(collection: str, target: str, others: tuple[str, ...]) -> None:
     click.echo(f'Merged {", ".join(others)} into "{target}".', err=True)
 
 
-@command.command()
+@command.command(epilog=examples("docglean group split collection urgent request-1.docx request-4.docx"))
 @click.argument("collection")
 @click.argument("name")
 @click.argument("files", nargs=-1, required=True)
@@ -65,7 +66,7 @@ def split(collection: str, name: str, files: tuple[str, ...]) -> None:
         click.echo('No text tells these files from the rest. For new files to join them, edit "match.text".', err=True)
 
 
-@command.command()
+@command.command(epilog=examples("docglean group move collection urgent request-6.docx"))
 @click.argument("collection")
 @click.argument("group")
 @click.argument("files", nargs=-1, required=True)

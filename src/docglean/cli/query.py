@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from docglean.cli.filters import filter_options
+from docglean.cli.terminal import examples, printable, say
 from docglean.errors import DocgleanError
 
 if TYPE_CHECKING:
@@ -19,7 +20,12 @@ if TYPE_CHECKING:
 _ROWS_DRAWN = 200
 
 
-@click.command("query")
+@click.command(
+    "query",
+    epilog=examples(
+        'docglean query collection "SELECT path, title FROM documents"', "docglean query collection --field steps"
+    ),
+)
 @click.argument("collection")
 @click.argument("sql", required=False)
 @click.option("--xpath", metavar="EXPRESSION", help="Ask the XML form instead.")
@@ -41,7 +47,7 @@ def command(collection: str, sql: str | None, xpath: str | None, format: str | N
         if filters["fields"] or filters["kinds"]:
             raise DocgleanError("choose fields in the XPath itself, as in //field[@name='title']")
         for found in query.xpath(collection, xpath, groups=filters["groups"], statuses=filters["statuses"]):
-            click.echo(_node_text(found))
+            say(_node_text(found))
     elif filters["fields"] or filters["kinds"]:
         export(collection, {"csv": "csv", "json": "jsonl"}.get(format or "", "markdown"), **filters)
     else:
@@ -59,7 +65,7 @@ def _node_text(found: Any) -> str:
 
 def _show(answer: Answer, format: str) -> None:
     from docglean.publish.delimited import cell
-    from docglean.publish.values import printable, shown
+    from docglean.publish.values import shown
 
     if format == "json":
         for named in answer:

@@ -7,16 +7,16 @@ from typing import TYPE_CHECKING
 
 import click
 
+from docglean.cli.terminal import SOME_FAILED, examples, say
 from docglean.errors import ReadError
 
 if TYPE_CHECKING:
     from docglean.document import Document, Paragraph
 
 HIDDEN_START, HIDDEN_END = "[hidden: ", "]"
-SOME_FAILED = 1
 
 
-@click.command("read")
+@click.command("read", epilog=examples("docglean read examples/minutes/meeting-1.docx"))
 @click.argument("files", nargs=-1, required=True, type=click.Path(exists=True, dir_okay=False, readable=False))
 @click.option("--format", "form", type=click.Choice(["text", "json"]), default="text", help="json is a line a file.")
 @click.option("--hidden", is_flag=True, help="Also show hidden and deleted text, as [hidden: ...].")
@@ -34,31 +34,24 @@ def command(files: tuple[str, ...], form: str, hidden: bool) -> None:
             if form == "json":
                 click.echo(json.dumps({"path": name, "error": {"kind": error.kind, "message": error.message}}))
             else:
-                click.echo(f"{name}: {error}", err=True)
+                say(f"{name}: {error}", err=True)
             continue
         warnings = document.content.warnings
         if form == "json":
             found = {"path": name, "text": text, "tables": _tables(document), "warnings": warnings}
             click.echo(json.dumps(found, ensure_ascii=False))
         else:
-            # A document's own control characters must not steer the terminal.
-            text = text.translate(dict.fromkeys([*range(9), *range(11, 32), *range(127, 160)]))
-            click.echo(f"==> {name} <==\n{text}\n" if len(files) > 1 else text)
+            say(f"==> {name} <==\n{text}\n" if len(files) > 1 else text)
             for warning in warnings:
-                click.echo(f"{name}: {warning}", err=True)
+                say(f"{name}: {warning}", err=True)
     if failed:
         raise SystemExit(SOME_FAILED)
 
 
 def _read(name: str, hidden: bool) -> Document:
-    from docglean.readers import read
-    from docglean.readers.limits import check_file_size
+    from docglean.readers import read_file
 
-    try:
-        check_file_size(Path(name).stat().st_size)
-        document = read(Path(name).read_bytes(), hidden=hidden)
-    except OSError as error:
-        raise ReadError("unreachable", f"the file cannot be opened ({error.strerror})") from None
+    document = read_file(Path(name), hidden=hidden)
     if hidden and not document.paged:
         for paragraph in document.page(1).paragraphs():
             paragraph.text = _marked(paragraph)

@@ -1,14 +1,23 @@
 """`docglean search`."""
 
+from contextlib import closing
+from functools import partial
 from typing import Any
 
 import click
 
-from docglean.cli.filters import filter_options, progress_bar
+from docglean.cli.filters import filter_options
+from docglean.cli.progress import ProgressBar
+from docglean.cli.terminal import examples, printable, refuse_options
+from docglean.wording import counted
 
 
 # A word may begin with a minus, which excludes it.
-@click.command("search", context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]})
+@click.command(
+    "search",
+    context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]},
+    epilog=examples("docglean search collection cheese wheels", "docglean search collection Fictive --field chair"),
+)
 @click.argument("collection")
 @click.argument("words", nargs=-1, required=True)
 @filter_options
@@ -23,13 +32,11 @@ def command(collection: str, words: tuple[str, ...], format: str, **options: Any
     import json
 
     from docglean.operations.query import search
-    from docglean.publish.values import heading, printable
+    from docglean.publish.values import heading
 
-    for word in words:
-        if word.startswith("--") and word[2:3].isalpha():
-            raise click.NoSuchOption(word)
-    with progress_bar("Indexing") as progress:
-        results = search(collection, " ".join(words), progress=progress, **options)
+    refuse_options(words)
+    with closing(ProgressBar()) as bar:
+        results = search(collection, " ".join(words), progress=partial(bar, "Indexing"), **options)
     for hit in results.hits:
         record = hit.record
         if format == "json":
@@ -43,7 +50,7 @@ def command(collection: str, words: tuple[str, ...], format: str, **options: Any
             label = f"{printable(heading(snippet.field, snippet.label))}: " if snippet.field else ""
             parts = (click.style(printable(part), fg="yellow" if found else None) for part, found in snippet.parts)
             click.echo(f"    {click.style(label, dim=True)}{''.join(parts)}")
-    summary = f"{results.total:,} record{'s' * (results.total != 1)} found"
+    summary = f"{counted(results.total, 'record')} found"
     if len(results.groups) > 1 and not options["groups"]:
         summary += " (" + ", ".join(f"{name or 'none'} {count:,}" for name, count in results.groups.items()) + ")"
     if (shown := options["offset"] + len(results.hits)) < results.total:

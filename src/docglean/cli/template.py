@@ -3,30 +3,32 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from operator import methodcaller
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
+from docglean.cli.terminal import SOME_FAILED, examples, say, short
 from docglean.errors import DocgleanError, TemplateError
+from docglean.wording import counted
 
 if TYPE_CHECKING:
     from docglean.operations.explain import Explanation, TemplateFit
     from docglean.record import Value
 
-SOME_FAILED = 1
 NEAREST_SHOWN = 3
 MISSING_SHOWN = 6
 _PATH = click.Path(path_type=Path)
 _EXISTING = click.Path(exists=True, path_type=Path)
 
 
-@click.group("template")
+@click.group("template", epilog=examples("docglean template check collection"))
 def command() -> None:
     """Check, explain and import templates, and find the labels for a new one."""
 
 
-@command.command()
+@command.command(epilog=examples("docglean template check collection"))
 @click.argument("places", nargs=-1, required=True, type=_PATH)
 def check(places: tuple[Path, ...]) -> None:
     """Report every fault in the PLACES: template files, folders of them, or collections."""
@@ -42,7 +44,7 @@ def check(places: tuple[Path, ...]) -> None:
         raise TemplateError("\n".join(faults))
 
 
-@command.command("explain")
+@command.command("explain", epilog=examples("docglean template explain meeting-1.docx --collection collection"))
 @click.argument("file")
 @click.option(
     "--templates", "--collection", "place", type=_EXISTING, help="A template, a folder of them, or a collection."
@@ -55,7 +57,6 @@ def explain_file(file: str, place: Path | None, force: str | None, every: bool, 
     import msgspec
 
     from docglean.operations.explain import explain
-    from docglean.publish.values import printable
     from docglean.templates.files import SUFFIXES, load_template
 
     if force and Path(force).suffix.lower() in SUFFIXES:
@@ -64,7 +65,7 @@ def explain_file(file: str, place: Path | None, force: str | None, every: bool, 
     if format == "json":
         click.echo(msgspec.json.encode(explanation).decode())
     else:
-        click.echo(printable("\n".join(_explanation_lines(explanation, every))))
+        say("\n".join(_explanation_lines(explanation, every)))
 
 
 def _explanation_lines(explanation: Explanation, every: bool) -> Iterator[str]:
@@ -96,7 +97,6 @@ def _fit_line(fit: TemplateFit) -> str:
 
 
 def _value_lines(name: str, value: Value) -> str:
-    from docglean.cli.correct import short
 
     evidence = value.evidence
     facts = [evidence.rule]
@@ -110,34 +110,34 @@ def _value_lines(name: str, value: Value) -> str:
     return f"  {name} = {short(value.text)}\n      {'; '.join(filter(None, facts))}"
 
 
-@command.command()
+@command.command(epilog=examples("docglean template markers examples/minutes"))
 @click.argument("places", nargs=-1, required=True, type=_EXISTING)
 @click.option("--least", type=click.IntRange(1), help="Only labels that so many documents have.  [default: 2]")
 def markers(places: tuple[Path, ...], least: int | None) -> None:
     """List the likely labels of the documents in PLACES, each with how many documents have it."""
     from docglean.operations import explain
-    from docglean.publish.values import printable
 
     failures: list[str] = []
     labels, count = explain.markers(places, failures)
     for failure in failures:
-        click.echo(failure, err=True)
+        say(failure, err=True)
     if not count:
         raise DocgleanError(f"no document could be read in {', '.join(map(str, places))}")
     for label, documents in labels:
         if documents >= (least or min(count, 2)):
-            click.echo(f"{documents:6} {documents / count:5.0%}  {printable(label)}")
-    click.echo(f"{count:,} document{'s' * (count != 1)} read.", err=True)
+            say(f"{documents:6} {documents / count:5.0%}  {label}")
+    click.echo(f"{counted(count, 'document')} read.", err=True)
     if failures:
         raise SystemExit(SOME_FAILED)
 
 
-@command.command("import")
+@command.command("import", epilog=examples("docglean template import landmarks.xml --output process.yaml"))
 @click.argument("files", nargs=-1, required=True, type=_PATH)
 @click.option("--output", "-o", type=_PATH, help="A .yaml file, or a folder for several. By default, standard output.")
 def import_files(files: tuple[Path, ...], output: Path | None) -> None:
     """Turn the XML FILES of Content Harvester or Tang's dissertation into templates, and name what is left behind."""
     from docglean.operations.explain import sample_layout
+    from docglean.publish.target import write_file
     from docglean.templates.files import SUFFIXES, dump_template
     from docglean.templates.papers import import_xml
     from docglean.text import slug
@@ -154,11 +154,7 @@ def import_files(files: tuple[Path, ...], output: Path | None) -> None:
         if taken := next((path for path in paths if path.exists() or paths.count(path) > 1), None):
             raise DocgleanError(f"{taken} would be overwritten; remove it, or choose another --output")
         for path, text in zip(paths, texts, strict=True):
-            try:
-                path.parent.mkdir(parents=True, exist_ok=True)
-                path.write_bytes(text.encode())
-            except OSError as error:
-                raise DocgleanError(f"{path}: cannot be written ({error.strerror})") from None
+            write_file(path, methodcaller("write", text.encode()))
             click.echo(f"Wrote {path}", err=True)
     for note in notes:
         click.echo(note, err=True)

@@ -36,6 +36,10 @@ class Grid(Struct):
             return self.owners[bisect_right(self.ys, y) - 1][bisect_right(self.xs, x) - 1]
         return -1
 
+    def holder_of(self, box: Box) -> int:
+        """The index of the box around another's centre, or -1."""
+        return self.find((box[0] + box[2]) / 2, (box[1] + box[3]) / 2)
+
     @classmethod
     def of(cls, boxes: list[Box]) -> "Grid":
         """The grid of boxes that do not overlap, and share exact edges where they meet."""

@@ -84,7 +84,7 @@ def _grids(rules: Sequence[Rule], shades: list[Box], reach: float, page_area: fl
 
 def _is_ruled(shade: Box, grid: Grid) -> bool:
     """Whether a shade lies in a ruled box, unless it is one of several that divide the box's row."""
-    index = grid.find((shade[0] + shade[2]) / 2, (shade[1] + shade[3]) / 2)
+    index = grid.holder_of(shade)
     if index < 0:
         return False
     left, top, right, bottom = grid.boxes[index]
@@ -105,8 +105,7 @@ def _take_blocks(grid: Grid, blocks: list[Block], inner: list[list[Block]]) -> l
     """Put the blocks that stand in a grid's boxes into `inner`, and return the others."""
     rest: list[Block] = []
     for block in blocks:
-        left, top, right, bottom = box_of(block)
-        index = grid.find((left + right) / 2, (top + bottom) / 2)
+        index = grid.holder_of(box_of(block))
         (rest if index < 0 else inner[index]).append(block)
     return rest
 

@@ -43,7 +43,7 @@ def ruled_table(
     """The table whose boxes hold these words and inner blocks."""
     shaded = set()
     for shade in shades:
-        index = grid.find((shade[0] + shade[2]) / 2, (shade[1] + shade[3]) / 2)
+        index = grid.holder_of(shade)
         if index >= 0 and _SHADED_SHARE < area(shade) / area(grid.boxes[index]) < 1 / _SHADED_SHARE:
             shaded.add(index)
     cells = [

@@ -2,23 +2,26 @@
 
 from __future__ import annotations
 
-import difflib
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
 from docglean.errors import CollectionError
 from docglean.store import Store
 from docglean.store.search_text import KINDS
-from docglean.text import letters
+from docglean.templates.naming import fields_meant
+from docglean.wording import suggestion
 
 Place = str | os.PathLike[str]
 Names = str | Sequence[str]
 """One name or several."""
+Groups = str | Sequence[str | None]
 
 NO_GROUP = "none"
 STATUSES = ("ok", "review", "failed")
+READABLE = ("ok", "review")
+"""The statuses of the records that have values."""
 
 
 class Choice(NamedTuple):
@@ -38,9 +41,7 @@ def snapshot(collection: Place) -> Iterator[Store]:
         yield store
 
 
-def choose(
-    store: Store, groups: str | Sequence[str | None] = (), statuses: Names = (), fields: Names = (), kinds: Names = ()
-) -> Choice:
+def choose(store: Store, groups: Groups = (), statuses: Names = (), fields: Names = (), kinds: Names = ()) -> Choice:
     """The user's filters under their exact names. A misspelt one is an error, and not an empty result."""
     known = store.groups() if groups or fields else []
     names = [group.name for group in known if group.name]
@@ -48,16 +49,12 @@ def choose(
         None if name is None or (name == NO_GROUP and name not in names) else _one_of("group", name, names)
         for name in ([groups] if isinstance(groups, str) else groups)
     ]
-    columns = [column for group in known if not chosen or group.name in chosen for column in group.columns]
+    labels = [{c.name: c.label for c in group.columns} for group in known if not chosen or group.name in chosen]
+    columns = [name for each in labels for name in each]
     field_names = []
     for name in _listed(fields):
-        # A field may be called by its label too.
-        found = [column.name for column in columns if column.name == name] or [
-            column.name
-            for column in columns
-            if letters(name) and letters(name) in map(letters, (column.name, column.label))
-        ]
-        field_names += found or [_one_of("field", name, [column.name for column in columns])]
+        found = [] if name in columns else [field for each in labels for field in fields_meant(name, each)]
+        field_names += found or [_one_of("field", name, columns)]
     return Choice(
         chosen,
         [_one_of("status", name, STATUSES) for name in _listed(statuses)],
@@ -70,10 +67,7 @@ def _listed(names: Names) -> Sequence[str]:
     return [names] if isinstance(names, str) else names
 
 
-def _one_of(what: str, name: str, known: Iterable[str]) -> str:
-    names = list(dict.fromkeys(known))
+def _one_of(what: str, name: str, names: Sequence[str]) -> str:
     if name in names:
         return name
-    close = difflib.get_close_matches(name.lower(), names, 1)
-    hint = f'did you mean "{close[0]}"?' if close else f"there are: {', '.join(names[:20]) or 'none'}"
-    raise CollectionError(f'the collection has no {what} "{name}"; {hint}')
+    raise CollectionError(f'the collection has no {what} "{name}"; {suggestion(name, names)}')

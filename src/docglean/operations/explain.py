@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from msgspec import Struct
@@ -16,16 +16,22 @@ from docglean.extract.covers import Cover, CoverReading, describe_layout
 from docglean.extract.domain import conform
 from docglean.extract.labels import Reading
 from docglean.extract.matching import Outlines
-from docglean.readers.limits import MAX_FILE_BYTES
+from docglean.publish.catalogues import crosswalk
 from docglean.record import Record
-from docglean.store import Store
+from docglean.store import Store, settings
 from docglean.store.database import FILE_NAME as DATABASE
-from docglean.store.settings import load_settings
 from docglean.store.template_folder import FOLDER_NAME
 from docglean.templates import domain as domain_model
-from docglean.templates.files import builtin_templates, load_template, load_templates, template_paths
+from docglean.templates.files import builtin_templates, claim_name, load_template, load_templates, template_paths
 from docglean.templates.model import Template
-from docglean.templates.syntax import read_bytes
+from docglean.templates.syntax import optional_file
+
+_OTHER_FILES: dict[str, Callable[[Path], object]] = {
+    domain_model.FILE_NAME: lambda path: domain_model.load_domain(path.parent),
+    settings.FILE_NAME: lambda path: settings.load_settings(path.parent),
+    crosswalk.FILE_NAME: crosswalk.load_crosswalk,
+}
+"""The files that a collection has beside its templates, each with what reads it."""
 
 
 class TemplateFit(Struct):
@@ -57,16 +63,14 @@ def check(place: Path) -> tuple[list[Path], list[str]]:
     is_collection = (place / DATABASE).exists()
     paths = template_paths(place / FOLDER_NAME if is_collection else place)
     if is_collection:
-        paths += [path for name in (domain_model.FILE_NAME, "settings.yaml") if (path := place / name).exists()]
+        paths += [path for name in _OTHER_FILES if (path := optional_file(place / name))]
     elif not paths:
         raise TemplateError(f"{place}: the folder has no .yaml file")
     right, faults, names = [], [], dict[str, Path]()
     for path in paths:
         try:
-            if path.name == domain_model.FILE_NAME and path.parent.name != FOLDER_NAME:
-                domain_model.load_domain(path.parent)
-            elif is_collection and path.parent == place:
-                load_settings(place)
+            if path.name in _OTHER_FILES and path.parent.name != FOLDER_NAME:
+                _OTHER_FILES[path.name](path)
             else:
                 _check_template(path, names)
             right.append(path)
@@ -81,8 +85,7 @@ def _check_template(path: Path, names: dict[str, Path]) -> None:
         Extractor([template])
     except TemplateError as error:
         raise TemplateError(f"{path}: {error}") from None
-    if (first := names.setdefault(template.name, path)) != path:
-        raise TemplateError(f'{path}: {first.name} is also named "{template.name}"; change the "name" of one')
+    claim_name(template, path, names)
 
 
 def explain(file: str, place: Path | None = None, force: str | None = None) -> Explanation:
@@ -181,7 +184,7 @@ def sample_layout(path: Path) -> list[str]:
 
 def read_document(path: Path) -> Document:
     try:
-        return readers.read(read_bytes(path, MAX_FILE_BYTES))
+        return readers.read_file(path)
     except ReadError as error:
         raise DocgleanError(f"{path}: {error}") from None
 

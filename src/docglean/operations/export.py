@@ -14,13 +14,14 @@ from urllib.parse import quote, urlsplit
 from msgspec.structs import replace
 
 from docglean.errors import DocgleanError
-from docglean.operations.choice import Choice, Names, Place, choose, snapshot
+from docglean.operations.choice import READABLE, Choice, Groups, Names, Place, choose, snapshot
 from docglean.publish import Format, Publication, choose_format, target
 from docglean.publish.values import heading
 from docglean.record import Record
 from docglean.store import Filter, Store, database, settings
 from docglean.store.originals import is_local, location_of, outermost, path_of
 from docglean.store.search_text import kind_of
+from docglean.wording import counted, suggestion
 
 Progress = Callable[[int, int], None]
 """Is told how many records are done, and how many there are."""
@@ -43,7 +44,7 @@ class Exported:
 
     def summary(self) -> str:
         where = f"to {self.path}" if self.path else f"as {self.format}"
-        lines = [f"Wrote {self.count:,} record{'s' * (self.count != 1)} {where}."]
+        lines = [f"Wrote {counted(self.count, 'record')} {where}."]
         if choose_format(self.format).catalogue and self.count:
             hint = '; "--status ok" leaves them out' if self.review else ""
             lines.append(f"{self.review:,} of them still need{'s' * (self.review == 1)} review{hint}.")
@@ -69,7 +70,7 @@ def export(
     output: Place | BinaryIO | None = None,
     *,
     words: str = "",
-    groups: str | Sequence[str | None] = (),
+    groups: Groups = (),
     statuses: Names = (),
     fields: Names = (),
     kinds: Names = (),
@@ -100,7 +101,7 @@ def export(
 
             found = matching_ids(store, words, *choice)
             ids = found if ids is None else list({*ids} & {*found})
-        usual = () if chosen.name == "jsonl" else ("ok", "review")
+        usual = () if chosen.name == "jsonl" else READABLE
         wanted = Filter(groups=choice.groups, statuses=choice.statuses or usual, ids=ids)
         digest = bool(choice.fields or choice.kinds) and not words
         reader = _Reader(store, wanted, choice if digest else None, chosen, progress)
@@ -112,8 +113,10 @@ def export(
             digest=digest,
             stylesheet=Path(stylesheet) if stylesheet else None,
             template=Path(template) if template else None,
-            crosswalk=Path(crosswalk) if crosswalk else crosswalk_of(store),
+            crosswalk=Path(crosswalk) if crosswalk else crosswalk_of(store) if chosen.catalogue else None,
         )
+        if publication.crosswalk:
+            _note_unknown_fields(store, publication)
         if not (words or ids is not None or choice.groups or choice.statuses or digest):
             publication.failures = partial(store.records, Filter(statuses=["failed"]))
         if path is not None:
@@ -134,8 +137,18 @@ def _title(name: str) -> str:
 
 def crosswalk_of(store: Store) -> Path | None:
     """The collection's own crosswalk, if it has one."""
-    path = store.folder / "crosswalk.yaml"
-    return path if path.is_file() else None
+    from docglean.publish.catalogues.crosswalk import own_crosswalk
+
+    return own_crosswalk(store.folder)
+
+
+def _note_unknown_fields(store: Store, publication: Publication) -> None:
+    """A crosswalk may serve several collections, so a field that this one lacks is no fault; but it may be a slip."""
+    from docglean.publish.catalogues.crosswalk import load_crosswalk
+
+    labels = {column.name: column.label for group in store.groups() for column in group.columns}
+    for field in load_crosswalk(publication.crosswalk).unknown_fields(labels):
+        publication.note(f'{publication.crosswalk}: no record has a field "{field}"; {suggestion(field, labels)}')
 
 
 def _check_options(format: Format, stylesheet: Place | None, template: Place | None, crosswalk: Place | None) -> None:

@@ -8,7 +8,7 @@ from types import ModuleType
 from typing import Any
 
 from docglean.errors import DocgleanError
-from docglean.operations.choice import Names, Place, choose, snapshot
+from docglean.operations.choice import READABLE, Groups, Names, Place, choose, snapshot
 from docglean.publish.frames import Frame
 from docglean.publish.values import is_empty
 from docglean.record import Record, Value
@@ -16,8 +16,6 @@ from docglean.store import Filter, Store
 from docglean.store import search as searching
 from docglean.store.query import Answer, Views
 from docglean.store.search_index import Progress, current_index
-
-Groups = str | Sequence[str | None]
 
 
 def search(
@@ -64,7 +62,7 @@ def views(collection: Place) -> dict[str, list[str]]:
 
 def _wanted(store: Store, groups: Groups, statuses: Names) -> Filter:
     choice = choose(store, groups, statuses)
-    return Filter(groups=choice.groups, statuses=choice.statuses or ("ok", "review"))
+    return Filter(groups=choice.groups, statuses=choice.statuses or READABLE)
 
 
 def xpath(collection: Place, expression: str, *, groups: Groups = (), statuses: Names = ()) -> list[Any]:

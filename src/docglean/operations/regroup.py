@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from docglean import learn
 from docglean.document import Document
 from docglean.errors import CollectionError, ReadError
+from docglean.operations.choice import NO_GROUP
 from docglean.operations.corrections.naming import column_labels, field_meant, new_name, rule_name
 from docglean.operations.harvest import refresh
 from docglean.operations.history import forget, write_edit
@@ -19,10 +20,10 @@ from docglean.store import Filter, Store
 from docglean.templates.domain import FILE_NAME, load_domain
 from docglean.templates.editing import edited
 from docglean.templates.files import builtin_templates, dump_template
-from docglean.templates.loading import suggestion
 from docglean.templates.model import Template
 from docglean.templates.reshaping import merged, with_field_renamed, without_field
 from docglean.text import letters, squeeze
+from docglean.wording import suggestion
 
 NO_MARK = "replace this with a text that only this group prints"
 """Stands in `match.text` of a split-off template that nothing tells from its parent, so that it claims no new file."""
@@ -173,7 +174,7 @@ def _field(store: Store, group: str, typed: str) -> tuple[Source, str, str]:
 
 def _free_name(store: Store, typed: str) -> str:
     name = squeeze(typed)
-    if not letters(name) or name.lower() == "none":
+    if not letters(name) or name.lower() == NO_GROUP:
         raise CollectionError(f'"{typed}" cannot name a group; choose another name')
     if name in store.templates.files() or any(template.name == name for template in builtin_templates()):
         raise CollectionError(f'there is already a template "{name}"; choose another name, or merge or move into it')

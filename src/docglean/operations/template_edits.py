@@ -10,6 +10,7 @@ from msgspec import Struct
 from docglean.errors import CollectionError, ReadError, TemplateError
 from docglean.extract import Extractor
 from docglean.extract.domain import conform
+from docglean.operations.choice import READABLE
 from docglean.operations.harvest import refresh
 from docglean.operations.history import Step, TemplateEdit, remember, write_edit
 from docglean.record import Record
@@ -17,9 +18,9 @@ from docglean.store import Filter, Store
 from docglean.templates.domain import load_domain
 from docglean.templates.editing import edited
 from docglean.templates.files import BUILTIN, builtin_templates, load_template, parse_template
-from docglean.templates.loading import suggestion
 from docglean.templates.model import Template
 from docglean.templates.syntax import read_yaml_text
+from docglean.wording import suggestion
 
 PREVIEWED = 200
 """A change is shown on at most this many records, so that the answer comes at once."""
@@ -120,7 +121,7 @@ def effect_of(
     """The values that a template would change among a group's records. Corrected values never change."""
     rest = [other for other in store.templates.load() if other.name != template.name]
     extractor, domain = Extractor([template, *rest, *builtin_templates()]), load_domain(store.folder)
-    members = Filter(groups=[group], statuses=["ok", "review"])
+    members = Filter(groups=[group], statuses=READABLE)
     effect = Effect([], 0, store.count(members), [])
     for record in store.records(members, limit=limit):
         with suppress(ReadError), store.document(record.id) as document:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import difflib
 import importlib
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -11,6 +10,7 @@ from typing import BinaryIO
 
 from docglean.errors import DocgleanError, MissingExtraError
 from docglean.publish.publication import Publication
+from docglean.wording import suggestion
 
 
 @dataclass(frozen=True)
@@ -66,9 +66,7 @@ def choose_format(name: str | None, output: Path | None = None) -> Format:
     if name is not None:
         if name.lower() in FORMATS:
             return FORMATS[name.lower()]
-        close = difflib.get_close_matches(name.lower(), FORMATS, 1)
-        hint = f'did you mean "{close[0]}"?' if close else f"the formats are {choices}"
-        raise DocgleanError(f'unknown format "{name}"; {hint}')
+        raise DocgleanError(f'unknown format "{name}"; {suggestion(name, FORMATS)}')
     if output is None:
         raise DocgleanError(f"name a format ({choices}), or an output file whose suffix shows it")
     suffix = output.suffix.lower()

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 
 from docglean.document import Content, Document, PageSource
 from docglean.errors import ReadError
@@ -43,6 +43,16 @@ def read(data: bytes, *, hidden: bool = False) -> Document:
 
         return read_image(data)
     return read_flowing(data, kind, hidden=hidden, allowance=Allowance())
+
+
+def read_file(path: Path, *, hidden: bool = False) -> Document:
+    """The document in a local file, or a ReadError. A file that is too large is not loaded."""
+    try:
+        check_file_size(path.stat().st_size)
+        data = path.read_bytes()
+    except OSError as error:
+        raise ReadError("unreachable", f"the file cannot be opened ({error.strerror})") from None
+    return read(data, hidden=hidden)
 
 
 def reopen(content: Content, load: Callable[[], bytes]) -> Document:

@@ -5,7 +5,6 @@ The views are temporary and read the records' JSON, so they cost a harvest nothi
 
 from __future__ import annotations
 
-import difflib
 import sqlite3
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -20,6 +19,7 @@ from docglean.store.groups import Group
 from docglean.store.query_names import column_keys, distinct, field_columns, unique
 from docglean.store.store import Store
 from docglean.text import slug
+from docglean.wording import suggestion
 
 _MOST_COLUMNS = 1990
 """SQLite allows a view 2,000. The view `fields` has every value."""
@@ -178,8 +178,7 @@ class Views:
             self._db.set_authorizer(None)
             query = "SELECT c.name FROM sqlite_temp_master v, pragma_table_info(v.name, 'temp') c"
             known = [column for (column,) in self._db.execute(query)]
-        close = difflib.get_close_matches(name.rpartition(".")[2].lower(), known, 1)
-        hint = f'did you mean "{close[0]}"?' if close else '"docglean query COLLECTION" lists the views and columns'
+        hint = suggestion(name.rpartition(".")[2], known, '"docglean query COLLECTION" lists the views and columns')
         return DocgleanError(f"the query is wrong: {message}; {hint}")
 
 

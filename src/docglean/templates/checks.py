@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from docglean.templates.loading import Keys, Problem, pattern_problem, suggestion
+from docglean.templates.loading import Keys, Problem, pattern_problem
 from docglean.templates.model import Field, Match, Template
+from docglean.wording import suggestion
 
 DC_ELEMENTS = (
     *("title", "creator", "subject", "description", "publisher", "contributor", "date", "type"),

@@ -12,6 +12,7 @@ from docglean.record import ValueType
 from docglean.templates.checks import dc_problem
 from docglean.templates.loading import Problem, load_yaml, pattern_problem
 from docglean.templates.model import DateOrder
+from docglean.templates.syntax import optional_file
 from docglean.text import label_key
 
 FILE_NAME = "domain.yaml"
@@ -69,8 +70,8 @@ class Domain(Struct, kw_only=True, omit_defaults=True):
 
 def load_domain(collection: Path) -> Domain | None:
     """A collection's domain model, if it has one."""
-    path = collection / FILE_NAME
-    return load_yaml(path, Domain, _problems) if path.exists() else None
+    path = optional_file(collection / FILE_NAME)
+    return load_yaml(path, Domain, _problems) if path else None
 
 
 def _problems(domain: Domain) -> Iterator[Problem]:

@@ -35,7 +35,12 @@ def template_paths(place: Path) -> list[Path]:
         raise TemplateError(f"{place}: there is no such template file or folder")
     if not place.is_dir():
         return [place]
-    return sorted(path for path in place.iterdir() if path.suffix.lower() in SUFFIXES and path.name[0] not in ".~#")
+    paths = sorted(path for path in place.iterdir() if path.name[0] not in ".~#")
+    for path in paths:
+        # Notepad and TextEdit add this suffix unasked, and their systems then hide it.
+        if path.suffix.lower() == ".txt" and PurePath(path.stem).suffix.lower() in SUFFIXES:
+            raise TemplateError(f"{path}: this name is not read; rename the file to {path.stem}")
+    return [path for path in paths if path.suffix.lower() in SUFFIXES]
 
 
 def load_templates(place: Path, origin: Origin = "user") -> dict[Path, Template]:
@@ -43,9 +48,14 @@ def load_templates(place: Path, origin: Origin = "user") -> dict[Path, Template]
     templates = {path: load_template(path, origin) for path in template_paths(place)}
     paths: dict[str, Path] = {}
     for path, template in templates.items():
-        if (first := paths.setdefault(template.name, path)) != path:
-            raise TemplateError(f'{path}: {first.name} is also named "{template.name}"; change the "name" of one')
+        claim_name(template, path, paths)
     return templates
+
+
+def claim_name(template: Template, path: Path, paths: dict[str, Path]) -> None:
+    """Enter a template's file among those by name, unless another has that name."""
+    if (first := paths.setdefault(template.name, path)) != path:
+        raise TemplateError(f'{path}: {first.name} is also named "{template.name}"; change the "name" of one')
 
 
 @cache

@@ -13,6 +13,7 @@ from msgspec import inspect
 
 from docglean.errors import TemplateError
 from docglean.templates.syntax import Node, parse, read_yaml_text
+from docglean.wording import suggestion
 
 T = TypeVar("T")
 Keys = tuple[str | int, ...]
@@ -55,18 +56,6 @@ def parse_yaml(
     if faults:
         raise TemplateError("\n".join(f"{where}:{line}: {message}" for line, message in faults[:MOST_PROBLEMS]))
     return cast("T", value)
-
-
-def suggestion(word: str, known: Iterable[str]) -> str:
-    """The end of a message about an unknown word: the nearest known one, or else all of them."""
-    from difflib import get_close_matches
-
-    by_lower = {name.lower(): name for name in known}
-    if near := get_close_matches(word.lower(), by_lower, 1):
-        return f'did you mean "{by_lower[near[0]]}"?'
-    names = list(by_lower.values())
-    more = ", ..." if len(names) > MOST_PROBLEMS else ""
-    return f"choose from {', '.join(names[:MOST_PROBLEMS])}{more}" if names else "there are none"
 
 
 def pattern_problem(pattern: str) -> str | None:

@@ -43,6 +43,16 @@ def read_yaml_text(path: Path) -> str:
         raise TemplateError(f"{path}:{line}: the file's encoding is not UTF-8; save it as UTF-8") from None
 
 
+def optional_file(path: Path) -> Path | None:
+    """A YAML file that a user may have written. One under nearly the right name must not be ignored in silence."""
+    if path.exists():
+        return path
+    for near in (path.with_suffix(".yml"), path.with_name(path.name + ".txt")):
+        if near.exists():
+            raise TemplateError(f"{near}: this name is not read; rename the file to {path.name}")
+    return None
+
+
 def read_bytes(path: Path, largest: int) -> bytes:
     """The content of a file that the user named."""
     try:
@@ -77,7 +87,9 @@ def _describe(error: yaml.MarkedYAMLError, text: str) -> str:
     lines = text.splitlines()
     number = min(mark.line if mark else 0, len(lines) - 1)
     indent = lines[number].removesuffix(lines[number].lstrip())
-    if "\t" in indent:
+    if lines[number].startswith("```"):
+        remedy = "remove the lines of backticks"
+    elif "\t" in indent:
         remedy = "indent with spaces, not tabs"
     elif indent.strip(" ") or any(":\xa0" in line for line in lines[max(number - 1, 0) : number + 1]):
         remedy = "use ordinary spaces, not no-break spaces, to indent and after a colon"

@@ -10,6 +10,7 @@ from rapidfuzz import fuzz, process
 from rapidfuzz.distance import Hamming, Levenshtein
 
 from docglean.extract.types.words import words as listed_words
+from docglean.text import squeeze
 
 SAME_TEXT = 78
 """Percent. Two readings of one printed title or name are at least this alike."""
@@ -47,7 +48,7 @@ class Witness:
             if ours and (self._is_misreading(ours, theirs) if tag == "replace" else self._is_speck(ours, start, own)):
                 begin, stop = found[start].start(), found[end - 1].end()
                 text = text[:begin] + _cased_as(" ".join(theirs), text[begin:stop], text) + text[stop:]
-        return " ".join(text.split())
+        return squeeze(text)
 
     def vouches_for(self, text: str) -> bool:
         """Whether the front pages have the text but for their own slips, each of its words being read twice."""

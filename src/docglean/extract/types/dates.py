@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from docglean.extract.types.words import listed
 from docglean.templates.model import DateOrder
-from docglean.text import fold
+from docglean.text import fold, squeeze
 
 YEARS = range(1500, 2200)
 CENTURY_TURN = 45
@@ -94,7 +94,7 @@ def date_readings(text: str) -> dict[DateOrder | None, str]:
     """What the text means in each order in which it can be read; under None if it needs no order."""
     if len(text) > _LONGEST:
         return {}
-    text, time = _without_time(" ".join(fold(text).split()))
+    text, time = _without_time(squeeze(fold(text)))
     readings: dict[DateOrder | None, str | None]
     if numeric := _NUMERIC.fullmatch(text):
         first, _, second, third = (part.replace("xx", "00") for part in numeric.groups())

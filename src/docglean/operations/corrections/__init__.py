@@ -14,7 +14,7 @@ from docglean.operations.corrections.teaching import ACCEPTED
 from docglean.operations.harvest import refresh
 from docglean.operations.history import Step, remember, undo, write_edit
 from docglean.store import Filter, Store
-from docglean.templates.loading import suggestion
+from docglean.wording import suggestion
 
 __all__ = ["Outcome", "Proposal", "accept", "apply", "correct", "correct_from_workbook", "preview", "revert", "undo"]
 
@@ -50,14 +50,19 @@ def apply(store: Store, proposal: Proposal, *, teach: bool = True) -> Outcome:
     return Outcome([proposal], refreshed)
 
 
-def correct_from_workbook(store: Store, path: Path, *, teach: bool = True, dry_run: bool = False) -> Outcome:
+def correct_from_workbook(
+    store: Store, workbook: str | os.PathLike[str], *, teach: bool = True, dry_run: bool = False
+) -> Outcome:
     """Take the cells that were changed in an exported workbook as corrections. One undo takes them all back."""
     from docglean.publish.workbook.edits import read_edits
 
-    edits = read_edits(path)
+    path = Path(workbook)
+    outcome, step = Outcome([], True, []), Step(f"the corrections from {path.name}", [], [])
+    edits = read_edits(path, outcome.skipped)
+    for record_id, file in dict.fromkeys((edit.record_id, edit.path) for edit in edits):
+        _check_row(store, path, record_id, file)
     if not dry_run:
         _catch_up(store)
-    outcome, step = Outcome([], True, []), Step(f"the corrections from {path.name}", [], [])
     searches: dict[tuple[str | None, str], int] = {}
     try:
         for edit in edits:
@@ -76,6 +81,16 @@ def correct_from_workbook(store: Store, path: Path, *, teach: bool = True, dry_r
         if step.replaced:
             remember(store, step)
     return outcome
+
+
+def _check_row(store: Store, workbook: Path, record_id: str, file: str) -> None:
+    """Rows that were sorted without their hidden column would give each file the values of another."""
+    record = store.record(record_id)
+    if record and record.path != file and store.count(Filter(sql="path = ?", parameters=[file])):
+        raise CollectionError(
+            f"{workbook}: the row of {file} has the hidden key of {record.path}; if you sorted only some of the "
+            "columns, undo that and sort with the header's buttons, or else export again"
+        )
 
 
 def revert(store: Store, record_id: str, field: str) -> None:

@@ -7,6 +7,7 @@ from docglean.record import Record
 from docglean.store import Store
 from docglean.templates.domain import Domain
 from docglean.templates.model import Template
+from docglean.templates.naming import fields_meant
 from docglean.text import field_name, letters, slug
 
 
@@ -16,12 +17,8 @@ def column_labels(store: Store, group: str | None) -> dict[str, str]:
 
 
 def field_meant(typed: str, labels: dict[str, str]) -> str | None:
-    """The field that has this name or, failing that, this label, whatever the case and punctuation."""
-    if typed in labels:
-        return typed
-    key = letters(typed)
-    by_name = [name for name in labels if letters(name) == key]
-    found = by_name or [name for name, label in labels.items() if key and letters(label) == key]
+    """The one field that a user means, if there is one."""
+    found = fields_meant(typed, labels)
     if len(found) > 1:
         raise CollectionError(f'"{typed}" may be the field {" or ".join(found)}; give the name of one')
     return next(iter(found), None)

@@ -7,6 +7,7 @@ from contextlib import ExitStack, suppress
 from docglean.errors import ReadError
 from docglean.extract.labels import loose_values
 from docglean.learn.examples import SAMPLE, Example, Lesson, Specimen, teach
+from docglean.operations.choice import READABLE
 from docglean.operations.corrections.values import places_in
 from docglean.record import SURE, Record, Value
 from docglean.store import Filter, Store
@@ -41,9 +42,7 @@ class Teaching:
             if self.field in accepted.fields and accepted.fields[self.field].confidence == 1:
                 self._add_example(accepted.id, accepted.fields[self.field].text)
         # Ids are hashes, so this is a fair sample.
-        members = store.records(
-            Filter(groups=[group], statuses=["ok", "review"]), order="id", limit=SAMPLE + len(self._known)
-        )
+        members = store.records(Filter(groups=[group], statuses=READABLE), order="id", limit=SAMPLE + len(self._known))
         others = [specimen for each in members if each.id not in self._known and (specimen := self._specimen(each.id))]
         outer = None if name in template.fields else outer
         return teach(template, name, self.examples, others, outer, self.record.dc_fields.get(self.field, ""))
@@ -69,14 +68,14 @@ class Teaching:
 
     def _outer(self) -> Value | None:
         """Another field's value that holds the newest example."""
-        for paragraph, start, end in [place[0] for place in self.examples[0].places[:1]]:
-            for name, value in self.record.fields.items():
-                for span in value.evidence.spans if name != self.field else ():
-                    if (span.page, span.block) == (
-                        paragraph.page,
-                        paragraph.index,
-                    ) and span.start <= start < end <= span.end:
-                        return value
+        if not (places := self.examples[0].places):
+            return None
+        paragraph, start, end = places[0][0]
+        address = paragraph.page, paragraph.index
+        for name, value in self.record.fields.items():
+            for span in value.evidence.spans if name != self.field else ():
+                if (span.page, span.block) == address and span.start <= start < end <= span.end:
+                    return value
         return None
 
     def _add_example(self, record_id: str, text: str) -> None:

@@ -17,8 +17,9 @@ from docglean.publish.workbook import cells
 from docglean.record import Evidence, Record, Value
 from docglean.store import Store
 from docglean.templates.checks import DC_ELEMENTS
-from docglean.templates.loading import suggestion
+from docglean.templates.naming import fields_meant
 from docglean.text import label_key, letters
+from docglean.wording import suggestion
 
 __all__ = ["Evaluation", "FieldScore", "Measures", "Miss", "evaluate"]
 
@@ -134,16 +135,12 @@ def _record(store: Store, file: str) -> Record:
 
 def _value(record: Record, field: str) -> Value | None:
     """The value that a column means: by a field's name, by its label, or as a Dublin Core element."""
-    if field in record.fields:
-        return record.fields[field]
-    key = letters(field)
-    for matches in (
-        lambda name, _: letters(name) == key,
-        lambda _, label: letters(label) == key,
-        lambda _, label: bool(label) and label_key(label) == label_key(field),
-    ):
-        if values := [value for name, value in record.fields.items() if key and matches(name, value.label)]:
-            return next((value for value in values if value.text), values[0])
+    key, labels = letters(field), {name: value.label for name, value in record.fields.items()}
+    names = fields_meant(field, labels) or [
+        name for name, label in labels.items() if key and label_key(label) == label_key(field)
+    ]
+    if values := [record.fields[name] for name in names]:
+        return next((value for value in values if value.text), values[0])
     element = _ELEMENTS.get(key) or _ELEMENTS.get(key.removeprefix("dc"))
     if not element or not (texts := record.dc.get(element)):
         return None

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -12,21 +12,21 @@ from typing import Literal
 from msgspec import Struct, field
 from msgspec.structs import asdict, replace
 
-from docglean.errors import TemplateError
 from docglean.publish.publication import file_name
 from docglean.publish.values import is_empty, one_line, shown
 from docglean.record import Record, Rows
-from docglean.templates.loading import load_yaml
+from docglean.templates.checks import DC_ELEMENTS, dc_problem
+from docglean.templates.loading import Problem, load_yaml
+from docglean.templates.naming import fields_meant
+from docglean.templates.syntax import optional_file
+from docglean.wording import suggestion
 
 Target = Literal["dc", "marc", "dspace", "bibtex", "ris"]
+FILE_NAME = "crosswalk.yaml"
 ISO_DATE = re.compile(r"(\d{4})(?:-(\d\d)(?:-(\d\d))?)?")
 
-_ELEMENTS = (
-    "title|creator|subject|description|publisher|contributor|date|type|format|identifier|source|language|relation"
-    "|coverage|rights"
-)
 _TARGETS = {
-    "dc": (_ELEMENTS, "one of the fifteen Dublin Core elements, such as subject"),
+    "dc": ("|".join(DC_ELEMENTS), "one of the fifteen Dublin Core elements, such as subject"),
     "marc": (r"(?!00)\d{3} [\d#]{2} \$[a-z\d]( \$[a-z\d] [^$]+)*", 'a data field such as "500 ## $a"'),
     "dspace": (r"[a-zA-Z]+(\.[a-zA-Z]+)?", "an element and maybe a qualifier, such as contributor.author"),
     "bibtex": (r"[a-z]+", "a field such as note"),
@@ -51,10 +51,18 @@ class Term(Struct, kw_only=True):
 @dataclass(frozen=True)
 class Crosswalk:
     terms: dict[str, Term]
+    own_fields: Sequence[str] = ()
+    """The fields that the user's file names."""
+
+    def unknown_fields(self, labels: Mapping[str, str]) -> list[str]:
+        """Those of the user's fields that are neither a name nor a label among these."""
+        return [field for field in self.own_fields if not fields_meant(field, labels)]
 
     def values(self, record: Record) -> dict[str, list[str]]:
         """Each term's values. A record without a title goes by its file's name, as every catalogue demands one."""
-        found = {name: _values(term, record) for name, term in self.terms.items()}
+        labels = {name: value.label for name, value in record.fields.items()} if self.own_fields else {}
+        meant = {field: names[0] for field in self.own_fields if (names := fields_meant(field, labels))}
+        found = {name: _values(term, record, meant) for name, term in self.terms.items()}
         found["title"] = found["title"] or [one_line(file_name(record))]
         # DSpace and MARC index a date only in this form; any other would spoil the record.
         found["date"] = [date[0] for text in found["date"] if (date := ISO_DATE.fullmatch(text.partition("T")[0]))]
@@ -70,9 +78,9 @@ class Crosswalk:
                 yield from ((place, text) for text in texts)
 
 
-def _values(term: Term, record: Record) -> list[str]:
+def _values(term: Term, record: Record, meant: Mapping[str, str]) -> list[str]:
     for source in term.sources or ():
-        if texts := list(dict.fromkeys(filter(None, map(one_line, _source(source, record))))):
+        if texts := list(dict.fromkeys(filter(None, map(one_line, _source(meant.get(source, source), record))))):
             return texts[:1] if term.take == "first" else texts[1:] if term.take == "rest" else texts
     return [one_line(term.value)] if term.value else []
 
@@ -89,23 +97,44 @@ def _source(source: str, record: Record) -> list[str]:
 
 @cache
 def _builtin() -> dict[str, Term]:
-    return load_yaml(Path(__file__).with_name("crosswalk.yaml"), dict[str, Term])
+    return load_yaml(Path(__file__).with_name(FILE_NAME), dict[str, Term])
+
+
+def own_crosswalk(collection: Path) -> Path | None:
+    """A collection's own crosswalk, if it has one."""
+    return optional_file(collection / FILE_NAME)
 
 
 def load_crosswalk(path: Path | None = None) -> Crosswalk:
     """The built-in crosswalk, with a user's changes laid over it."""
     terms = dict(_builtin())
-    changes = load_yaml(path, dict[str, Term]) if path else {}
+    changes = load_yaml(path, dict[str, Term], _problems) if path else {}
+    for name, change in changes.items():
+        given = {key: setting for key, setting in asdict(change).items() if setting is not None}
+        terms[name] = replace(terms.get(name, change), **given)
+    sources = (source for change in changes.values() for source in change.sources or ())
+    return Crosswalk(terms, [source for source in dict.fromkeys(sources) if not source.startswith("dc:")])
+
+
+def _problems(changes: dict[str, Term]) -> Iterator[Problem]:
+    builtin = _builtin()
     for name, change in changes.items():
         for target, (pattern, example) in _TARGETS.items():
             if (place := getattr(change, target)) and not re.fullmatch(pattern, place):
-                raise TemplateError(f'{path}: "{place}" in term "{name}" cannot be its "{target}"; give {example}')
-        for other in set(change.unless or ()) - terms.keys() - changes.keys():
-            raise TemplateError(f'{path}: "unless" in term "{name}" names "{other}", which is no term')
-        if name not in terms and not (change.sources or change.value):
-            raise TemplateError(
-                f'{path}: the new term "{name}" needs "from" or "value"; built in are {", ".join(terms)}'
+                yield (name, target), f'"{place}" in term "{name}" cannot be its "{target}"; give {example}'
+        for other in change.unless or ():
+            if other not in builtin and other not in changes:
+                yield (name, "unless"), f'"unless" in term "{name}" names "{other}", which is no term'
+        for source in change.sources or ():
+            if source.startswith("dc:") and (problem := dc_problem(source.removeprefix("dc:"))):
+                yield (name, "from"), problem
+        if name in builtin:
+            continue
+        if not (change.sources or change.value):
+            yield (
+                (name,),
+                f'the new term "{name}" needs "from" or "value"; for a built-in one, {suggestion(name, builtin)}',
             )
-        given = {key: setting for key, setting in asdict(change).items() if setting is not None}
-        terms[name] = replace(terms.get(name, change), **given)
-    return Crosswalk(terms)
+        elif not any(getattr(change, target) for target in _TARGETS):
+            remedy = f"give one of {', '.join(_TARGETS)}; for a built-in term, {suggestion(name, builtin)}"
+            yield (name,), f'the new term "{name}" goes nowhere; {remedy}'

@@ -31,7 +31,7 @@ from docglean.publish.publication import Publication, file_name
 from docglean.publish.values import clean, shown
 from docglean.record import Record, Rows, Value
 from docglean.store.query_names import distinct
-from docglean.text import slug
+from docglean.text import slug, squeeze
 
 _MARKER = re.compile("\ufdd0(\\d+)\ufdd1")
 """Between two noncharacters, which Unicode reserves for a program's own use."""
@@ -69,7 +69,7 @@ def fill(publication: Publication, path: Path, out: BinaryIO) -> None:
     except (zipfile.BadZipFile, OpcError, KeyError, etree.XMLSyntaxError) as error:
         raise TemplateError(f"{path}: not a Word template that can be filled ({error}); save it as .docx") from error
     except (jinja2.TemplateError, TypeError, ValueError, ArithmeticError, RecursionError) as error:
-        near = " ".join(" ".join(getattr(error, "docx_context", ())).split())
+        near = squeeze(" ".join(getattr(error, "docx_context", ())))
         raise TemplateError(f"{path}: cannot be filled: {error}" + (near and f'; near "{near[:200]}"')) from error
 
 

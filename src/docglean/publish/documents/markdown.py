@@ -5,6 +5,7 @@ from typing import BinaryIO
 
 from docglean.publish.documents.parts import TO_CHECK, Facts, Heading, Items, Part, Remark, Text, sections
 from docglean.publish.publication import Publication
+from docglean.text import squeeze
 
 # An underscore inside a word, or an ampersand that begins no entity, means nothing and stays readable.
 _MARKUP = re.compile(r"[\\`*\[\]|~#$]|(?<![^\W_])_|_(?![^\W_])|^[-+=>]|(?<=^\d)[.)](?!\d)")
@@ -19,7 +20,7 @@ def write(publication: Publication, out: BinaryIO) -> None:
 
 def _escaped(text: str) -> str:
     # Not every dialect honours a backslash before "<", and all know the entity.
-    line = _ENTITY.sub("&amp;", " ".join(text.split())).replace("<", "&lt;")
+    line = _ENTITY.sub("&amp;", squeeze(text)).replace("<", "&lt;")
     return _LIST_NUMBER.sub(r"\1\\\2", _MARKUP.sub(r"\\\g<0>", line))
 
 

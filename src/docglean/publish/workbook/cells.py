@@ -5,14 +5,18 @@ import zlib
 from collections.abc import Iterable
 from datetime import date, datetime, time
 
-from docglean.publish.values import clean
+from docglean.publish.values import clean, shown
 from docglean.record import Scalar
+from docglean.text import squeeze
 
 Content = str | int | float | bool | date | None
 
 FIELDS_SHEET = "Fields"
 FIELDS_HEADERS = ["Sheet", "No.", "Column", "Field", "Type", "Filled", "Table sheet"]
 FILE, ROW, KEY = "File", "Row", "docglean key"
+STATUS, TO_CHECK = "Status", "To check"
+FIXED_HEADERS = (FILE, STATUS, TO_CHECK, KEY)
+"""The columns that a group's sheet has besides its fields."""
 CHECKSUM_LENGTH = 6
 CONTINUED = "… [continued on the sheet More values]"
 
@@ -52,7 +56,7 @@ def text_of_cell(content: object) -> str:
     if isinstance(content, str):
         return clean(content).strip()
     if isinstance(content, bool):
-        return "Yes" if content else "No"
+        return shown(content)
     if isinstance(content, int | float):
         return f"{content:.{_MOST_DIGITS}g}"
     if isinstance(content, datetime):
@@ -61,7 +65,7 @@ def text_of_cell(content: object) -> str:
 
 
 def text_of_rows(rows: Iterable[Iterable[object]]) -> str:
-    lines = ("\t".join(" ".join(text_of_cell(cell).split()) for cell in row) for row in rows)
+    lines = ("\t".join(squeeze(text_of_cell(cell)) for cell in row) for row in rows)
     return "\n".join(line for line in lines if line.strip())
 
 

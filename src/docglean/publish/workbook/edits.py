@@ -19,8 +19,9 @@ from python_calamine import CalamineError, CalamineWorkbook
 from docglean.errors import DocgleanError
 from docglean.publish.workbook import cells
 from docglean.publish.workbook.cells import CHECKSUM_LENGTH, FILE, KEY, ROW, checksum, text_of_cell
+from docglean.templates.sheets import HEADER_WITHIN
 
-_LINK_TO_TABLE = re.compile(r"\d+ rows?")
+_LINK_TO_TABLE = re.compile(r"[\d,]+ rows?")
 
 
 @dataclass(frozen=True)
@@ -32,11 +33,11 @@ class Edit:
     """Empty for a cleared cell. A date is ISO 8601; a table has a line to each row, with tabs between cells."""
 
 
-def read_edits(path: Path) -> list[Edit]:
-    """The changed cells, sheet by sheet and row by row."""
+def read_edits(path: Path, notes: list[str] | None = None) -> list[Edit]:
+    """The changed cells, sheet by sheet and row by row. `notes` gains the columns that could not be looked at."""
     try:
         with CalamineWorkbook.from_path(path) as workbook:
-            return list(_Reader(path, workbook).edits())
+            return list(_Reader(path, workbook).edits([] if notes is None else notes))
     except (CalamineError, OSError) as error:
         raise DocgleanError(f"{path}: cannot be read as a workbook ({error})") from error
 
@@ -47,15 +48,16 @@ class _Reader:
         self.tables = cache(self._tables)
 
     def rows(self, sheet: str) -> list[dict[str, Any]]:
-        """A sheet's rows by header; none if the sheet is gone."""
+        """A sheet's rows by header; none if the sheet is gone. Titles may have been put above the header."""
         rows = (
             self.workbook.get_sheet_by_name(sheet, load_merged_cells=False).to_python()
             if sheet in self.workbook.sheet_names
             else []
         )
-        return [dict(zip(map(text_of_cell, rows[0]), row, strict=True)) for row in rows[1:]]
+        first = next((at for at, row in enumerate(rows[:HEADER_WITHIN]) if KEY in row or {FILE, ROW} <= {*row}), 0)
+        return [dict(zip(map(text_of_cell, rows[first]), row, strict=True)) for row in rows[first + 1 :]]
 
-    def edits(self) -> Iterator[Edit]:
+    def edits(self, notes: list[str]) -> Iterator[Edit]:
         sheets: dict[str, list[dict[str, Any]]] = defaultdict(list)
         for field in self.rows(cells.FIELDS_SHEET):
             if field.keys() >= set(cells.FIELDS_HEADERS):
@@ -68,7 +70,16 @@ class _Reader:
             rows = self.rows(sheet)
             if rows and (sheet in sheets) != (KEY in rows[0]):
                 raise DocgleanError(f'{self.path}: the sheet {sheet} was renamed or lost its hidden column "{KEY}"')
-            for row in rows if sheet in sheets else ():
+            if not rows or sheet not in sheets:
+                continue
+            exported = [field["Column"] for field in sheets[sheet]]
+            strange = [header for header in rows[0] if header and header not in (*exported, *cells.FIXED_HEADERS)]
+            if strange and (gone := [header for header in exported if header not in rows[0]]):
+                notes.append(
+                    f'The sheet {sheet} has no column "{gone[0]}", and "{strange[0]}" is none of docglean\'s; '
+                    "edits under a changed header are not read."
+                )
+            for row in rows:
                 yield from self._edits_of(row, sheets[sheet])
 
     def _edits_of(self, row: dict[str, Any], fields: list[dict[str, Any]]) -> Iterator[Edit]:

@@ -68,9 +68,9 @@ class Book:
 
     def free_name(self, wanted: str) -> str:
         """Reserve a name that Excel accepts for a sheet."""
-        name = shortened(_NOT_IN_NAME.sub(" ", clean(wanted)), _LONGEST_NAME) or "Sheet"
+        name = whole_words(_NOT_IN_NAME.sub(" ", clean(wanted)), _LONGEST_NAME) or "Sheet"
         if name.lower() in self._names:
-            name = unique(shortened(name, _LONGEST_NAME - len(" (9999)")), self._names, _NUMBERED)
+            name = unique(whole_words(name, _LONGEST_NAME - len(" (9999)")), self._names, _NUMBERED)
         self._names.add(name.lower())
         return name
 
@@ -190,7 +190,7 @@ def _width(header: str, length: float) -> int:
     return round(min(_WIDEST, max(_NARROWEST, for_header + 4 + _INDENT, 1.25 * length + 2 + _INDENT)))
 
 
-def shortened(name: str, length: int) -> str:
+def whole_words(name: str, length: int) -> str:
     """The start of a name, cut between words if that keeps most of it."""
     if len(name) > length:
         name = re.sub(rf"(?<=.{{{length // 2}}})[\s_-][^\s_-]*$", "", name[: length + 1])[:length]

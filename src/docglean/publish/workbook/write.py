@@ -15,9 +15,10 @@ from docglean.publish.survey import Column, GroupSurvey, Survey
 from docglean.publish.values import clean, doubts, flat, heading, is_doubtful, is_empty, width_of
 from docglean.publish.workbook import cells
 from docglean.publish.workbook.cells import FILE, KEY, ROW, Content, checksum, content_of
-from docglean.publish.workbook.sheets import INK, Book, Link, Sheet, place, shortened
+from docglean.publish.workbook.sheets import INK, Book, Link, Sheet, place, whole_words
 from docglean.record import Record, Rows, Scalar, Value
 from docglean.store.query_names import column_keys
+from docglean.wording import counted
 
 MOST_COLUMNS = 16_000
 """Excel allows 16,384. Further fields go to the sheet of more values."""
@@ -134,7 +135,7 @@ class _Writer:
         for group in self.groups.values():
             row += 1
             found = group.survey
-            shown = [shortened(column.label, 30) for column in group.columns if column.filled]
+            shown = [whole_words(column.label, 30) for column in group.columns if column.filled]
             link = Link(found.name or "Ungrouped", place(group.sheet.names[0]))
             book.put(sheet, row, 0, link)
             for column, content in enumerate([found.count, found.review, len(found.columns)], 1):
@@ -173,14 +174,14 @@ class _GroupSheets:
         file = (FILE, min(survey.path_characters / survey.count, _FILE_LENGTH))
         fields = [(self._header(c), 6 if c.types["table"] == c.filled else c.mean_length) for c in self.columns]
         name = book.free_name(survey.name or "Ungrouped")
-        self.sheet = Sheet(book, name, [file, ("Status", 6), *fields, ("To check", 32), (KEY, 0)])
+        self.sheet = Sheet(book, name, [file, (cells.STATUS, 6), *fields, (cells.TO_CHECK, 32), (KEY, 0)])
         self.tables: dict[str, Sheet] = {}
         for column in self.columns:
             if column.types["table"]:
                 parts = [
                     (part.label or f"Column {n}", part.mean_length) for n, part in enumerate(column.table.values(), 1)
                 ]
-                table_name = book.free_name(f"{shortened(name, max(12, 28 - len(column.label)))} · {column.label}")
+                table_name = book.free_name(f"{whole_words(name, max(12, 28 - len(column.label)))} · {column.label}")
                 self.tables[column.name] = Sheet(book, table_name, [file, (ROW, 2), *parts], _TABLE_TAB)
         self.sheets = [self.sheet, *self.tables.values()]
 
@@ -224,7 +225,7 @@ class _GroupSheets:
         ]
         tinted = range(2, len(sheet.headers) if doubtful else 0)
         places = [sheet.add([clean(link.text), number, *row], tinted) for number, row in enumerate(rows, 1)]
-        return Link(f"{len(rows)} row{'s' * (len(rows) != 1)}", places[0]), cells.text_of_rows(rows)
+        return Link(counted(len(rows), "row"), places[0]), cells.text_of_rows(rows)
 
     def _add_rare(self, record: Record, header: str, value: Value) -> None:
         content = content_of(flat(value), value.type)

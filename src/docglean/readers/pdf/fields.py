@@ -8,6 +8,7 @@ from docglean.document import TICKED, UNTICKED, Box, Style
 from docglean.layout import PlacedWord
 from docglean.readers.pdf.engine import wide_text
 from docglean.readers.pdf.frame import Frame
+from docglean.text import squeeze
 
 _NOT_SHOWN = raw.FPDF_ANNOT_FLAG_HIDDEN | raw.FPDF_ANNOT_FLAG_NOVIEW
 _TICK_BOXES = (raw.FPDF_FORMFIELD_CHECKBOX, raw.FPDF_FORMFIELD_RADIOBUTTON)
@@ -62,7 +63,7 @@ def _shown(annotation: Any, form: Any, subtype: int) -> tuple[str, str]:
 def _placed(text: str, name: str, box: Box) -> list[PlacedWord]:
     """A field's lines, each kept whole as one word, so that no guess at wrapping can part or reorder a value."""
     left, top, right, bottom = box
-    lines = [" ".join(line.split()) for line in text.splitlines() if line.strip()]
+    lines = [squeeze(line) for line in text.splitlines() if line.strip()]
     if right - left < 1 or bottom - top < 1:
         return []
     size = round(max(min(_SIZE, (bottom - top) / len(lines) / _LEADING), 1.0), 1)

@@ -1,0 +1,43 @@
+"""What the commands share: their exit status, their examples, and printing that a document cannot steer."""
+
+import re
+from collections.abc import Iterable
+
+import click
+
+from docglean.text import squeeze
+from docglean.wording import shortened
+
+SOME_FAILED = 1
+LONGEST_SHOWN = 60
+
+_LINE_BREAKS = re.compile("\r\n?|[\x0b\x0c\x85\u2028\u2029]")
+_CONTROLS = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f]")
+
+
+def examples(*lines: str) -> str:
+    """The end of a command's help. Click keeps the lines of a paragraph that opens with a backspace."""
+    return "\n".join(["\b", "Examples:" if len(lines) > 1 else "Example:", *(f"  {line}" for line in lines)])
+
+
+def printable(text: str) -> str:
+    """The text without anything that a terminal would obey."""
+    return _CONTROLS.sub("", _LINE_BREAKS.sub("\n", text))
+
+
+def say(text: str, *, err: bool = False) -> None:
+    """Print text that may come from a document or a file's name."""
+    click.echo(printable(text), err=err)
+
+
+def short(text: str) -> str:
+    """A value on part of one line."""
+    line = squeeze(text.replace("\n", " / "))
+    return f'"{shortened(line, LONGEST_SHOWN)}"' if line else "(empty)"
+
+
+def refuse_options(words: Iterable[str]) -> None:
+    """For a command whose words may begin with a minus: a misspelt option must not pass as one of them."""
+    for word in words:
+        if word.startswith("--") and word[2:3].isalpha():
+            raise click.NoSuchOption(word)

@@ -78,6 +78,8 @@ def targets(page: CoverPage, fields: dict[str, Any]) -> np.ndarray:
         wanted = fields.get("date", fields.get("year"))
         dated = [(date.iso, line) for line in rest for date in line.dates if wanted and date.iso]
         roles["date"] = [line for iso, line in dated if iso == wanted or ("year" in fields and iso[:4] == wanted)]
+        if "year" in fields:  # of a thesis's dates, the one on a line of its own is its date of issue
+            roles["date"] = [line for line in roles["date"] if len(line.words) <= 3][:1] or roles["date"][:1]
         roles["unsure date"] = [
             line for iso, line in dated if (wanted[:4] == iso[:4] and iso in wanted) or wanted in iso
         ]

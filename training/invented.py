@@ -38,7 +38,7 @@ KINDS = {
     "advisors .4",
     "article": "number .15, other .15, title 1, authors 1, number .2, date .6, abstract 1, notice .3",
     "brief": "kind .2, title 1, date .8, authors .3, publisher .8, number .7",
-    "memo": "publisher .8, kind .6, number .7, date .9, client .3, labelled 1, official .2, abstract .6",
+    "memo": "publisher .8, kind .7, number .7, date .9, client .3, labelled 1, official .2, references .4, abstract .6",
 }
 
 
@@ -174,11 +174,17 @@ class Inventor:
 
     def _labelled(self) -> Iterator[Part]:
         label = self.random.choice(["Title", "Subject", "SUBJECT", "Report title"])
-        yield self.part("title", f"{label}: {self.random.choice(self.titles)}", (1, 1, 1.1), 1.0)
+        yield self.part("title", f"{label}: " * self.chance(0.8) + self.random.choice(self.titles), (1, 1, 1.1), 1.0)
         if self.chance(0.7):
             yield self.part(
                 "author", f"{self.random.choice(['Author', 'From', 'Name'])}: {self.pick('person')}", (1,), 1.0
             )
+
+    def _references(self) -> Iterator[Part]:
+        cited = [
+            f'({mark}) {self.pick("code")}, "{self.random.choice(self.titles)}," {self.pick("date")}' for mark in "abc"
+        ]
+        yield self.part("prose", "References: " + "//".join(cited), (1,), 1.0, bold=0)
 
     def _publisher(self) -> Iterator[Part]:
         names = "//".join(self.pick("body") for _ in range(self.random.choice([1, 1, 2])))

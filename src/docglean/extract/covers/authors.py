@@ -42,7 +42,9 @@ def best_authors(pages: list[Scored]) -> Guess | None:
         return None
     best = max(guesses, key=lambda pair: pair[0])[1]
     for _, other in guesses:
-        if set(other.value) > set(best.value) and other.signs[0] > 0:
+        ours, theirs = ({name.partition(",")[0] for name in guess.value} for guess in (best, other))
+        is_fuller = theirs > ours or (theirs == ours and len("".join(other.value)) > len("".join(best.value)) + 2)
+        if is_fuller and other.signs[0] > 0:
             best = other
     for _, other in guesses:
         if other is not best:
@@ -135,7 +137,8 @@ def _plain_name(text: str, *, known_forename: bool = False) -> list[str]:
     spelt = words_of(text)
     if not _PLAIN_NAME.fullmatch(text) or cues_of(spelt).inside & _NO_NAME or looks_like_organisation(text):
         return []
-    if spelt[0] not in words("forenames") and (known_forename or common_words().issuperset(spelt)):
+    is_everyday = common_words().issuperset(word for word in spelt if len(word) > 2)
+    if spelt[0] not in words("forenames") and (known_forename or is_everyday):
         return []
     forenames, _, surname = (text.title() if text.isupper() else text).rpartition(" ")
     return [f"{surname}, {forenames}"]
@@ -167,7 +170,7 @@ def _bylines(page: CoverPage, named: dict[CoverLine, float]) -> list[CoverLine]:
     lines = [surest]
     for line, odds in named.items():
         first, last = sorted((line.at, surest.at))
-        is_parted = any(other.heading in _PARTS and other not in named for other in page.lines[first + 1 : last])
+        is_parted = any(_parts_bylines(other, page) and other not in named for other in page.lines[first + 1 : last])
         least = min(named[surest] - 0.2, 0.0 if page.same_size(line, surest) else UNLIKE)
         if line is not surest and odds > least and not is_parted:
             lines.append(line)
@@ -178,6 +181,12 @@ def _bylines(page: CoverPage, named: dict[CoverLine, float]) -> list[CoverLine]:
             if any(other.shares_row(line) or max(other, line, key=lambda one: one.at).gap < 1 for other in near):
                 lines.append(line)
     return sorted(lines, key=lambda line: line.at)
+
+
+def _parts_bylines(line: CoverLine, page: CoverPage) -> bool:
+    """Another heading does; and so does "Submitted by" after "Prepared by"."""
+    is_second = line.heading == "by" and any(other.heading == "by" for other in page.lines[: line.at])
+    return is_second or line.heading in _PARTS
 
 
 def _is_run_together(names: list[str]) -> bool:

@@ -190,7 +190,7 @@ class Cover:
         return locate.flowing_fronts(self.document)
 
     def _repeats(self, first: int, number: int) -> bool:
-        """Whether a page soon after the cover opens with one of its long lines, as a title page with an abstract does."""
+        """Whether a page soon after the cover opens with one of its long lines, as a title page does."""
         if number > first + 2 or self.document.glance(number).needs_ocr:
             return False
         opening = self.known_letters(number)[:OPENING_LETTERS]

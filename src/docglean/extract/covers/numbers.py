@@ -25,7 +25,7 @@ _MOST_SERIES_WORDS = 6
 def find_numbers(line: CoverLine) -> list[tuple[int, int]]:
     """The ranges of the line's text that could be report numbers, with the series' name if the number needs it."""
     text = line.text.translate(_DASHES)
-    if _LINK.search(text):
+    if _LINK.search(text) or "numbered-edition" in line.cues.opening:
         return []
     dates = [date for date in line.dates if date.iso and (len(date.iso) > 4 or date.end - date.start == len(text))]
     found: list[tuple[int, int]] = []

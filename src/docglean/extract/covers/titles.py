@@ -22,7 +22,7 @@ LINE_BONUS = 0.5
 """Added to each line's odds, since a title is more often cut short than run on."""
 RIVAL = 1.0
 EDITION_WORDS = 5
-LATER_PAGE = -1.5
+LATER_PAGE = -2.5
 EDGE_WEIGHT = 1.3
 """What the odds of starting and ending a title count for, beside those of being part of one."""
 SKIPPED_LINE, SKIPPED_ASIDE = -4.0, -0.5

@@ -12,21 +12,42 @@ match:
     - {line: -1, not: {below: {line: 48}}}
 fields:
   type: {start: {pattern: '(?i)thesis|dissertation|thèse'}, pattern: '(?i)thesis|dissertation|thèse', dc: type}
+  # Earlier degrees stand between the author's name and the words of submission, and mostly have a year.
   degree:
-    start: {pattern: '(?i)\b(doctor|master|bachelor)s?( of|$)', not: {any: [{role: title}, {pattern: '^\W*(Doctor|Master|Bachelor).*\b(19|20)\d\d\b'}]}}
+    start:
+      pattern: '(?i)\b(doctor|master|bachelor)s?( of| in|$)|\bph\. ?d\b|\bd\. ?phil\b'
+      not: {any: [{role: title}, {role: author}, {role: advisor}, {pattern: '^\W*(Doctor|Master|Bachelor).*\b(19|20)\d\d\b'}]}
     lines: 2
-    pattern: '(?i)(?:doctor|master|bachelor)s? of (?:(?:applied|fine|public|business|city|landscape|urban|regional|civil|liberal|musical|social|natural) )?\pL+'
+    pattern: '(?i)(?:doctor|master|bachelor)s? (?:of|in)\.? (?:(?:applied|fine|public|business|city|landscape|urban|regional|civil|liberal|musical|social|natural) )?\pL+|ph\. ?d\.?|d\. ?phil\.?'
   institution:
     start:
-      pattern: '(?i)universit|institute of|polytechnic|hochschule|école'
-      not: {any: [{role: title}, {pattern: '^\W*([A-Z][a-z]{0,3}\. ?){2}|^\W*(BS|BA|MS|MA|BSc|MSc|Diplom\w*|Bachelor.*,|Master.*,)\W'}, {text: [Microfilms]}]}
-    lines: 1
-    pattern: '(?i)^(?:.*\b(?:at|to|of the|in the|from) )?(?:the )?((?:[\pL&.-]+ ){0,5}?(?:universit|institute of|polytechnic|hochschule|école)[\pL&. -]*?(?:, \pL+ ?\pL*)??)(?: in partial.*|,? \d{4}.*|[,.].*| in)?$'
+      pattern: '(?i)universit|institute|polytechnic|hochschule|école'
+      not:
+        any:
+          - role: title
+          - pattern: '^\W*([A-Z][a-z]{0,3}\. ?){2}|^\W*(BS|BA|MS|MA|BSc|MSc|Diplom\w*)\W|Microfilms'
+          - {below: {role: author}, above: {pattern: '(?i)submitted|presented'}, not: {below: {pattern: '(?i)submitted|presented'}}}
+    stop: {not: {any: [{previous: {pattern: '(?i) (of|and|institute|state)$'}}, {pattern: '(?i)^(of technology|and state)'}]}}
+    lines: 3
+    pattern: '(?i)^(?:.*\b(?:at|to|of|in|from|by|the) )?((?:[\pL&.’-]+ ){0,4}?(?:universit\pL+|institute|polytechnic|hochschule|école)[\pL&’ -]*?)(?: (?:in|for|on|to) .*|[,.(].*| \d.*)?$'
     dc: publisher
   programme:
     start:
-      pattern: '(?i)\b(department|dept\.?|school|program(me)?|major( subject)?|subject|field)( of| in|:) \pL|\b(science|arts|philosophy) in \pL'
-      not: {any: [{role: title}, {pattern: '(?i)graduate (school|stud)|in partial'}]}
-    pattern: '(?i)(?:(?:department|dept\.?|school|program(?:me)?|major(?: subject)?|subject|field)(?: of| in|:)|(?:science|arts|philosophy) in) (?:the (?:department|school|subject) of )?([\pL& -]+?)(?:,.*| on .*| of the.*| at .*|\W*\d.*|\.)?$'
+      any:
+        - pattern: '(?i)\b(department|dept\.?|school|program(me)?|major( subject)?|subject|field)( of| in|:) \pL{3}|\b(science|arts|philosophy) in \pL{3}'
+        - {pattern: '(?i)^in \pL+( \pL+){0,4}$', previous: {within: degree}}
+        - {max_words: 7, previous: {any: [{equals: [in, in the subject of]}, {pattern: '(?i)(department|school) of$'}, {equals: of, previous: {text: Department}}]}}
+      not: {any: [{role: title}, {pattern: '(?i)graduate (school|stud|div|coll)|partial|universit|\bthe$'}]}
+    stop: {not: {previous: {pattern: '(?i) and$'}}}
+    lines: 2
+    pattern: '(?i)^(?:.*(?:department|dept\.?|school|program(?:me)?|major(?: subject)?|subject|field)(?: of| in|:) |.*(?:science|arts|philosophy) in |in )?([\pL& -]+?)(?:[,;(].*| (?:on|of the|at|in) .*|\W*\d.*|\W+)?$'
     dc: subject
-  advisor: {start: {role: advisor}, take: all, most: 3, type: names, dc: contributor}
+  advisor:
+    start:
+      any:
+        - role: advisor
+        - {like: name, pattern: '(?i), (co-?)?(chair|advis|supervis|major prof)', not: {text: [Department, Graduate]}}
+    take: all
+    most: 3
+    type: names
+    dc: contributor

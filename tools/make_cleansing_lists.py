@@ -1,8 +1,9 @@
-"""Write the dictionary and the surnames that cleansing ships with.
+"""Write the dictionaries, surnames and places that cleansing ships with.
 
     python tools/make_cleansing_lists.py /usr/share/dict/american-english
 
 The dictionary is the lower-case part of SCOWL, as Debian's wamerican has it. Surnames are those of Faker's locales.
+The words of other languages are the commonest of pyspellchecker's. Places are the Unicode CLDR's, through Babel.
 """
 
 import gzip
@@ -12,7 +13,10 @@ import sys
 from pathlib import Path
 
 import faker.providers.person
+from babel import Locale
+from spellchecker import SpellChecker
 
+from docglean.extract.types.words import words
 from docglean.redact.tokens import key_of
 
 FOLDER = Path(__file__).resolve().parents[1] / "src/docglean/redact/lists"
@@ -25,6 +29,24 @@ SCOWL_NOTICE = """\
 # provided "as is" without express or implied warranty.
 """
 FAKER_NOTICE = "# From Faker's locales. Copyright (c) 2012 Daniele Faraglia, MIT licence.\n"
+FOREIGN_NOTICE = "# From pyspellchecker. Copyright (c) 2018-2021 Tyler Barrus, MIT licence.\n"
+CLDR_NOTICE = "# From the Unicode CLDR. Copyright (c) Unicode, Inc., Unicode licence.\n"
+LANGUAGES = ("de", "es", "fr", "it", "nl", "pt")
+COMMONEST = 15_000
+
+
+def foreign_words() -> set[str]:
+    found = set()
+    for language in LANGUAGES:
+        counts = SpellChecker(language=language).word_frequency.dictionary
+        found |= {key_of(word) for word, _ in counts.most_common(COMMONEST) if word.isalpha() and len(word) > 3}
+    return found - surnames() - words("forenames")
+
+
+def places() -> set[str]:
+    names = {name for language in ("en", *LANGUAGES, "vi") for name in Locale(language).territories.values()}
+    names |= {zone.rpartition("/")[2] for zone in Locale("de").time_zones}
+    return {key_of(name) for name in names}
 
 
 def surnames() -> set[str]:
@@ -45,3 +67,5 @@ if __name__ == "__main__":
     entries = Path(sys.argv[1]).read_text("utf-8").split()
     write("dictionary", SCOWL_NOTICE, {key_of(word) for word in entries if word.islower() and word.isalpha()})
     write("surnames", FAKER_NOTICE, surnames())
+    write("foreign", FOREIGN_NOTICE, foreign_words())
+    write("places", CLDR_NOTICE, places())

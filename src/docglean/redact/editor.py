@@ -11,8 +11,8 @@ from docglean.redact.finder import Context, Finder, Hit, replaced
 from docglean.redact.key import as_identifier
 from docglean.text import squeeze
 
-Role = Literal["prose", "name", "account", "setting"]
-"""A text is for people to read, or names a file or the like, or is a user's name, or is for a program to read."""
+Role = Literal["prose", "path", "name", "account", "setting"]
+"""A text is for people to read, or is a path, or names a bookmark or a user, or is for a program to read."""
 
 _CONTEXT = 40
 
@@ -62,7 +62,7 @@ class Cleanser:
             self.replacements.append(
                 Replacement(hit.rule, around[0], text[hit.start : hit.end], around[1], hit.replacement)
             )
-        if role in ("name", "setting"):
+        if role in ("path", "name", "setting"):
             return [Hit(hit.start, hit.end, hit.rule, as_identifier(hit.replacement)) for hit in hits]
         return hits
 
@@ -70,7 +70,7 @@ class Cleanser:
         """The hits in a text that is only another view of one that is counted."""
         if role == "account":
             return self.finder.account(text, self.context)
-        return self.finder.find(text, self.context, is_name=role == "name", is_prose=role != "setting")
+        return self.finder.find(text, self.context, is_name=role == "path", is_prose=role != "setting")
 
     def leaks(self, text: str, role: Role = "prose") -> list[Hit]:
         """The hits that a cleansed text must not have, whatever stands around them."""

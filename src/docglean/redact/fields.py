@@ -68,8 +68,6 @@ class Columns:
                 is_creator = record.dc_fields.get(name) in ("creator", "contributor")
                 if is_creator or announces_people(value.label or name):
                     found.update(filter(None, map(parse_name, value.value)))
-                else:
-                    found |= listed_people("\n".join(value.value), self._usage, sure=True)
         return found
 
 

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from importlib import import_module
+from itertools import pairwise
 from typing import Literal
 
 import phonenumbers
@@ -26,6 +27,7 @@ EMAIL = re2.compile(rf"(?:\{{[^{{}}\n]{{1,200}}\}}|{_LOCAL}){_AT}{_HOST}(?:{_DOT
 
 _NUMBER = re.compile(r"(?<![0-9A-Za-z])(?:\(?\+ ?)?\(?\d{1,19}(?:(?:\)? ?[-.‐‑–/]? ?\(?|\xa0)\d{1,19}){0,9}(?!\d)")
 _DIGITS = re.compile(r"\d+")
+_ENOUGH_DIGITS = re.compile(r"\d(?:\D{0,3}\d){3}")
 _FEWEST_DIGITS, _MOST_PHONE_DIGITS = 7, 15
 _CUE_REACH = 48
 _BETWEEN = r"[^\d\n]{0,30}\n?[^\w\n]{0,3}$"
@@ -37,9 +39,9 @@ _PHONE_CUE = re.compile(
 _LABELS: dict[Kind, str] = {
     "accounts": r"iban|(?:bank )?(?:account|acct|a/c|card) ?(?:no|number|#)|bank account|routing(?: number)?|sort code|"
     r"kontonummer|num[ée]ro de compte|conta corrente|số tài khoản|银行账号|卡号|账号",
-    "identifiers": r"ssn|social (?:security|insurance)|national (?:id|insurance|identity)|passport|passeport|passaporte|"
-    r"nhs|bsn|pesel|cpf|nif|dni|aadhaar|personnummer|steuer-?id|tax ?(?:payer )?id|driver'?s licen[cs]e|id card|"
-    r"s[ée]curit[ée] sociale|cccd|cmnd|身份证号?码?|护照号?码?",
+    "identifiers": r"ssn|social (?:security|insurance)|national (?:id|insurance|identity)|passport|passeport|"
+    r"passaporte|nhs|bsn|pesel|cpf|nif|dni|aadhaar|personnummer|steuer-?id|tax ?(?:payer )?id|driver'?s licen[cs]e|"
+    r"id card|s[ée]curit[ée] sociale|cccd|cmnd|身份证号?码?|护照号?码?",
 }
 _LABELLED = {
     kind: re.compile(
@@ -88,8 +90,13 @@ Identifier = tuple[Kind, str, str]
 
 def find_numbers(text: str, regions: Sequence[str] = REGIONS) -> Iterator[Identifier]:
     """The sensitive numbers, told by checksum and shape or by the label before them."""
-    if not _DIGITS.search(text):
-        return
+    # Only the lines with enough digits are read, each with the end of the line before it, which may be its label.
+    lines = text.split("\n")
+    text = "".join(
+        f"{line}\n" if _ENOUGH_DIGITS.search(before) else f"{before[-_CUE_REACH:]}\n{line}\n"
+        for before, line in pairwise(["", *lines])
+        if _ENOUGH_DIGITS.search(line)
+    )
     yield from _phones(text, tuple(regions))
     for match in _CARD.finditer(text):
         groups = _DIGITS.findall(match[0])

@@ -14,7 +14,10 @@ from docglean.redact.vocabulary import (
     cues,
     in_dictionary,
     is_everyday,
+    is_foreign_word,
     is_forename,
+    is_place,
+    is_short_form,
     is_surname,
     printed_cues,
 )
@@ -26,7 +29,7 @@ _ITEM = re.compile(rf"{_CAPITALISED}|{WORD}")
 _INITIALS_AFTER = re.compile(rf", ?((?:[{_CAPITALS}]\.[ -]?){{1,3}})(?! ?[{_CAPITALS}]{LETTER}+[,.;]? and\b)")
 _CITED = re.compile(r",? et\.? al\b|(?: (?:and|&) (\w+))?,? \(?(?:19|20)\d\d[a-z]?[);]")
 _NEXT_WORD = re.compile(rf"\s+({WORD})")
-_LAST_WORD = re.compile(rf"({WORD})([.:,]?)\s+$")
+_WORD_BACKWARDS = re.compile(rf"\s+([.:,]?)({LETTER}+)")
 _LIST_GOES_ON = re.compile(r"[,;.]|\s*$| \(| (?:and|&|et)\b")
 _JOINS = re.compile(r"[\d*†,]*(?:,|;|,? and|,? &| et| e| und)\s+")
 _NOT_INITIALS = frozenset({"us", "uk", "dc", "ny", "po", "bs", "ba", "ms", "ma", "nw", "sw", "ne", "se", "am", "pm"})
@@ -36,7 +39,7 @@ _HAN_RUN = re.compile(f"[{_HAN}]+")
 
 @cache
 def _runs() -> re.Pattern[str]:
-    """Capitalised words in a row, with the particles between them. A run goes on over one line break."""
+    """Capitalised words in a row, with the particles between them."""
     gap = r"(?:[ \xa0]{1,2}|(?<=\.))"
     particles = "|".join(printed_cues("particles"))
     return re.compile(rf"(?<![\w@/\\]){_CAPITALISED}(?:{gap}(?:(?:{particles}) ){{0,2}}{_CAPITALISED})*")
@@ -56,7 +59,8 @@ class Prose:
 
     def _is_word(self, word: str) -> bool:
         """Whether it is an ordinary word of English or of this document."""
-        return _is_english(word) or self._usage.is_ordinary(key_of(word))
+        key = key_of(word)
+        return _is_english(word) or is_foreign_word(key) or self._usage.has_lower(key) or key in cues("not_people")
 
     def _is_rare(self, word: str) -> bool:
         return len(word) > 1 and not _is_initial(word) and not self._is_word(word) and not self._is_acronym(word)
@@ -77,15 +81,17 @@ class Prose:
         return not word.isupper() and (is_surname(key) or self._is_rare(word))
 
     def _read(self, run: re.Match[str]) -> None:
+        lead = self._word_before(run.start())
+        if run[0].isalpha() and not (_is_title(lead[0]) or self._may_be_surname(run[0]) or _is_forename(run[0])):
+            return
         items = list(_ITEM.finditer(self._text, *run.span()))
         spelt = [item[0] for item in items]
-        lead = _LAST_WORD.search(self._text, max(run.start() - 24, 0), run.start())
         at = 0
         while at < len(spelt):
-            before = spelt[at - 1] if at else lead[1] if lead else ""
+            before = spelt[at - 1] if at else lead[0]
             # A full stop may end a sentence, unless it shortens the word before it.
-            if not at and lead and lead[2] and (lead[2] == "," or len(before) > len("Profa")):
-                before = before if lead[2] == ":" else ""
+            if not at and (lead[1] == "," or (lead[1] == "." and len(before) > len("Profa"))):
+                before = ""
             in_list = not at and self._last_end >= 0 and _JOINS.fullmatch(self._text, self._last_end, run.start())
             count = self._length(spelt[at : at + MOST_WORDS + 1], before, bool(in_list))
             if count and not self._is_place(spelt[at + count :], before, items[at + count - 1].end()):
@@ -99,8 +105,20 @@ class Prose:
                 self.doubts.add(" ".join(spelt[at : at + 2]))
             at += count or 1
 
+    def _word_before(self, start: int) -> tuple[str, str]:
+        """The word before a place, and the sign that closes it."""
+        found = _WORD_BACKWARDS.match(self._text[max(start - 24, 0) : start][::-1])
+        return (found[2][::-1], found[1]) if found else ("", "")
+
     def _add(self, printed: str, end: int) -> None:
-        if name := parse_name(printed):
+        name = parse_name(printed)
+        is_cut_short = name and self._text.startswith(".", end) and is_short_form(key_of(name.family))
+        if (
+            name
+            and not is_place(key_of(str(name)))
+            and not is_place(key_of(printed))
+            and not (is_cut_short and len("".join(name.given)) < 2)
+        ):
             self.names.add(name)
             self._last_end = end
 
@@ -108,6 +126,8 @@ class Prose:
         """How many of the words, from the first, are a person's name."""
         first, key, cue = spelt[0], key_of(spelt[0]), key_of(before)
         if first.islower() or (_is_title(first) and not _is_initial(first)):
+            return 0
+        if is_place(key_of("".join(spelt[:2]))) and len(spelt) > 1:
             return 0
         if first in printed_cues("vietnamese_surnames") and len(spelt) > 1 and not " ".join(spelt).isascii():
             return min(len(spelt), MOST_WORDS - 1)
@@ -130,6 +150,8 @@ class Prose:
             if is_bare or key_of(last) in cues("not_people"):
                 return count if is_listed and first not in "AI" and self._is_rare(last) else 0
             return count if self._is_rare(last) or len(initials) > 1 or not self._usage.has_lower(key_of(last)) else 0
+        if self._usage.has_lower(key) and not first.isascii():  # a syllable of Vietnamese
+            return 0
         if is_everyday(key) or (key in cues("not_people") and not (has_initial or (is_listed and _is_forename(first)))):
             return 0
         if _is_forename(first):
@@ -189,7 +211,9 @@ class Prose:
         key = key_of(word)
         if not self._may_be_surname(word) and not _is_forename(word):
             return
-        if key in cues("not_people") or key_of(before) in cues("before_place") or is_everyday(key):
+        if key in cues("not_people") or key_of(before) in cues("before_place") or is_everyday(key) or is_place(key):
+            return
+        if is_short_form(key) and self._text.startswith(".", end):
             return
         following = _NEXT_WORD.match(self._text, end)
         cited = _CITED.match(self._text, end)
@@ -211,12 +235,14 @@ def _is_initial(word: str) -> bool:
     return len(word) == 1 or word[1] == "."
 
 
+@lru_cache(maxsize=1 << 14)
 def _is_title(word: str) -> bool:
     key = key_of(word)
     is_listed = key in words("titles") or key in cues("titles")
     return is_listed and (word.istitle() or key in ("mr", "mrs", "dr", "prof", "hon", "professor"))
 
 
+@lru_cache(maxsize=1 << 14)
 def _is_forename(word: str) -> bool:
     key = key_of(word.partition("-")[0])
     return is_forename(key) and not is_everyday(key)
@@ -225,6 +251,13 @@ def _is_forename(word: str) -> bool:
 @lru_cache(maxsize=1 << 16)
 def _is_english(word: str) -> bool:
     return all(in_dictionary(key) or is_everyday(key) for key in map(key_of, word.split("-")))
+
+
+def is_believable(name: Name, usage: Usage) -> bool:
+    """Whether a name from one document's prose still looks like one, given how all documents use its words."""
+    keys = [key_of(word) for word in name.words]
+    has_initial = any(len(word) == 1 for word in name.given)
+    return has_initial or is_surname(key_of(name.family)) or not keys or not all(map(usage.has_lower, keys))
 
 
 def is_chinese_name(text: str, *, sure: bool = False) -> bool:

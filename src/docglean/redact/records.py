@@ -16,13 +16,14 @@ from docglean.extract.types import typed
 from docglean.record import Evidence, Record, Rows, Scalar, Span, Value
 from docglean.redact.editor import Cleanser, edited
 from docglean.redact.finder import Context, Finder, Hit, replaced
+from docglean.redact.vocabulary import word_set
 from docglean.templates.loading import pattern_problem
 from docglean.templates.model import Template
 
 _CELL = re.compile(r"[^\t\n]+")
-KEYWORD_KEYS = frozenset(
+KEYWORD_KEYS = word_set(
     "type types status kind dc where take order decimal page origin like unlike role largest case align width place "
-    "column change stop id datestamp".split()
+    "column change stop id datestamp"
 )
 """In a record or a template, the keys whose values are docglean's own words."""
 _REFERENCES = ("name", "after", "before", "within")
@@ -50,7 +51,7 @@ def cleansed_record(record: Record, cleanser: Cleanser, new_texts: dict[str, str
             fields[cleansed_name(name, finder)] = new
     elements = {cleansed_name(name, finder): dc for name, dc in record.dc_fields.items() if name not in dropped}
     return Record(
-        path=edited(cleanser, record.path, "name"),
+        path=edited(cleanser, record.path, "path"),
         status=record.status,
         group=record.group and cleansed_name(record.group, finder),
         template=record.template and cleansed_name(record.template, finder),

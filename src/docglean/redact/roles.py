@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
+from enum import IntEnum
 from functools import lru_cache
 
 from docglean.extract.types import looks_like_organisation, split_names
@@ -11,16 +12,28 @@ from docglean.extract.types.words import words
 from docglean.redact.people import NAME_WORD, Name, parse_name
 from docglean.redact.prose import MOST_WORDS, is_chinese_name
 from docglean.redact.tokens import UNSPACED, is_unspaced, key_of, tokens_of
-from docglean.redact.vocabulary import Usage, cues, in_dictionary, is_everyday, is_forename, is_surname, printed_cues
+from docglean.redact.vocabulary import (
+    Usage,
+    cues,
+    in_dictionary,
+    is_everyday,
+    is_foreign_word,
+    is_forename,
+    is_place,
+    is_surname,
+    printed_cues,
+)
 from docglean.text import bare_label
 
 LONGEST_LABEL = 60
-_MOST_LABEL_WORDS = 6
+_MOST_LABEL_WORDS, _MOST_LABEL_CHARACTERS = 6, 8
+_LONGEST_ACRONYM = 4
 _LONGEST_ENTRY = 400
 _ASIDE = re.compile(r"[(（\[<][^()（）\[\]<>]*[)）\]>]|\S+@\S+|https?://\S+")
 _BETWEEN = re.compile(r"[;；,，、/|&+\t:：•]| {3,}|\s[-–—]\s|\s(?:and|et|e|y|und|và|with)\s", re.IGNORECASE)
 _UNSPACED_RUN = re.compile(rf"(?<![{UNSPACED}])[{UNSPACED}][ \u3000]{{1,2}}[{UNSPACED}](?![{UNSPACED}])|[{UNSPACED}]+")
 _HAN = re.compile("[\u4e00-\u9fff]+")
+_DIRECTORY_NAME = re.compile(r"[^\s,]{2,}, [^\s,]{2,}(?: \w\.?)?")
 _MOST_UNSPACED = 5
 _ADDRESSED = re.compile(r"^(?:M\.|Mme|Sr\.?|Sra\.?|[ÔB](?:ng|à)|Anh|Chị|Đ/c|TS\.|ThS\.)\s+(?=\w{2,} \w)")
 _LABELLED = re.compile(rf"(?:^|\t)([^\t\n:：]{{2,{LONGEST_LABEL}}}?)(?:[:：][ \t]*\n?|\t+)(?=([^\t\n]+))", re.MULTILINE)
@@ -32,23 +45,26 @@ def announces_people(label: str) -> bool:
     """Whether a label such as "Prepared by" or "主持人" says that people follow."""
     keys = [key for _, _, key in tokens_of(bare_label(label))]
     if any(role in "".join(keys) for role in cues("roles_unspaced")):
-        return len(keys) <= 2 * _MOST_LABEL_WORDS
-    if not keys or len(keys) > _MOST_LABEL_WORDS or _names_something_else(keys):
+        return len(keys) <= _MOST_LABEL_CHARACTERS
+    if not keys or len(keys) > _MOST_LABEL_WORDS or (keys[-1] in cues("not_roles") and "and" not in keys):
         return False
     spaced = f" {' '.join(keys)} "
     has_phrase = any(f" {phrase} " in spaced for phrase in printed_cues("role_phrases"))
     return has_phrase or keys[-1] in cues("role_endings") or not cues("roles").isdisjoint(keys)
 
 
-def _names_something_else(keys: list[str]) -> bool:
-    """As "Contact organisation" and "Executive summary" do."""
-    things = ("organisation", "organization", "summary", "address", "unit", "function", "agency", "time", "date")
-    return keys[-1] in things and "name" not in keys and "and" not in keys
-
-
 def may_announce_people(label: str) -> bool:
     """Whether a label such as "Name" may stand before a person, or before a thing."""
     return key_of(bare_label(label)) in cues("maybe_roles")
+
+
+class _Likeness(IntEnum):
+    NONE = 0
+    POSSIBLE = 1
+    """Nothing speaks against a name, and no list speaks for one."""
+    LIKELY = 2
+    """A list speaks for it, but it may be a place or a thing."""
+    PLAIN = 3
 
 
 def listed_people(text: str, usage: Usage, *, sure: bool) -> set[Name]:
@@ -59,85 +75,128 @@ def listed_people(text: str, usage: Usage, *, sure: bool) -> set[Name]:
             continue
         line = _ASIDE.sub(";", line)
         found.update(_unspaced_people(line, sure))
-        inverted = [name for name in split_names(line) if line.count(name.partition(",")[0] + ", ") and "," in name]
-        is_inverted = bool(inverted) and all(name in line for name in inverted) and not _lists_forenames(inverted)
-        for entry in inverted if is_inverted else ():
-            line = line.replace(entry, ";")
-        for entry in (*(inverted if is_inverted else ()), *_BETWEEN.split(line)):
-            name = parse_name(_without_posts(_ADDRESSED.sub("", entry.strip())))
-            if name and not is_unspaced(name.family) and _is_person(name, entry, usage, sure):
+        names = [(name, _likeness(name, entry, usage, sure)) for name, entry in _entries(line)]
+        # A line that also holds a sentence or an address is no mere list, but it may still open with its person.
+        is_list = all(likeness for _, likeness in names)
+        for at, (name, likeness) in enumerate(names):
+            opens = not at and name is not None and bool(name.given)
+            least = _Likeness.POSSIBLE if is_list or opens else _Likeness.LIKELY
+            if name and likeness >= (least if sure else _Likeness.PLAIN):
                 found.add(name)
     return found
 
 
-def _lists_forenames(inverted: list[str]) -> bool:
-    """Whether "Kim, Sam" is rather two people."""
-    firsts = [key_of(name.partition(",")[0]) for name in inverted]
-    return all(is_forename(key) and not is_surname(key) for key in firsts) and "." not in "".join(inverted)
+def _entries(line: str) -> list[tuple[Name | None, str]]:
+    """A line's items, each as a name and as printed. A comma may part two people, or a surname from its forenames."""
+    inverted = [name for name in split_names(line) if "," in name] if "," in line else []
+    if not all(name.casefold() in line.casefold() and _is_inverted(name, line) for name in inverted):
+        inverted = []
+    for entry in inverted:
+        line = re.sub(re.escape(entry), ";", line, flags=re.IGNORECASE)
+    entries = [entry.strip() for entry in (*inverted, *_BETWEEN.split(line))]
+    entries = [entry for entry in entries if NAME_WORD.search(entry) and not _is_degree(entry)]
+    return [(parse_name(_without_posts(_ADDRESSED.sub("", entry))), entry) for entry in entries]
+
+
+def _is_inverted(name: str, line: str) -> bool:
+    """Whether "Kim, Sam" is neither two people, nor a town with its state."""
+    family, _, given = name.partition(", ")
+    first, second = key_of(family), key_of(given.split()[0])
+    if "." in given:
+        return True
+    is_two = is_forename(first) and not is_surname(first)
+    is_state = given.isupper() or second in cues("not_people") or is_place(second)
+    return not is_two and not is_state and (is_forename(second) or is_surname(first) or ";" in line)
+
+
+def _is_degree(entry: str) -> bool:
+    key = key_of(entry)
+    return (key in words("degrees") or key in cues("suffixes") or key == "etc") and not entry.istitle()
 
 
 def _without_posts(entry: str) -> str:
     spelt = entry.split()
-    while len(spelt) > 1 and key_of(spelt[-1]) in words("degrees") and len(spelt) > 2:
+    while len(spelt) > 2 and _is_degree(spelt[-1]):
         spelt.pop()
     while len(spelt) > 2 and (is_everyday(key_of(spelt[0])) and len(spelt[0]) > 3):
         spelt.pop(0)
     return " ".join(spelt)
 
 
-def _is_person(name: Name, entry: str, usage: Usage, sure: bool) -> bool:
-    spelt = name.words
+def _likeness(name: Name | None, entry: str, usage: Usage, sure: bool) -> _Likeness:
+    spelt = name.words if name else []
+    if not name or not spelt or len(spelt) > MOST_WORDS or is_unspaced(name.family):
+        return _Likeness.NONE
     keys = [key_of(word) for word in spelt]
-    if not spelt or len(spelt) > MOST_WORDS or looks_like_organisation(entry) or re.search(r"\d{2}|\s\d\s", entry):
-        return False
-    if len(keys) == 1 and (keys[0] in words("degrees") or keys[0] in words("titles") or keys[0] in cues("roles")):
-        return False
-    is_listed = [is_forename(key_of(word.partition("-")[0])) or is_surname(key_of(word)) for word in spelt]
-    is_word = [in_dictionary(key) or usage.is_ordinary(key) for key in keys]
+    if looks_like_organisation(entry) or re.search(r"\d{2}|\s\d\s", entry):
+        return _Likeness.NONE
+    listed = [is_forename(key_of(word.partition("-")[0])) or is_surname(key_of(word)) for word in spelt]
+    ordinary = [in_dictionary(key) or is_foreign_word(key) or usage.has_lower(key) or is_everyday(key) for key in keys]
     if any(word.islower() for word in spelt):  # typed in haste, or a sentence
-        return sure and all(is_listed) and not any(map(usage.is_ordinary, keys)) and not all(is_word)
+        is_name = all(listed) and not any(map(usage.is_ordinary, keys)) and not all(map(in_dictionary, keys))
+        return _Likeness.POSSIBLE if is_name else _Likeness.NONE
     if name.given and name.given[0].title() in printed_cues("vietnamese_surnames"):
-        return True
+        return _Likeness.PLAIN
     if not name.given:
-        is_acronym = spelt[0].isupper() and not is_listed[0]
-        is_nobody = is_everyday(keys[0]) or keys[0] in cues("not_people") or len(keys[0]) < 2
-        is_name = (is_listed[0] or not is_word[0]) if sure else (is_forename(keys[0]) and not is_word[0])
-        return is_name and not is_acronym and not is_nobody
-    if keys[-1] in cues("after_place") or keys[0] in cues("before_place"):
-        return False
-    opens_with_forename = is_forename(keys[0]) and not is_everyday(keys[0])
+        return _likeness_of_word(spelt[0], listed[0], ordinary[0])
+    if keys[-1] in cues("after_place") or keys[0] in cues("before_place") or is_place(key_of(entry)):
+        return _Likeness.NONE
+    is_acronym = [
+        w.isupper() and len(w) <= _LONGEST_ACRONYM and not known for w, known in zip(spelt, listed, strict=True)
+    ]
+    if all(is_acronym) or all(key in cues("not_people") for key in keys):
+        return _Likeness.NONE
+    opens_with_forename = is_forename(key_of(spelt[0].partition("-")[0])) and not is_everyday(keys[0])
     has_initial = any(len(word) == 1 for word in name.given)
-    if any(is_everyday(key) and not listed for key, listed in zip(keys, is_listed, strict=True)):
-        return sure and opens_with_forename and len(keys) == 2 and not is_word[0]
-    plain = sum(word and not listed for word, listed in zip(is_word, is_listed, strict=True))
-    if sure:
-        is_nowhere = all(key in cues("not_people") for key in keys)
-        return not is_nowhere and (not plain or (plain == 1 and (opens_with_forename or has_initial)))
-    return not plain and (opens_with_forename or (is_listed[-1] and (has_initial or not is_word[-1])))
+    words_only = sum(
+        (word and not known) or is_everyday(key) for word, known, key in zip(ordinary, listed, keys, strict=True)
+    )
+    if words_only:  # "Patti Goodnight", "Precious Okafor"
+        is_name = words_only == 1 and (opens_with_forename or has_initial or (listed[-1] and not ordinary[-1]))
+        return _Likeness.POSSIBLE if is_name and len(keys) <= 3 else _Likeness.NONE
+    if opens_with_forename or (listed[-1] and (has_initial or not ordinary[-1])):
+        return _Likeness.PLAIN if sure or not all(map(usage.has_lower, keys)) else _Likeness.LIKELY
+    return _Likeness.POSSIBLE
 
 
-def _unspaced_people(line: str, sure: bool) -> Iterator[Name]:
+def _likeness_of_word(word: str, is_listed: bool, is_ordinary: bool) -> _Likeness:
+    key = key_of(word)
+    is_nobody = is_everyday(key) or key in cues("not_people") or key in words("titles") or key in cues("roles")
+    if (
+        is_nobody
+        or (len(key) < 3 and not is_listed)
+        or (word.isupper() and not is_listed)
+        or (is_ordinary and not is_listed)
+    ):
+        return _Likeness.NONE
+    return _Likeness.PLAIN if is_forename(key) and not is_ordinary and not is_place(key) else _Likeness.POSSIBLE
+
+
+def _unspaced_people(line: str, sure: bool) -> list[Name]:
     runs = ["".join(run.split()) for run in _UNSPACED_RUN.findall(line)]
-    runs = [part for run in runs for part in (re.split("[和与及]", run) if len(run) > 4 else [run])]
+    if not runs:
+        return []
     titles = "|".join(printed_cues("chinese_titles"))
+    runs = [part for run in runs for part in (re.split("[和与及]", run) if len(run) > 4 else [run])]
     runs = [re.sub(f"(?:{titles})$", "", run) for run in runs]
-    has_name = any(is_chinese_name(run, sure=not sure) for run in runs)
-    for run in runs:
-        is_word = any(word in run for word in (*printed_cues("chinese_words"), *printed_cues("roles_unspaced")))
-        if (
-            not 2 <= len(run) <= _MOST_UNSPACED
-            or is_word
-            or looks_like_organisation(run)
-            or run[-1] in "组部处科室队人"
-        ):
-            continue
-        if not _HAN.fullmatch(run):  # Korean, or Japanese with kana
-            is_name = sure
-        else:
-            # Beside a name, or under a label that says so, a surname need not be one of the list's.
-            is_name = (is_chinese_name(run) and has_name) or (sure and (len(run) < 4 or len(runs) == 1 or has_name))
-        if is_name:
-            yield Name(run)
+    stops = (*printed_cues("chinese_words"), *printed_cues("roles_unspaced"))
+    runs = [run for run in runs if len(run) > 1 and not (len(run) <= _MOST_UNSPACED and any(w in run for w in stops))]
+    fitting = [
+        run
+        for run in runs
+        if len(run) <= _MOST_UNSPACED and run[-1] not in "组部处科室队人" and not looks_like_organisation(run)
+    ]
+    named = [run for run in fitting if is_chinese_name(run)]
+    is_list = len(fitting) == len(runs) and (sure or any(is_chinese_name(run, sure=True) for run in named))
+    if is_list and sure and (2 * len(named) >= len(runs) or not any(map(_is_simplified_word, runs))):
+        return [Name(run) for run in fitting]  # a surname need not be one of the list's
+    is_named = is_list and (sure or 2 * len(named) > len(runs) + 1)
+    return [Name(run) for run in named if is_named or (sure and run == runs[0]) or is_chinese_name(run, sure=True)]
+
+
+def _is_simplified_word(run: str) -> bool:
+    """Whether characters without a Chinese surname are no Japanese or Korean name either."""
+    return bool(_HAN.fullmatch(run)) and not run.startswith(printed_cues("other_unspaced_surnames"))
 
 
 def labelled_texts(text: str) -> Iterator[tuple[str, bool]]:
@@ -156,7 +215,10 @@ def account_people(accounts: Iterable[str], usage: Usage) -> set[Name]:
         keys = [key for _, _, key in tokens_of(account) if not key.isdigit()]
         if cues("accounts").issuperset(keys) or any(word in account for word in printed_cues("accounts_unspaced")):
             continue
-        spaced = re.sub(r"[_\d]+|(?<=\w\w)\.(?=\w\w)", " ", account.rpartition("\\")[2].partition("@")[0])
+        spaced = re.sub(r"[_\d]+|(?<=\w\w)\.(?=\w\w)", " ", re.split("[/@(]", account.rpartition("\\")[2])[0])
         spaced = " ".join(word for word in spaced.split() if key_of(word) not in cues("accounts") or len(word) < 3)
+        if _DIRECTORY_NAME.fullmatch(spaced) and not looks_like_organisation(spaced) and (name := parse_name(spaced)):
+            found.add(name)
+            continue
         found |= listed_people(spaced.title() if spaced.islower() else spaced, usage, sure=True)
     return found

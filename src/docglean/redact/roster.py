@@ -6,6 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from enum import IntEnum
+from itertools import pairwise
 
 from msgspec import Struct
 from rapidfuzz import process
@@ -16,7 +17,7 @@ from docglean.redact.key import Key
 from docglean.redact.people import Name, is_vietnamese, people_of
 from docglean.redact.phrases import Phrases
 from docglean.redact.tokens import Token, is_unspaced, key_of
-from docglean.redact.vocabulary import Usage, cues, in_dictionary, is_everyday, printed_cues
+from docglean.redact.vocabulary import Usage, cues, in_dictionary, is_everyday, is_place, printed_cues
 
 _SHORTEST_IN_ANY_CASE = 4
 _SHORTEST_LOGIN = 5
@@ -124,7 +125,7 @@ class Roster:
             return len(tokens) > 1 or not in_dictionary(tokens[0][2])
         if entry.form == Form.INITIALS:
             return _has_initials(entry, text, tokens)
-        gaps = [text[one[1] : other[0]] for one, other in zip(tokens, tokens[1:], strict=False)]
+        gaps = [text[one[1] : other[0]] for one, other in pairwise(tokens)]
         is_spaced_out = len(tokens) > 2 and all(last - first == 1 for first, last, _ in tokens)
         if not (all(map(_BROKEN.fullmatch, gaps)) or (is_spaced_out and set(gaps) == {" "})):
             return False
@@ -206,7 +207,9 @@ def _forms(name: Name, in_field: bool, usage: Usage) -> Iterator[tuple[str, Form
         is_called = word in surnames or (is_vietnamese(name) and word == name.given[0])
         if len(key) < 2 or key in words("titles") or (is_vietnamese(name) and not is_called):
             continue
-        if not in_field and (not is_called or in_dictionary(key) or usage.is_ordinary(key) or len(key) < 4):
+        if not in_field and (
+            not is_called or in_dictionary(key) or usage.has_lower(key) or is_place(key) or len(key) < 4
+        ):
             yield key, Form.LOCAL
         else:
             yield key, Form.ORDINARY if usage.is_ordinary(key) or len(key) == 2 else Form.RARE

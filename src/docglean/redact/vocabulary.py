@@ -3,6 +3,7 @@
 import gzip
 import re
 import tomllib
+from bisect import bisect_right
 from collections import Counter
 from functools import cache
 from pathlib import Path
@@ -16,6 +17,10 @@ _PROSE_WORD = re.compile(rf"(?<![^\s(“\"'’]){LETTER}{{2,}}(?=[,.;:)!?”\"]*
 """A word between spaces, and so no part of an address or a file's name."""
 _FEWEST_USES = 3
 """In lower case, of a word that the dictionary lacks, for it to be an ordinary word of another language."""
+
+
+def word_set(text: str) -> frozenset[str]:
+    return frozenset(text.split())
 
 
 @cache
@@ -45,6 +50,27 @@ def _packed(name: str) -> frozenset[str]:
 def in_dictionary(key: str) -> bool:
     """Whether English has the word in lower case."""
     return key in _packed("dictionary")
+
+
+def is_foreign_word(key: str) -> bool:
+    """Whether it is a common word of another Western language, and no listed name."""
+    return key in _packed("foreign")
+
+
+def is_place(key: str) -> bool:
+    return key in _packed("places") or key in cues("places")
+
+
+def is_short_form(key: str) -> bool:
+    """Whether it is how a journal's title shortens a word, as "Physiol" is."""
+    ordered = _ordered_dictionary()
+    following = ordered[min(bisect_right(ordered, key), len(ordered) - 1)]
+    return len(key) > 2 and following.startswith(key) and not is_surname(key) and not is_forename(key)
+
+
+@cache
+def _ordered_dictionary() -> list[str]:
+    return sorted(_packed("dictionary"))
 
 
 def is_forename(key: str) -> bool:

@@ -60,7 +60,7 @@ def cleanse(
 ) -> Cleansing:
     """Make a new collection without people's names, contact details, account numbers and what `rules` add.
 
-    The key and a report of each replacement stay in the collection's `cleansing` folder. `dry_run` writes only the report.
+    The key and a report of each replacement stay in the collection. `dry_run` writes only that report.
     """
     from docglean.operations.cleanse.release import Release
 

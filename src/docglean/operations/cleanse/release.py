@@ -20,6 +20,7 @@ from docglean.redact.identifiers import Identifier
 from docglean.redact.key import Key
 from docglean.redact.last_pass import Inspector
 from docglean.redact.people import Name, parse_name
+from docglean.redact.prose import is_believable
 from docglean.redact.records import cleansed_template
 from docglean.redact.report import FileReport, Report
 from docglean.redact.roster import Roster, scope_of
@@ -91,7 +92,7 @@ class Release:
         in_fields = self._people_in_fields(usage)
         listed = set(filter(None, map(parse_name, rules.people)))
         labelled = listed.union(*in_fields.values(), *(found.labelled for found in surveys.values()))
-        in_prose = set[Name]().union(*(found.in_prose for found in surveys.values()))
+        in_prose = {name for found in surveys.values() for name in found.in_prose if is_believable(name, usage)}
         kept = set(map(key_of, rules.keep))
         labelled, in_prose = ({n for n in names if key_of(str(n)) not in kept} for names in (labelled, in_prose))
         roster = Roster(labelled, in_prose, usage, self._key)

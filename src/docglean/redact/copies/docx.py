@@ -15,6 +15,7 @@ from docglean.redact.copies import markup
 from docglean.redact.copies.markup import Dialect, Piece
 from docglean.redact.copies.parts import OBJECT, NotEditableError, Parts, Pictures
 from docglean.redact.editor import Editor, edited
+from docglean.redact.vocabulary import word_set
 
 _PACKAGE = "http://schemas.openxmlformats.org/package/2006"
 _TYPES, _LINKS = f"{_PACKAGE}/content-types", f"{_PACKAGE}/relationships"
@@ -46,35 +47,47 @@ _OMISSIONS = {
     "origin": "digital signature",
     **dict.fromkeys(("oleObject", "package", "control", "video", "audio", "media", "subDocument"), OBJECT),
 }
-_UNWANTED = frozenset(
+_UNWANTED = word_set(
     # Each holds encoded data, or brings back text from a part or a file that is left out.
     "binData fldData dataBinding docVars mailMerge attachedTemplate smartTagPr customXmlPr ink svgBlip imgProps "
     "OLEObject objectEmbed objectLink externalData contentPart documentProtection writeProtection signatureline "
-    "HLinks HyperlinkBase DigSig Template webVideoPr".split()
+    "HLinks HyperlinkBase DigSig Template webVideoPr"
 )
-_UNWANTED_ATTRIBUTES = frozenset({"gfxdata", "equationxml", "althref", "userId", "providerId"})
+_ODD_ATTRIBUTES = etree.XPath(
+    # Those that name a relationship, and those that hold encoded data or tell a user.
+    "//@r:* | //@strict:* | //@o:gfxdata | //@o:althref | //@o:relid | //@equationxml | //@w:initials | //@sw:initials",
+    namespaces={
+        "r": "http://schemas.openxmlformats.org/officeDocument/2006/relationships",
+        "strict": "http://purl.oclc.org/ooxml/officeDocument/relationships",
+        "o": "urn:schemas-microsoft-com:office:office",
+        "w": "http://schemas.openxmlformats.org/wordprocessingml/2006/main",
+        "sw": "http://purl.oclc.org/ooxml/wordprocessingml/main",
+    },
+)
 _RUN_TEXT = frozenset({"t", "delText"})
 _FIELD_CODES = frozenset({"instrText", "delInstrText"})
 _SIGNS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _ACCOUNTS = frozenset({"creator", "lastModifiedBy", "Manager"})
-_FIGURES = frozenset(
+_FIGURES = word_set(
     "posOffset align pctWidth pctHeight pctPosHOffset pctPosVOffset created modified lastPrinted revision TotalTime "
     "Pages Words Characters CharactersWithSpaces Lines Paragraphs DocSecurity AppVersion Application ScaleCrop "
-    "LinksUpToDate SharedDoc HyperlinksChanged i4 formatCode x y".split()
+    "LinksUpToDate SharedDoc HyperlinksChanged i4 formatCode x y"
 )
 _OWN_FILE = re.compile(r"(?i)(?:file:|\b[a-z]:(?=\\|/[^/])|(?<=[\s\"])\\\\\\\\)[^\"\n]*")
+_ADD_IN = re.compile(r"^\s*ADDIN\b.*", re.DOTALL)
+"""A reference manager's own data, in encodings of its own. The citation that it printed stays."""
 _DIALECT = Dialect(
     accounts=frozenset({"author", "ed"}),
-    prose=frozenset(
+    prose=word_set(
         "descr title alt tooltip string displayText lastValue listItem/value listEntry/val default/val alias/val "
-        "helpText/val statusText/val lvlText/val description/val tblCaption/val tblDescription/val phldrT".split()
+        "helpText/val statusText/val lvlText/val description/val tblCaption/val tblDescription/val phldrT"
     ),
     names=frozenset({"name", "anchor", "instr", "tag/val", "docPart/val", "entryMacro/val", "exitMacro/val"}),
     links=frozenset({"Target", "href", "src"}),
-    fixed=frozenset(
-        "rFonts/* font/* altName/* panose1/* sig/* sym/* lang/* themeFontLang/* lsdException/* compatSetting/* Default/* "
-        "Override/* mathFont/* typeface Type Id TargetMode uri Ignorable Requires date dateUtc fullDate style path eqn "
-        "type prst fmla gd/*".split()
+    fixed=word_set(
+        "rFonts/* font/* altName/* panose1/* sig/* sym/* lang/* themeFontLang/* lsdException/* compatSetting/* "
+        "Default/* Override/* mathFont/* typeface Type Id TargetMode uri Ignorable Requires date dateUtc fullDate style "
+        "path eqn type prst fmla gd/*"
     ),
 )
 
@@ -93,8 +106,9 @@ def edit_part(root: Element, editor: Editor) -> None:
         return
     paragraphs: dict[Element | None, list[Piece]] = {}
     codes: dict[Element | None, list[Piece]] = {}
+    names: dict[object, str] = {}
     for element in root.iter():
-        name = local_name(element)
+        name = names.get(element.tag) or names.setdefault(element.tag, local_name(element))
         if name in _RUN_TEXT or name in _SIGNS:
             paragraph, state = _place(element)
             text = _SIGNS.get(name) or element.text or ""
@@ -124,7 +138,7 @@ def _edit_codes(line: list[Piece], editor: Editor) -> None:
             field.append(piece)
         elif field:
             code = "".join(each.text for each in field)
-            plain = _OWN_FILE.sub(markup.NO_LINK, unquote(code))
+            plain = _OWN_FILE.sub(markup.NO_LINK, _ADD_IN.sub(" ADDIN ", unquote(code)))
             new = edited(editor, plain, "name")
             if new != unquote(code):
                 for each, text in zip(field, [new, *[""] * len(field)], strict=False):
@@ -200,7 +214,6 @@ class _Gathering:
             while (new := f"{stem}{number if number > 1 or kind in _NUMBERED else ''}.xml") in self.parts.kept:
                 number += 1
             self._names[old] = new
-            # Through its root alone, so that no document type with its entities is written again.
             root = self.parts.kept[new] = parse_xml(self._package.get(old) or b"")
             content_type = self._old_types.get(old) or self._old_types.get(old.rpartition(".")[2], "application/xml")
             etree.SubElement(self._types, f"{{{_TYPES}}}Override", PartName=f"/{new}", ContentType=content_type)
@@ -208,20 +221,13 @@ class _Gathering:
         return self._names[old]
 
     def _prune(self, root: Element, links: set[str]) -> None:
-        unwanted = []
-        for element in root.iter():
-            if local_name(element) in _UNWANTED:
+        unwanted = list(root.iter(*(f"{{*}}{name}" for name in _UNWANTED)))
+        for value in _ODD_ATTRIBUTES(root):  # type: ignore[union-attr]
+            element, name = value.getparent(), value.attrname  # type: ignore[union-attr]
+            if "/relationships}" not in name or (value not in links and local_name(element) == "hyperlink"):
+                del element.attrib[name]
+            elif value and value not in links:
                 unwanted.append(element)
-                continue
-            for name, value in element.items():
-                space, _, local = str(name).rpartition("}")
-                if local in _UNWANTED_ATTRIBUTES or (local == "initials" and "wordprocessingml" in space):
-                    del element.attrib[name]
-                elif space.endswith("/relationships") and value and value not in links:
-                    if local_name(element) == "hyperlink":
-                        del element.attrib[name]
-                    else:
-                        unwanted.append(element)
         for element in unwanted:
             parent = element.getparent()
             markup.remove(parent if parent is not None and local_name(parent) == "ext" else element)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable
-from typing import NamedTuple
+from typing import NamedTuple, cast
 from urllib.parse import unquote
 
 from docglean.publish.values import clean
@@ -68,23 +68,24 @@ def _edit(pieces: list[Piece], editor: Editor, role: Role) -> None:
 def edit_attributes(root: Element, editor: Editor, dialect: Dialect) -> None:
     """Edit every attribute but those that are known to hold no text."""
     roles: dict[tuple[object, object], str] = {}
-    settings: dict[str, str] = {}
+    done: dict[tuple[str, str], str] = {}
     for element in root.iter():
         for name, value in element.items():
             role = roles.get((element.tag, name))
             if role is None:
                 role = roles[element.tag, name] = _role(local_name(element), str(name).rpartition("}")[2], dialect)
-            if role == "fixed":
-                continue
-            text = str(value)
-            if role == "setting":
-                if text not in settings:
-                    settings[text] = text if _KEYWORD.fullmatch(text) else edited(editor, text, "setting")
-                new = settings[text]
-            else:
-                new = edited_link(editor, text) if role == "link" else edited(editor, text, role)  # type: ignore[arg-type]
-            if new != text:
-                element.set(name, clean(new))
+            if role != "fixed":
+                text = str(value)
+                if (new := done.get((role, text))) is None:
+                    new = done[role, text] = _edited_attribute(editor, text, role)
+                if new != text:
+                    element.set(name, clean(new))
+
+
+def _edited_attribute(editor: Editor, text: str, role: str) -> str:
+    if role == "setting" and _KEYWORD.fullmatch(text):
+        return text
+    return edited_link(editor, text) if role == "link" else edited(editor, text, cast(Role, role))
 
 
 def _role(element: str, attribute: str, dialect: Dialect) -> str:

@@ -14,16 +14,17 @@ from docglean.redact.copies import markup
 from docglean.redact.copies.markup import Dialect, Piece
 from docglean.redact.copies.parts import OBJECT, Parts, Pictures
 from docglean.redact.editor import Editor, edited
+from docglean.redact.vocabulary import word_set
 
 _MANIFEST = "urn:oasis:names:tc:opendocument:xmlns:manifest:1.0"
 _HREF = "{http://www.w3.org/1999/xlink}href"
 _MEDIA_TYPE = "application/vnd.oasis.opendocument.text"
 _TEXT_PARTS = ("content.xml", "styles.xml", "meta.xml")
 _OBJECTS = frozenset({"object", "object-ole", "plugin", "applet", "floating-frame"})
-_UNWANTED = _OBJECTS | frozenset(
+_UNWANTED = _OBJECTS | word_set(
     # Each holds encoded data or code, or leads to a part or a file that is left out.
     "binary-data scripts script event-listeners font-face-src section-source dde-source dde-connection-decls template "
-    "auto-reload user-defined creator-initials sender-initials model connection-resource".split()
+    "auto-reload user-defined creator-initials sender-initials model connection-resource"
 )
 _PICTURES = frozenset({"image", "fill-image", "background-image", "list-level-style-image"})
 _SIGNS = {TEXT + "s": " ", TEXT + "tab": "\t", TEXT + "line-break": "\n"}
@@ -34,16 +35,16 @@ _ACCOUNTS = frozenset(
 _FIGURES = frozenset({"date", "creation-date", "print-date", "editing-duration", "editing-cycles", "generator"})
 _DIALECT = Dialect(
     accounts=frozenset({"author"}),
-    prose=frozenset(
+    prose=word_set(
         "string-value string-value-if-true string-value-if-false value current-value label title description key1 key2 "
-        "editor num-prefix num-suffix param/value condition formula".split()
+        "editor num-prefix num-suffix param/value condition formula"
     ),
     names=frozenset({"bookmark/name", "bookmark-start/name", "bookmark-end/name", "ref-name", "frame/name"}),
     links=frozenset({"a/href", "url", "target-location"}),
-    fixed=frozenset(
+    fixed=word_set(
         "font-face/* file-entry/* font-name font-name-asian font-name-complex font-family font-family-asian "
         "font-family-complex language country language-asian country-asian language-complex country-complex d points "
-        "viewBox transform enhanced-path equation/* href mime-type transformation".split()
+        "viewBox transform enhanced-path equation/* href mime-type transformation"
     ),
 )
 

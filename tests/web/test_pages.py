@@ -77,7 +77,7 @@ def test_sorting_follows_corrections_and_survives_a_damaged_cache(costs):
         store.delete([store.find("d.docx").id])
     for _ in range(2):
         assert texts(client.get("/groups/process?sort=cost"), FILES) == ["a.docx", "b.docx", "c.docx"]
-        (costs / "cache/sort-1.db").write_bytes(b"not a database" * 100)
+        (costs / "cache/sort-2.db").write_bytes(b"not a database" * 100)
 
 
 def test_pages_lead_through_every_record_once(tmp_path):

@@ -12,7 +12,7 @@ from msgspec import Struct
 
 from docglean.record import Record
 from docglean.store import search_log
-from docglean.store.search_index import FIELD_BITS, Progress, current_index, facets_of, value_text
+from docglean.store.search_index import FIELD_BITS, Progress, current_index, facets_of, numbers_of, value_text
 from docglean.store.search_text import KINDS, Query, kind_of
 from docglean.store.store import Store
 
@@ -93,17 +93,22 @@ def search(
 
 def matching_ids(
     store: Store,
-    words: str | None,
+    words: str,
     groups: Sequence[str | None] = (),
     statuses: Sequence[str] = (),
     fields: Sequence[str] = (),
     kinds: Sequence[str] = (),
-    year: str = "",
 ) -> list[str]:
     """The ids of all the records that a search finds."""
     with current_index(store) as db:
-        query = None if words is None else Query(words)
-        return _ids(db, _Matches(db, query, groups, statuses, fields, kinds, year).entries)
+        return _ids(db, _Matches(db, Query(words), groups, statuses, fields, kinds).entries)
+
+
+def matching_numbers(store: Store, words: str | None, fields: Sequence[str] = (), year: str = "") -> list[int]:
+    """The `number` of each record that a search finds, which is cheaper to have than its id."""
+    with current_index(store) as db:
+        matches = _Matches(db, None if words is None else Query(words), (), (), fields, (), year)
+        return list(map(numbers_of(db).__getitem__, matches.entries))
 
 
 def _json(numbers: Sequence[object]) -> str:
@@ -126,7 +131,7 @@ class _Matches:
         statuses: Sequence[str],
         fields: Sequence[str],
         kinds: Sequence[str],
-        year: str,
+        year: str = "",
         values_only: bool = False,
     ) -> None:
         self._db, self._expression = db, query.expression if query else ""

@@ -17,7 +17,7 @@ from docglean.store.search_text import KINDS, indexed, kind_of
 from docglean.store.store import Store
 from docglean.store.writing import decode_record
 
-FILE_NAME = "search-3.db"
+FILE_NAME = "search-4.db"
 """Numbered, so that a change to the tables or to folding starts a new file."""
 FIELD_BITS = 26
 """A row of `by_value` is numbered by its entry, then in these low bits by its field's name and its kind."""
@@ -28,7 +28,7 @@ _LEAST_STALE = 1000
 # facet becomes 0. `state.facets` holds each entry's facet in one array, which counts 100,000 matches without a join.
 _OPTIONS = "content='', tokenize=\"unicode61 remove_diacritics 0 categories 'L* N* M*'\""
 _TABLES = {
-    "state": "TABLE state (origin TEXT, change INTEGER, facets BLOB)",
+    "state": "TABLE state (origin TEXT, change INTEGER, facets BLOB, numbers BLOB)",
     "entries": "TABLE entries (entry INTEGER PRIMARY KEY, id TEXT UNIQUE)",
     "facets": "TABLE facets (facet INTEGER PRIMARY KEY, group_name, status, year, UNIQUE (group_name, status, year))",
     "names": "TABLE names (number INTEGER PRIMARY KEY, name TEXT UNIQUE)",
@@ -61,6 +61,11 @@ def current_index(store: Store, progress: Progress | None = None) -> Iterator[sq
 def facets_of(db: sqlite3.Connection) -> array[int]:
     """Each entry's facet, which stands for its group, status and year; 0 for an entry that has been superseded."""
     return array("I", db.execute("SELECT facets FROM state").fetchone()[0])
+
+
+def numbers_of(db: sqlite3.Connection) -> array[int]:
+    """The `number` of each entry's record."""
+    return array("I", db.execute("SELECT numbers FROM state").fetchone()[0])
 
 
 def value_text(value: Value) -> str:
@@ -97,14 +102,14 @@ def _catch_up(db: sqlite3.Connection, store: Store, progress: Progress | None) -
             for name, definition in _TABLES.items():
                 db.execute(f"DROP TABLE IF EXISTS {name}")
                 db.execute(f"CREATE {definition}")
-            db.execute("INSERT INTO state VALUES (?, 0, ?)", (wanted, array("I", [0]).tobytes()))
+            db.execute("INSERT INTO state VALUES (?1, 0, ?2, ?2)", (wanted, array("I", [0]).tobytes()))
             seen = 0
     first = seen
     while seen < last:
         # Each batch is committed, so that an interrupted or concurrent search repeats none of the work.
         with database.transaction(db):
             changes = store.db.execute(
-                "SELECT change, id, text, data FROM texts LEFT JOIN records USING (id)"
+                "SELECT change, id, number, text, data FROM texts LEFT JOIN records USING (id)"
                 " WHERE change > ? ORDER BY change LIMIT ?",
                 (_state(db)[1], _BATCH),
             ).fetchall()
@@ -121,10 +126,10 @@ def _mostly_stale(facets: array[int]) -> bool:
 
 
 def _add(db: sqlite3.Connection, changes: list[tuple[Any, ...]]) -> None:
-    facets = facets_of(db)
+    facets, numbers = facets_of(db), numbers_of(db)
     names: dict[str, int] = {}
     entries, records, values = [], [], []
-    for _, record_id, text, data in changes:
+    for _, record_id, number, text, data in changes:
         for (entry,) in db.execute("DELETE FROM entries WHERE id = ? RETURNING entry", (record_id,)).fetchall():
             facets[entry] = 0
         if text is None:
@@ -133,6 +138,7 @@ def _add(db: sqlite3.Connection, changes: list[tuple[Any, ...]]) -> None:
         facets.append(
             _number(db, "facets", "group_name, status, year", record.group or "", record.status, _year(record))
         )
+        numbers.append(number)
         entries.append((entry, record_id))
         texts = {}
         for name, value in record.fields.items():
@@ -146,7 +152,8 @@ def _add(db: sqlite3.Connection, changes: list[tuple[Any, ...]]) -> None:
     db.executemany("INSERT INTO by_record (rowid, title, fields, rest) VALUES (?, ?, ?, ?)", records)
     db.executemany("INSERT INTO by_title (rowid, text) VALUES (?, ?)", (row[:2] for row in records if row[1]))
     db.executemany("INSERT INTO by_value (rowid, text) VALUES (?, ?)", values)
-    db.execute("UPDATE state SET change = ?, facets = ?", (changes[-1][0], facets.tobytes()))
+    state = (changes[-1][0], facets.tobytes(), numbers.tobytes())
+    db.execute("UPDATE state SET change = ?, facets = ?, numbers = ?", state)
 
 
 def _title(record: Record) -> str:

@@ -1,71 +1,79 @@
 """Records in the order of a field's values, through a file in the cache that catches up with the log of changes.
 
-Sorting by the records' JSON would read every record of a group for each page of its table.
+Sorting by the records' JSON would read every record of a group for each page of its table. Here a record goes by its
+`number`, and each list of numbers is one pass over an index.
 """
 
 from __future__ import annotations
 
 import sqlite3
+from collections.abc import Iterable, Sequence
 from contextlib import closing
+from functools import cache
+from itertools import filterfalse
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal, get_args
 
-from docglean.record import DOUBTFUL, Record, Value
+import msgspec
+
+from docglean.record import DOUBTFUL, Value
 from docglean.store import database, search_log
 from docglean.store.selection import Filter
 from docglean.store.store import Store
 from docglean.store.writing import decode_record
 from docglean.text import fold
 
-FILE_NAME = "sort-1.db"
+FILE_NAME = "sort-2.db"
+State = Literal["empty", "filled", "doubtful"]
+STATES: tuple[State, ...] = get_args(State)
+
 _KEY_LENGTH = 40
-_BATCH = 500
-_TABLES = """
+_BATCH = 5000
+"""Keys land all over their table, so that a small batch would write as many pages as a large one."""
+_SET_UP = """
+PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA cache_size = -64000;
 CREATE TABLE IF NOT EXISTS state (origin TEXT, change INTEGER);
 CREATE TABLE IF NOT EXISTS names (field INTEGER PRIMARY KEY, name TEXT UNIQUE);
-CREATE TABLE IF NOT EXISTS cells (
-    field INTEGER, record INTEGER, key, doubtful INTEGER, PRIMARY KEY (field, record)
-) WITHOUT ROWID;
-CREATE INDEX IF NOT EXISTS cells_by_record ON cells (record);
+CREATE TABLE IF NOT EXISTS keys (field INTEGER, key, record INTEGER, PRIMARY KEY (field, key, record)) WITHOUT ROWID;
+CREATE INDEX IF NOT EXISTS keys_by_record ON keys (record);
+CREATE TABLE IF NOT EXISTS doubts (record INTEGER, field INTEGER, PRIMARY KEY (record, field)) WITHOUT ROWID;
 """
-_CELL = "FROM cells WHERE field = (SELECT field FROM names WHERE name = ?) AND record = number"
-
-State = Literal["empty", "filled", "doubtful"]
-_STATES: dict[State, str] = {
-    "empty": f"(SELECT key {_CELL}) IS NULL",
-    "filled": f"(SELECT key {_CELL}) IS NOT NULL",
-    "doubtful": f"(SELECT doubtful {_CELL})",
-}
-STATES = tuple(_STATES)
+_OF_FIELD = "WHERE field = (SELECT field FROM names WHERE name = ?)"
 
 
-def ordered_ids(
+def ordered(
     store: Store,
     chosen: Filter,
     *,
+    among: Iterable[int] | None = None,
+    having: tuple[str, State] | None = None,
     by: str = "",
     descending: bool = False,
-    having: tuple[str, State] | None = None,
-    limit: int = -1,
-    offset: int = 0,
-) -> tuple[list[str], int]:
-    """Some of the chosen records by a field, or else by path, and how many there are. Empty values come last.
+) -> list[int]:
+    """The numbers of the chosen records, by a field or else by path. Empty values come last.
 
-    `having` keeps only the records in which a field is in a state.
+    `among` keeps only some numbers, and `having` only the records in which a field is in a state.
     """
     where, parameters = chosen.where()
+    index = "records_by_group" if chosen.groups else "records_by_path"
+    query = f"SELECT number FROM records INDEXED BY {index} WHERE deleted = 0 AND {where} ORDER BY path"
+    numbers = _numbers(store.db, query, parameters)
+    if among is not None:
+        numbers = list(filter(set(among).__contains__, numbers))
     if having:
-        where, parameters = f"{where} AND {_STATES[having[1]]}", [*parameters, having[0]]
-    if by or having:
-        _attach(store)
-    source = f"FROM records INDEXED BY records_by_group WHERE deleted = 0 AND {where}"
-    total: int = store.db.execute(f"SELECT count(*) {source}", parameters).fetchone()[0]
-    direction = "DESC" if descending else "ASC"
-    order = f"(SELECT key {_CELL}) {direction} NULLS LAST, number" if by else f"path {direction}"
-    rows = store.db.execute(
-        f"SELECT id {source} ORDER BY {order} LIMIT ? OFFSET ?", [*parameters, *([by] if by else []), limit, offset]
-    )
-    return [record_id for (record_id,) in rows], total
+        name, state = having
+        marked = set(_of_field(store, f"{'doubts' if state == 'doubtful' else 'keys'} {_OF_FIELD}", name))
+        numbers = list((filterfalse if state == "empty" else filter)(marked.__contains__, numbers))
+    if not by:
+        return numbers[::-1] if descending else numbers
+    filled = list(filter(set(numbers).__contains__, _of_field(store, f"keys {_OF_FIELD} ORDER BY key", by)))
+    empty = [*filterfalse(set(filled).__contains__, numbers)] if len(filled) < len(numbers) else []
+    return (filled[::-1] if descending else filled) + empty
+
+
+def ids_of(store: Store, numbers: Sequence[int]) -> list[str]:
+    query = "SELECT (SELECT id FROM records WHERE number = value) FROM json_each(?)"
+    return [record_id for (record_id,) in store.db.execute(query, (msgspec.json.encode(numbers).decode(),))]
 
 
 def update(store: Store) -> Path:
@@ -83,46 +91,54 @@ def update(store: Store) -> Path:
     return path
 
 
-def _attach(store: Store) -> None:
-    path = update(store)
-    if not store.db.execute("SELECT 1 FROM pragma_database_list WHERE name = 'sorting'").fetchone():
-        store.db.execute("ATTACH ? AS sorting", (str(path),))
+def _numbers(db: sqlite3.Connection, query: str, parameters: Sequence[object]) -> list[int]:
+    # One JSON array crosses into Python many times faster than a row to each number.
+    found = db.execute(f"SELECT json_group_array(number) FROM ({query})", parameters).fetchone()[0]
+    return msgspec.json.decode(found, type=list[int])
+
+
+def _of_field(store: Store, source: str, name: str) -> list[int]:
+    with closing(sqlite3.connect(update(store), timeout=database.BUSY_SECONDS)) as db:
+        return _numbers(db, f"SELECT record AS number FROM {source}", [name])
 
 
 def _catch_up(path: Path, store: Store) -> None:
     origin, last = search_log.position(store.db)
     with closing(sqlite3.connect(path, timeout=database.BUSY_SECONDS, isolation_level=None)) as db:
-        db.executescript(f"PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; {_TABLES}")
+        db.executescript(_SET_UP)
         seen = last if db.execute("SELECT * FROM state").fetchone() == (origin, last) else -1
         while seen < last:
             # Each batch is committed, so that an interrupted or concurrent update repeats none of the work.
             with database.transaction(db):
                 indexed, seen = db.execute("SELECT * FROM state").fetchone() or ("", 0)
                 if indexed != origin or seen > search_log.position(store.db)[1]:
-                    db.execute("DELETE FROM cells")
+                    db.execute("DELETE FROM keys")
+                    db.execute("DELETE FROM doubts")
                     seen = 0
-                changes = store.db.execute(
-                    "SELECT change, number, data FROM texts JOIN records USING (id)"
-                    " WHERE change > ? ORDER BY change LIMIT ?",
-                    (seen, _BATCH),
-                ).fetchall()
-                _replace(db, [(number, decode_record(data)) for _, number, data in changes])
-                seen = changes[-1][0] if changes else max(seen, last)
+                seen = _add_batch(db, store, seen) or max(seen, last)
                 db.execute("DELETE FROM state")
                 db.execute("INSERT INTO state VALUES (?, ?)", (origin, seen))
 
 
-def _replace(db: sqlite3.Connection, records: list[tuple[int, Record]]) -> None:
-    db.executemany("DELETE FROM cells WHERE record = ?", [(number,) for number, _ in records])
-    names = {name for _, record in records for name in record.fields}
-    db.executemany("INSERT OR IGNORE INTO names (name) VALUES (?)", [(name,) for name in names])
-    fields = {name: db.execute("SELECT field FROM names WHERE name = ?", (name,)).fetchone()[0] for name in names}
-    cells: list[tuple[Any, ...]] = [
-        (fields[name], number, _key(value), bool(value.doubt) or value.confidence < DOUBTFUL)
-        for number, record in records
-        for name, value in record.fields.items()
-    ]
-    db.executemany("INSERT INTO cells VALUES (?, ?, ?, ?)", cells)
+def _add_batch(db: sqlite3.Connection, store: Store, after: int) -> int:
+    """Index the records that changed next. Returns the last one's change, or 0 if there was none."""
+
+    @cache
+    def field(name: str) -> int:
+        db.execute("INSERT OR IGNORE INTO names (name) VALUES (?)", (name,))
+        return int(db.execute("SELECT field FROM names WHERE name = ?", (name,)).fetchone()[0])
+
+    query = "SELECT change, number, data FROM texts JOIN records USING (id) WHERE change > ? ORDER BY change LIMIT ?"
+    last = 0
+    for change, number, data in store.db.execute(query, (after, _BATCH)):
+        last, values = change, decode_record(data).fields.items()
+        keys = [(field(name), key, number) for name, value in values if (key := _key(value)) is not None]
+        doubts = [(number, field(name)) for name, value in values if value.doubt or value.confidence < DOUBTFUL]
+        db.execute("DELETE FROM keys WHERE record = ?", (number,))
+        db.execute("DELETE FROM doubts WHERE record = ?", (number,))
+        db.executemany("INSERT INTO keys VALUES (?, ?, ?)", keys)
+        db.executemany("INSERT INTO doubts VALUES (?, ?)", doubts)
+    return last
 
 
 def _key(value: Value) -> str | float | None:

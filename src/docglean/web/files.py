@@ -21,6 +21,7 @@ from docglean.readers.formats import signature
 from docglean.record import Record
 from docglean.store import Store
 from docglean.store.originals import is_local, outermost, path_of
+from docglean.store.sort_index import ids_of
 from docglean.text import slug
 from docglean.web import guard
 from docglean.web.markup import record_title
@@ -121,13 +122,14 @@ def download(visit: Visit) -> Response:
     format = visit.choice("format", FORMATS) or "xlsx"
     group = visit.group(visit.text("group")) if visit.text("group") else None
     listing = Listing.of(visit, group)
+    narrowed = listing.words or listing.year or listing.having
     return _exported(
         visit,
         format,
         (group and group.name) or visit.name,
         groups=[group.name] if group else (),
         statuses=listing.statuses,
-        ids=listing.ids(visit.store)[0] if listing.words or listing.year or listing.having else None,
+        ids=ids_of(visit.store, listing.numbers(visit.store)) if narrowed else None,
         links=guard.is_local(visit.request),
     )
 

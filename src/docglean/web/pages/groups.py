@@ -11,7 +11,7 @@ from docglean.errors import DocgleanError
 from docglean.operations.choice import STATUSES
 from docglean.operations.template_edits import source_of
 from docglean.store import Column, Filter, Group, Store, sort_index
-from docglean.store.search import matching_ids
+from docglean.store.search import matching_numbers
 from docglean.web.visit import Paging, Visit
 
 _ROWS = 50
@@ -38,20 +38,11 @@ class Listing:
         having = (field, state) if field and state else None
         return cls(group, [status] if status else [], visit.text("q"), field, visit.text("year"), having)
 
-    def ids(
-        self, store: Store, by: str = "", descending: bool = False, limit: int = -1, offset: int = 0
-    ) -> tuple[list[str], int]:
-        """A part of the records, and how many there are."""
-        groups = [self.group.name] if self.group else []
-        fields = [self.field] if self.field else []
-        searched = self.words or self.year
-        found = (
-            matching_ids(store, self.words or None, groups, self.statuses, fields, (), self.year) if searched else None
-        )
-        chosen = Filter(groups=groups, statuses=self.statuses, ids=found)
-        return sort_index.ordered_ids(
-            store, chosen, by=by, descending=descending, having=self.having, limit=limit, offset=offset
-        )
+    def numbers(self, store: Store, by: str = "", descending: bool = False) -> list[int]:
+        chosen, found = Filter(groups=[self.group.name] if self.group else [], statuses=self.statuses), None
+        if self.words or self.year:
+            found = matching_numbers(store, self.words or None, [self.field] if self.field else [], self.year)
+        return sort_index.ordered(store, chosen, among=found, having=self.having, by=by, descending=descending)
 
 
 def field_names(groups: list[Group]) -> list[str]:
@@ -67,14 +58,16 @@ def table(visit: Visit) -> Response:
     listing, number = Listing.of(visit, group), visit.page_number
     by = visit.choice("sort", field_names([group])) or ""
     descending = visit.choice("order", ("up", "down")) == "down"
-    ids, total = listing.ids(visit.store, by, descending, _ROWS, (number - 1) * _ROWS)
+    numbers = listing.numbers(visit.store, by, descending)
+    paging = Paging(number, _ROWS, len(numbers))
+    ids = sort_index.ids_of(visit.store, numbers[paging.start : paging.end])
     records = {record.id: record for record in visit.store.records(Filter(ids=ids))}
     return visit.page(
         "table.html",
         group=group,
         columns=leading_columns(group),
         records=[records[each] for each in ids if each in records],
-        paging=Paging(number, _ROWS, total),
+        paging=paging,
         by=by,
         descending=descending,
     )

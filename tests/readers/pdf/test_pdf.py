@@ -95,6 +95,7 @@ def test_small_capitals_are_one_word():
         ("oﬃce", "office"),
         ("M¨uller", "Müller"),
         ("Jos´e", "José"),
+        ("Franc¸ais", "Français"),
         ("Ann´s", "Ann´s"),
         ("m²", "m²"),
         ("\ud835\udc65", "𝑥"),

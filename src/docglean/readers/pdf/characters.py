@@ -59,6 +59,7 @@ def mend(text: str) -> str:
     # A soft hyphen that has a glyph is one that shows.
     text = _DROPPED.sub("", text).replace(LINE_END_HYPHEN, "-").replace("\xad", "-")
     text = _COMPATIBLE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
+    text = text.replace("c¸", "ç").replace("C¸", "Ç")  # the one accent that some fonts draw after its letter
     return unicodedata.normalize("NFC", _LOOSE_ACCENT.sub(_accented, text))
 
 

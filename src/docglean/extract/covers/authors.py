@@ -147,11 +147,12 @@ def _plain_name(text: str, *, known_forename: bool = False) -> list[str]:
 def _page_authors(scored: Scored) -> list[tuple[float, Guess]]:
     page = scored.page
     headings = page.headings()
+    bys = [line.at for line in page.lines if "by" in line.cues.whole]
     named = {}
     for odds, line in scored.ranked("author"):
         heading = headings[line.at]
         if odds > -SURE_ODDS and (scored.titled or heading == "by") and _may_name(odds, line):
-            is_other = heading in _OTHERS or bool(line.cues.inside & _OTHERS)
+            is_other = heading in _OTHERS or bool(line.cues.inside & _OTHERS) or sum(at < line.at for at in bys) > 1
             named[line] = odds + NAMED_AS_OTHER * is_other
     if not named or (best := max(named.values())) < LEAST_ODDS:
         return []

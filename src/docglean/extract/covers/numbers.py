@@ -10,7 +10,7 @@ from docglean.extract.covers.vocabulary import cues_of, words_of
 _DASHES = str.maketrans("‐‑‒–—−", "------")
 _CODE = re.compile(
     r"(?:(?<![\w@.:/-])|(?<=No\.)|(?<=[a-z]{4})(?=\d{3}))(?!No\.|NO\.)"
-    r"(?:[A-Z][A-Za-z&]*(?: ?[-/] ?-?|\.))*[A-Za-z]{0,8}\d\w*(?:(?:[-/.,]|--(?=\d)| ?- | / (?=\d))\w+)*"
+    r"(?:[A-Z][A-Za-z&]*(?: ?[-/] ?-?|\.))*[A-Za-z]{0,8}\d\w*(?:(?:[-/.,]|--(?=\d)| ?- | / (?=\d)|(?<=\d{3}) (?=\d{3}\b))\w+)*"
 )
 _LINK = re.compile(r"https?:|www\.|doi\.org|@")
 _BARE_LABEL = re.compile(r"(?:(?:report|document|publication|order|rapport|bericht|informe) )?(?:no|nr|number|n|id)")

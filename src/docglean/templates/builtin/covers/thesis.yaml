@@ -37,7 +37,7 @@ fields:
         - pattern: '(?i)\b(department|dept\.?|school|program(me)?|major( subject)?|subject|field)( of| in|:) \pL{3}|\b(science|arts|philosophy) in \pL{3}'
         - {pattern: '(?i)^in \pL+( \pL+){0,4}$', previous: {within: degree}}
         - {max_words: 7, previous: {any: [{equals: [in, in the subject of]}, {pattern: '(?i)(department|school) of$'}, {equals: of, previous: {text: Department}}]}}
-      not: {any: [{role: title}, {pattern: '(?i)graduate (school|stud|div|coll)|partial|universit|\bthe$'}]}
+      not: {any: [{role: title}, {pattern: '(?i)graduate (school|stud|div|coll)|partial|universit|\b(the|department)\W*$'}]}
     stop: {not: {previous: {pattern: '(?i) and$'}}}
     lines: 2
     pattern: '(?i)^(?:.*(?:department|dept\.?|school|program(?:me)?|major(?: subject)?|subject|field)(?: of| in|:) |.*(?:science|arts|philosophy) in |in )?([\pL& -]+?)(?:[,;(].*| (?:on|of the|at|in) .*|\W*\d.*|\W+)?$'

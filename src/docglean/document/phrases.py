@@ -28,7 +28,7 @@ _CLOSER = re.compile(r"[(（][^()（）]*[)）]|((?<!\d):(?!//)|:(?![\d/])|：|[
 _WORD_START = re.compile(r"(?<=[\s,;，；。])\w")
 _CONTENTS_LINE = re.compile(r"(?:\. ?){5}\s*\d+$")
 _NUMBER_SIGN = re.compile(r"(?:\bn[°º]|\bn[or]\.|[№#])(?=\s*\w)", re.IGNORECASE)
-_OPENING = re.compile(r'(?:[^\W\d_]{2,}\.? ){1,3}(?=[\d«"“])')
+_OPENING = re.compile(r'(?:[^\W\d_]{2,}\.? ){1,3}(?=[\d«"“\[])')
 _TICK = re.compile(f"[{TICKED}{UNTICKED}]")
 
 Form = Literal["whole", "colon", "styled", "midline", "wrapped", "open"]

@@ -207,7 +207,7 @@ class Judge:
         if phrase.form == "open":
             count = self.sample.key_counts[phrase.key]
             varies = self.sample.text_counts[self.sample.texts[self.number][at]] < count
-            often = count >= self._most and (varies or not paragraph.text[phrase.end].isdigit())
+            often = count >= self._most and (varies or paragraph.text[phrase.end] in '«"“')
             return often and self._times[phrase.key] <= 2 and paragraph.kind != "item" and not phrase.text[0].islower()
         if slot and self.sample.is_box(slot) and not self._own_look(at) and at > slot.first:
             return False
@@ -228,14 +228,14 @@ class Judge:
             return paragraph.style.bold and self._own_look(at)
         if paragraph.kind == "item" and not stands_out and slot is None:
             return paragraph.number != "•" and self._has_place(phrase) and self._own_look(at)
-        if self._own_look(at):
+        if self._own_look(at) and (stands_out or (slot is not None and slot.first == at)):
             return True
         if self._times[phrase.key] > 2 and not stands_out and (slot is None or slot.place):
             return False
         often = self.sample.key_counts[phrase.key] >= self._most
         if often and stands_out and self._leads(phrase):
             return True
-        return (often or (slot is not None and slot.first == at)) and self._has_place(phrase)
+        return (often or self._own_look(at) or (slot is not None and slot.first == at)) and self._has_place(phrase)
 
     @property
     def _most(self) -> float:
@@ -293,7 +293,14 @@ class Judge:
             before = paragraph.text[: phrase.start]
             if "\n" not in before.rstrip(" \t")[-1:]:
                 return before.rstrip().endswith((":", "："))
-            return not self.sample.template_look(outline, at) or before.rstrip().endswith((":", "："))
+            alone = not paragraph.text[phrase.end :].split("\n")[0].strip() and phrase.end < len(
+                paragraph.text.rstrip()
+            )
+            heads = alone and paragraph.changes and self.sample.template_look(outline, at)
+            leads = paragraph.text[phrase.end :].split("\n")[0].strip()
+            return before.rstrip().endswith((":", "：")) or not (
+                leads or (heads and not self.sample.static_at(self.number, at))
+            )
         mine = look(outline, at)
         if slot and slot.first == at:
             left = slot.grid.rows[slot.row][slot.place - 1] if slot.place else None
@@ -315,7 +322,7 @@ class Judge:
         if self._beside(label.at) == at:
             in_row = label.form != "colon" and self._heads(label.at) and self._heads(at)
             return look(outline, label.at) != mine or not (self._own_look(at) or in_row)
-        weighty = self._own_look(at) or self._stands_out(at)
+        weighty = self._stands_out(at) or self._beside(at) is not None
         titled = outline.paragraphs[label.at].is_heading or self._beside(at) is not None
         return look(outline, label.at) != mine and not (weighty and titled)
 

@@ -50,7 +50,7 @@ def test_a_users_template_outranks_a_better_learned_one():
 
 
 def test_a_corrected_learned_template_keeps_its_rank():
-    text = "fields: {chair: {label: Chair, confidence: 0.9}, votes: {label: Votes, confidence: 0.9}}"
+    text = "match: {labels: [Chair, Votes]}\nfields: {chair: Chair, votes: Votes}"
     assert extract(word_form(MINUTES), template("minutes", MINUTES), parse_template(text, "a.yaml")).group == "minutes"
 
 

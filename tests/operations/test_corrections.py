@@ -10,6 +10,7 @@ from docglean.operations.history import latest
 from docglean.operations.template_edits import preview_template, save_template
 from docglean.record import Span
 from docglean.store import Store
+from tests.builders import folders
 from tests.builders.notes import DRIVERS, TEMPLATE, column, gather, groups, note, notes, run, write
 
 
@@ -258,6 +259,18 @@ def test_cells_edited_in_a_workbook_become_corrections(tmp_path):
     assert "no new changes" in run("correct", collection, path).stderr
     run("correct", collection, "--undo")
     assert (column(collection, "driver"), column(collection, "customer")[3]) == (DRIVERS[:4], "Delta Glass")
+
+
+def test_a_taught_template_does_not_take_the_documents_of_its_look_alike(tmp_path):
+    shared = ["Ticket", "Building", "Fault", "Reported by", "Remedy", "Parts used"]
+    own = [f"{noun} {kind * 3}" for noun in ("Policy", "Insurer", "Witness", "Damage") for kind in "abcd"]
+    folders.fill(tmp_path / "in", ("Repair Request", [*shared, "Floor", "Urgency"]), range(6))
+    gather(tmp_path)
+    folders.fill(tmp_path / "in", ("Insurance Claim", shared + own), range(6))
+    collection = gather(tmp_path)
+    assert "Rule, in" in run("correct", collection, "repair-2.docx", "serial", "2").stdout
+    folders.fill(tmp_path / "in", ("Insurance Claim", shared + own), range(6, 8))
+    assert folders.sizes(gather(tmp_path)) == {"insurance-claim": 8, "repair-request": 6}
 
 
 def edited_workbook(collection, path, edit):

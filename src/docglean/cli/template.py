@@ -51,7 +51,7 @@ def check(places: tuple[Path, ...]) -> None:
 )
 @click.option("--template", "force", help="Use the template of this name or file, whether or not it fits.")
 @click.option("--all", "every", is_flag=True, help="Show every template, not only the nearest.")
-@click.option("--format", type=click.Choice(["text", "json"]), default="text")
+@click.option("--format", type=click.Choice(["text", "json"]), default="text", help="json holds the whole record.")
 def explain_file(file: str, place: Path | None, force: str | None, every: bool, format: str) -> None:
     """Show why each template does or does not fit FILE, and where each value comes from."""
     import msgspec

@@ -20,6 +20,7 @@ from docglean.extract.merge import record_of
 from docglean.extract.sources import RANKS, Sources, combined
 from docglean.record import Record
 from docglean.templates.model import Template
+from docglean.wording import suggestion
 
 
 class Matches(NamedTuple):
@@ -78,7 +79,7 @@ class Extractor:
     def _forced(self, name: str, document: Document, cover: Cover) -> Matches:
         template = self._templates.get(name)
         if template is None:
-            raise TemplateError(f'there is no template named "{name}"; there are: {", ".join(sorted(self._templates))}')
+            raise TemplateError(f'there is no template named "{name}"; {suggestion(name, sorted(self._templates))}')
         if template.match.page == "form":
             return Matches(form=Forms([template]).find(document, forced=True))
         form = self._forms.find(document)
@@ -89,9 +90,12 @@ class Extractor:
 
 
 def _as_learned(template: Template) -> Template:
-    """A correction makes a learned template the user's, but gives it no claim to the documents of its look-alikes."""
-    estimated = sum(field.confidence is not None for field in template.fields.values())
-    return structs.replace(template, origin="learned") if 2 * estimated > len(template.fields) else template
+    """A correction makes a learned template the user's, but gives it no claim to the documents of its look-alikes.
+
+    Such a template still goes by a list of labels, where a person would name a caption or leave it to the fields.
+    """
+    match = template.match
+    return structs.replace(template, origin="learned") if match.labels and not match.caption else template
 
 
 def _sources(matches: Matches, outlines: Outlines, cover: Cover, path: str) -> Sources:

@@ -30,6 +30,9 @@ def merged(sources: list[Findings]) -> Findings:
             elif name in result.fields and not (element and value.text):
                 continue
             elif name in result.fields and result.elements.get(name) != element:
+                if name not in result.elements and result.fields[name].value == value.value:
+                    result.elements[name] = element
+                    continue
                 name = f"catalogue_{name}"
             result.add(name, value, element)
         for name, element in source.elements.items():

@@ -3,6 +3,7 @@
 import random
 
 from docglean import learn
+from docglean.document import Cell, Paragraph, Table
 from docglean.document.outline import Outline
 from docglean.extract.labels import Reading
 from docglean.record import Rows
@@ -197,3 +198,27 @@ def test_a_caption_with_a_colon_is_no_field():
         return document(heading("Moon Board: Change Request"), table([bold("Owner"), w], [bold("Site"), w * 2]))
 
     assert learned(make)[0] == {"owner": "amber", "site": "amberamber"}
+
+
+def test_a_header_of_two_rows_names_each_column_once():
+    def make(n, w):
+        top = [Cell([bold("Skill")], 0, 1, 2), Cell([bold("Level")], 1, 2), Cell([bold("Note")], 3, 1, 2)]
+        lower = [Cell([bold("High")], 1), Cell([bold("Low")], 2)]
+        rows = table(*([f"{w} {k}", w, "", f"{k} {w}"] for k in "ab")).rows
+        return document(f"Owner: {w}", Table([top, lower, *rows]))
+
+    found = learned(make)[0]["skill_table"]
+    assert (found.columns, found.rows[0]) == (["Skill", "High", "Low", "Note"], ["amber a", "amber", "", "a amber"])
+
+
+def test_labels_and_answers_take_turns_where_nothing_is_styled():
+    rows = learned(lambda n, w: document("Goal", f"Grow {w}.", "Scope", "Company", "Trigger", f"Rain on {w}."))
+    assert rows[0] == {"goal": "Grow amber.", "scope": "Company", "trigger": "Rain on amber."}
+
+
+def test_numbered_running_text_in_a_heading_style_is_a_value():
+    def make(n, w):
+        clauses = [Paragraph(f"The {w} {verb}.", kind="heading", level=2) for verb in ("grows", "falls")]
+        return document(bold("Purpose"), clauses[0], bold("Impact"), clauses[1])
+
+    assert learned(make)[0] == {"purpose": "The amber grows.", "impact": "The amber falls."}

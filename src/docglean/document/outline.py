@@ -49,6 +49,14 @@ class Grid:
         self.rows: list[list[Slot]] = []
         self.first = self.end = first
 
+    def header(self, number: int) -> list[Slot]:
+        """A row as a header. Where some of its cells go on down through the next row, that row parts the others."""
+        row = self.rows[number]
+        tall = [slot for slot in row if slot.cell.row_span > 1]
+        if not tall or number + 2 >= len(self.rows) or len(tall) + len(self.rows[number + 1]) <= len(row):
+            return row
+        return sorted([*tall, *self.rows[number + 1]], key=lambda slot: slot.cell.column)
+
 
 class Outline:
     """The paragraphs that hold text, in reading order and known by their position, each with its cell."""

@@ -134,7 +134,7 @@ class Finder:
         self._headers = {rule.name: rule.headers.find(outline) for rule in reading.rules if rule.headers}
         # A table's headers are not labels, even where a field elsewhere has the same words.
         rows = [header.row for headers in self._headers.values() for header in headers]
-        inside = {at for row in rows for at in range(row[0].first, row[-1].end)}
+        inside = {at for row in rows for slot in row for at in range(slot.first, slot.end)}
         self._header_rows = {id(row) for row in rows}
         own = {name for rule in reading.rules if rule.headers for name in rule.labels}
         kept = [anchor for anchor in regions.anchors if anchor.phrase.at not in inside or anchor.name in own]

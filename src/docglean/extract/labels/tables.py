@@ -46,10 +46,12 @@ class Headers:
         rows: dict[int, list[Slot]] = {}
         for phrase in outline.phrases:
             if phrase.key in self._places and (slot := outline.slots[phrase.at]) and slot.first == phrase.at:
-                row = slot.grid.rows[slot.row]
-                rows[id(row)] = row
+                if id(row := slot.grid.rows[slot.row]) not in rows:
+                    rows[id(row)] = slot.grid.header(slot.row)
         found = []
         for row in rows.values():
+            if found and row and row[0] in found[-1].row:
+                continue  # the lower half of a header of two rows
             filled = [slot for slot in row if not slot.empty]
             places = {self.place(cell_text(outline, slot)) for slot in filled} - {None}
             if len(places) > LEAST_HEADERS * self._named and len(places) >= LEAST_HEADERS * len(filled):
@@ -65,7 +67,7 @@ class Headers:
     ) -> Found:
         """The rows under a header, down to one that ends the table; empty rows are left out."""
         rows = []
-        for row in header[0].grid.rows[header[0].row + 1 :]:
+        for row in header[0].grid.rows[max(slot.row for slot in header) + 1 :]:
             if row and is_end(row):
                 break
             if any(not slot.empty and not is_prompt(cell_text(outline, slot)) for slot in row):
@@ -75,7 +77,8 @@ class Headers:
         parts: list[Part] = [
             (at, 0, len(outline.paragraphs[at].text))
             for row in [header, *rows]
-            for at in range(row[0].first, row[-1].end)
+            for slot in row
+            for at in range(slot.first, slot.end)
         ]
         table = table_rows(outline, header, rows)
         lines: list[Sequence[Scalar]] = [table.columns, *table.rows]

@@ -41,7 +41,8 @@ def find_aliases(labels: list[list[Phrase]], sure: set[str]) -> dict[str, str]:
         pairs = [
             (score, first, second)
             for first, second in combinations([key for key in partial if main[key] == key], 2)
-            if len(documents[first]) > 1 and documents[first].isdisjoint(documents[second])
+            if documents[first].isdisjoint(documents[second])
+            if len(documents[first]) > 1 or fuzz.partial_ratio(first, second) >= SAME_WORDS - 10
             if (score := _kinship(first, second, neighbours))
         ]
         merged: set[str] = set()

@@ -34,7 +34,7 @@ def find_labels(sample: Sample, tables: list[list[Sighting]]) -> tuple[list[list
     headers: list[set[int]] = [set() for _ in sample.outlines]
     for sighting in (sighting for table in tables for sighting in table):
         data[sighting.document].update(() if sighting.asks else sighting.span)
-        headers[sighting.document].update(range(sighting.header[0].first, sighting.header[-1].end))
+        headers[sighting.document].update(range(sighting.span.start, sighting.rows[0][0].first))
     judges = [Judge(sample, number, data[number], headers[number]) for number in range(sample.size)]
     votes = Counter(key for judge in judges for key in {phrase.key for phrase in judge.labels()})
     sure = {key for key, count in votes.items() if count >= max(2, 0.6 * min(sample.key_counts[key], sample.size))}
@@ -58,6 +58,7 @@ class Judge:
         self._times = Counter(phrase.key for phrases in self.phrases.values() for phrase in phrases)
         static = {at for at, phrases in self.phrases.items() if any(map(sample.static, phrases))}
         self._static_cells = Counter(id(slot.grid) for at in static if (slot := self.outline.slots[at]))
+        self._unstyled = not any(map(self._stands_out, static - {0}))
         self._bare: dict[int, Phrase] = {}
         """The labels so far that have no value in their own paragraph, by position."""
 
@@ -104,7 +105,12 @@ class Judge:
                     slot is None and len(phrase.text.split()) > MOST_PLAIN_WORDS // 2 + 1 and phrase.form == "colon"
                 ):
                     continue
-                distinct = phrase.form == "colon" or self.sample.template_look(self.outline, at)
+                set_off = (
+                    slot is not None or self._stands_out(at) or self._beside(at) is not None or phrase.form != "whole"
+                )
+                distinct = phrase.form == "colon" or (
+                    self._own_look(at) and (set_off or any(look(self.outline, at)[1:3]))
+                )
                 if slot is None or (phrase.form == "colon" and shared[id(slot)]) or self.outline.paragraphs[at].lines:
                     placed = distinct
                 else:
@@ -128,7 +134,7 @@ class Judge:
                 continue
             cells = [slot for row in grid.rows for slot in row]
             full = sum(slot.empty for slot in cells) <= len(cells) / 10 and len(cells) > 3
-            fixed = full and all(sample.text_counts[texts[at]] >= self._most for at in span)
+            fixed = full and sum(len(texts[at]) for at in span if sample.text_counts[texts[at]] < self._most) == 0
             echoes = sum(again.get(slot.first, grid.first) < grid.first for slot in cells if not slot.empty)
             static = sum(len(texts[at]) for at in span if sample.static_at(self.number, at))
             if fixed or (echoes >= max(8, len(grid.rows) / 2) and static > 0.8 * total):
@@ -277,6 +283,11 @@ class Judge:
         plainer = following < len(outline.paragraphs) and not self._stands_out(following)
         if (plainer and self._stands_out(phrase.at)) or self._heads(phrase.at):
             return True
+        if self._unstyled and following < len(outline.paragraphs) and phrase.at - 1 not in self._bare:
+            # With nothing to go by but their order, short fixed lines and their answers take turns.
+            short = len(phrase.text.split()) <= MOST_PLAIN_WORDS // 3 and not phrase.text[0].islower()
+            if short and slot is None and self.sample.key_counts[phrase.key] >= self._most:
+                return True
         if following >= len(outline.paragraphs) or (
             phrase.at - 1 in self._bare and not outline.paragraphs[following].controls
         ):
@@ -317,6 +328,8 @@ class Judge:
         ):
             return True
         label = self._bare.get(at - 1)
+        if label is None and at and not self._stands_out(at) and self._under(at - 1) == at and self._continues(at):
+            return True
         if not paragraph.lines or phrase.form == "styled" or label is None or outline.slots[label.at] is not slot:
             return False
         if self._beside(label.at) == at:
@@ -344,6 +357,16 @@ class Judge:
             self._beside(p) == p + 1 and {p, p + 1} <= self._bare.keys() for p in (label - 1, label)
         )
         return in_row and self._bare[label].form != "colon" and self._under(label) == at
+
+    def _continues(self, at: int) -> bool:
+        """Whether a line on a page stands close under the one before, in its style, as an address's next line does."""
+        before, line = self.outline.paragraphs[at - 1 : at + 1]
+        if not (before.box and line.box) or before.style != line.style or not self._is_under_label(at - 1):
+            return False
+        return abs(before.box[0] - line.box[0]) < 2 and line.box[1] - before.box[3] < line.style.size
+
+    def _is_under_label(self, at: int) -> bool:
+        return any(self._stands_out(p) and self._under(p) == at for p in range(at - ROW_LABELS, at) if p in self._bare)
 
     def _heads(self, at: int) -> bool:
         """Whether text on a page stands out over plainer text."""

@@ -61,18 +61,29 @@ def _is_peer(marked: Marked, label: Sight, opener: Sight) -> bool:
 
 
 def _under_headings(marked: Marked, sights: list[Sight]) -> dict[Sight, str]:
-    """In a heading's running text: the labels of prose, those amid the heading's own answer, and those in its box."""
+    """The labels in a heading's running text, and those of the list that follows another label."""
     looks = Counter(sight.look for sight in sights if sight.at >= CAPTION_LINES)
-    found, heading = {}, None
+    found: dict[Sight, str] = {}
+    heading = lead = None
     for sight in sights:
+        listed = sight.paragraph.kind == "item" and sight.slot is None and sight.paragraph.number == "•"
+        if lead and listed and all(p.kind == "item" for p in sight.outline.paragraphs[lead.at + 1 : sight.at]):
+            found[sight] = lead.key
+            continue
+        lead = None if listed or sight.slot or sight.inline() else sight
         if sight.is_heading:
             heading = sight if (sight.at >= CAPTION_LINES or sight.look in looks) and not sight.inline() else None
-        elif heading and sight.at < sight.outline.section_end(heading.at):
-            if sight.slot and any(len(row) > 1 for row in sight.slot.grid.rows):
-                continue
-            prose = sight.has_colon and sum(end - start for _, start, end in sight.towards("after") or ()) > PROSE
-            optional = marked.holders[sight.key] < OPTIONAL * marked.holders[heading.key]
-            amid = heading.varies(heading.towards("after")) and (optional or sight.inline())
-            if prose or amid or sight.slot or follows_option(sight):
-                found[sight] = heading.key
+        elif heading and _is_within(marked, heading, sight):
+            found[sight] = heading.key
     return found
+
+
+def _is_within(marked: Marked, heading: Sight, sight: Sight) -> bool:
+    """Whether a label is one of prose, stands amid the heading's own answer, or is in its answer box."""
+    in_form = sight.slot is not None and any(len(row) > 1 for row in sight.slot.grid.rows)
+    if in_form or sight.at >= sight.outline.section_end(heading.at):
+        return False
+    prose = sight.has_colon and sum(end - start for _, start, end in sight.towards("after") or ()) > PROSE
+    optional = marked.holders[sight.key] < OPTIONAL * marked.holders[heading.key]
+    amid = heading.varies(heading.towards("after")) and (optional or bool(sight.inline()))
+    return prose or amid or sight.slot is not None or follows_option(sight)

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
+from itertools import pairwise
 
 from msgspec import Struct
 from rapidfuzz import fuzz
 
 from docglean.document.outline import Grid, Outline, Slot
+from docglean.document.phrases import LONGEST_LABEL
 from docglean.extract.labels.content import cell_text
 from docglean.learn.labels.sample import Sample, look
 from docglean.templates.model import Column
@@ -18,6 +21,8 @@ STATIC_HEADERS = 0.6
 AS_STATIC = 0.75
 """A cell under a header is a label if it recurs this often, compared with the header."""
 RENAMED_LIKENESS = 60
+MOST_ROWS = 200
+"""A table that has gone on for this long goes on to its end."""
 
 
 class Sighting(Struct):
@@ -36,7 +41,7 @@ class Sighting(Struct):
 
     @property
     def span(self) -> range:
-        return range(self.header[0].first, (self.rows or [self.header])[-1][-1].end)
+        return range(min(slot.first for slot in self.header), self.rows[-1][-1].end)
 
 
 def find_tables(sample: Sample) -> list[list[Sighting]]:
@@ -86,18 +91,20 @@ def _filled(row: list[Slot]) -> list[Slot]:
 def _sightings(sample: Sample, document: int, grid: Grid) -> list[Sighting]:
     outline, found, number = sample.outlines[document], [], 0
     while number < len(grid.rows) - 1:
-        header = grid.rows[number]
+        header = grid.header(number)
         number += 1
         if not (count := _header_count(sample, outline, header)):
             continue
-        rows = []
-        for row in grid.rows[number:]:
-            if _is_labelled(sample, outline, row, header, count):
-                break
-            rows += [row] if row else []
+        start = max(slot.row for slot in header) + 1
+        rows = [row for row in grid.rows[start:] if row]
+        labelled = [_is_labelled(sample, outline, row, header, count) for row in rows[:MOST_ROWS]]
+        for place, (row, after) in enumerate(pairwise(rows[:MOST_ROWS])):
+            # A heading across the table, with more of the same rows under it, is part of the table.
+            labelled[place] &= not (len(row) == 1 and len(after) == len(header) > 2 and not labelled[place + 1])
+        rows = rows[: labelled.index(True)] if True in labelled else rows
         if rows:
             found.append(Sighting(document, header, [squeeze(cell_text(outline, slot)) for slot in header], rows))
-            number += len(rows)
+            number = rows[-1][0].row + 1
     return found
 
 
@@ -126,8 +133,8 @@ def _is_labelled(sample: Sample, outline: Outline, row: list[Slot], header: list
     if not filled or not any(map(str.isalpha, text := cell_text(outline, filled[0]))):
         return False
     opener = filled[0]
-    phrases = (p for p in outline.phrases if p.at == opener.first and p.form == "colon" and not p.start)
-    recurs = max([sample.cell_count(outline, opener), *(sample.key_counts[p.key] for p in phrases)])
+    before_colon = label_key(re.split("[:：]", text[:LONGEST_LABEL])[0])
+    recurs = max(sample.cell_count(outline, opener), sample.key_counts[before_colon])
     if recurs < AS_STATIC * count:
         return False
     if len(row) >= len(header) > 2 and opener.place == 0 and not text.rstrip().endswith((":", "：")):

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 import shlex
 from collections.abc import Iterator
 from contextlib import closing
@@ -13,19 +12,19 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from docglean.cli.progress import ProgressBar
+from docglean.cli.terminal import SOME_FAILED, examples, say
 from docglean.errors import DocgleanError
+from docglean.wording import counted
 
 if TYPE_CHECKING:
     from docglean.operations.harvest import Summary
     from docglean.store import Group
 
-SOME_FAILED = 1
 _LISTED_GROUPS = 20
 _LISTED_FIELDS = 5
-_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f]")
 
 
-@click.command("harvest")
+@click.command("harvest", epilog=examples("docglean harvest examples --into collection --export out.xlsx"))
 @click.argument("sources", metavar="SOURCE...", nargs=-1, required=True)
 @click.option("--into", required=True, metavar="DIR", help="The collection to make or bring up to date.")
 @click.option("--export", metavar="FILE", help="Also write the records here; the suffix gives the format.")
@@ -79,7 +78,7 @@ def _watch(sources: tuple[str, ...], into: str, export: str | None, bar: Progres
                     if event.groups or event.deleted:
                         _report(event, into, export)
                 except DocgleanError as error:  # such as a workbook that is open in Excel
-                    click.echo(f"docglean: {error}", err=True)
+                    say(f"docglean: {error}", err=True)
                 click.echo("Watching for changes; Ctrl-C stops.", err=True)
     except KeyboardInterrupt:
         click.echo("Stopped watching.", err=True)
@@ -87,7 +86,7 @@ def _watch(sources: tuple[str, ...], into: str, export: str | None, bar: Progres
 
 def _report(summary: Summary, into: str, export: str | None) -> None:
     for line in summary_lines(summary):
-        click.echo(_CONTROLS.sub(" ", line), err=True)  # a document's own characters must not steer the terminal
+        say(line, err=True)
     if export:
         from docglean.operations.export import export as write
 
@@ -110,7 +109,7 @@ def summary_lines(summary: Summary) -> Iterator[str]:
     files = ", ".join(f"{count:,} {name}" for name, count in changes.items() if count)
     files = files or (f"{summary.extracted:,} extracted" if summary.extracted else "nothing has changed")
     statuses = f"{summary.ok:,} ok, {summary.review:,} to review, {summary.failed:,} failed"
-    yield f"{_many(total, 'document')} ({files}): {statuses}"
+    yield f"{counted(total, 'document')} ({files}): {statuses}"
     groups = [group for group in summary.groups if group.ok or group.review]
     if groups:
         yield ""
@@ -118,7 +117,7 @@ def summary_lines(summary: Summary) -> Iterator[str]:
     for group in listed:
         yield from _group_lines(group, summary)
     if len(listed) < len(groups):
-        yield f"  and {_many(len(groups) - len(listed), 'smaller group')}"
+        yield f"  and {counted(len(groups) - len(listed), 'smaller group')}"
     if summary.reasons:
         yield ""
         yield f"To review, most often: {'; '.join(summary.reasons)}"
@@ -132,17 +131,17 @@ def summary_lines(summary: Summary) -> Iterator[str]:
         yield ""
     if summary.passed_over:
         kinds = ", ".join(f"{count:,} {suffix}" for suffix, count in list(summary.passed_over.items())[:8])
-        yield f"Passed over {_many(sum(summary.passed_over.values()), 'file')} of other kinds: {kinds}"
+        yield f"Passed over {counted(sum(summary.passed_over.values()), 'file')} of other kinds: {kinds}"
     yield from (f"Note: {note}" for note in summary.notes[:_LISTED_GROUPS])
     if len(summary.notes) > _LISTED_GROUPS:
-        yield f"and {_many(len(summary.notes) - _LISTED_GROUPS, 'more note')}"
+        yield f"and {counted(len(summary.notes) - _LISTED_GROUPS, 'more note')}"
 
 
 def _group_lines(group: Group, summary: Summary) -> Iterator[str]:
     from docglean.operations.harvest.summary import variation
 
     state = " (new)" if group.name in summary.learned else " (new labels)" if group.name in summary.extended else ""
-    facts = [_many(group.ok + group.review, "document")]
+    facts = [counted(group.ok + group.review, "document")]
     if group.review:
         facts.append(f"{group.review:,} to review")
     if group.name:
@@ -154,7 +153,3 @@ def _group_lines(group: Group, summary: Summary) -> Iterator[str]:
         yield f"      {names}{f' and {more} more' if more > 0 else ''}"
     if why := variation(group):
         yield f"      varies too much to trust: {why}"
-
-
-def _many(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -11,6 +11,7 @@ from typing import Concatenate, ParamSpec, TypeVar
 from docglean import readers
 from docglean.document import Document
 from docglean.errors import ReadError
+from docglean.operations import cleanse as cleansing
 from docglean.operations import corrections, regroup
 from docglean.operations import evaluate as evaluating
 from docglean.operations import export as exporting
@@ -85,7 +86,7 @@ class Collection(os.PathLike[str]):
     def accept(self, file: Place, accepted: bool = True) -> None:
         """Make a record `ok` for as long as its values stay as they are, or take that back."""
         with Store.open(self) as store:
-            store.corrections.accept(store.find(file).id, accepted)
+            corrections.accept(store, store.find(file).id, accepted)
 
     def split_group(self, name: str, files: Iterable[Place]) -> bool:
         """Make a new group of some files. Returns whether later files can be recognised as belonging to it."""
@@ -102,6 +103,7 @@ class Collection(os.PathLike[str]):
     drop_field = _method(regroup.drop_field)
 
     # Each of these operations takes a collection's path first, so it serves as a method as it is.
+    cleanse = cleansing.cleanse
     export = exporting.export
     search = querying.search
     query = querying.query

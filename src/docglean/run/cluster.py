@@ -6,9 +6,9 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
 from functools import partial
+from importlib.metadata import version
 from typing import Any, TypeVar
 
-from docglean import __version__
 from docglean.errors import DocgleanError, MissingExtraError
 from docglean.run.executors import Limits, LostError
 from docglean.run.workers import Workers
@@ -16,12 +16,13 @@ from docglean.run.workers import Workers
 T = TypeVar("T")
 
 _CONNECT_SECONDS = 30
+_VERSION = version("docglean")
 _workers = Workers()
 
 
-def _call(version: str, limits: Limits, function: Callable[..., T], *arguments: Any) -> T:
-    if version != __version__:
-        raise DocgleanError(f"a worker of the cluster has docglean {__version__}; install {version} there")
+def _call(wanted: str, limits: Limits, function: Callable[..., T], *arguments: Any) -> T:
+    if wanted != _VERSION:
+        raise DocgleanError(f"a worker of the cluster has docglean {_VERSION}; install {wanted} there")
     return _workers.call(limits, function, *arguments)
 
 
@@ -70,7 +71,7 @@ class ClusterExecutor:
 
         try:
             # Bound in a partial, since Dask would search plain arguments for keys of its own.
-            task = self._client.submit(partial(_call, __version__, limits, function, *arguments), pure=False)
+            task = self._client.submit(partial(_call, _VERSION, limits, function, *arguments), pure=False)
         except Exception as error:  # Dask reports a closed client with a bare Exception
             raise self._failure(error) from error
         task.add_done_callback(settle)

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from docglean.errors import MissingExtraError, ReadError
-from docglean.readers.limits import MAX_FILE_BYTES
+from docglean.readers.limits import check_file_size
 from docglean.store.disk import digest_of
 
 _IN_ZIP = "zip://"
@@ -96,14 +96,14 @@ def read_original(location: str) -> bytes:
             member = archive.getinfo(inside[1])
             if member.flag_bits & 1:
                 raise ReadError("encrypted", "the archive needs a password; unpack it and harvest the folder")
-            _check_size(member.file_size)
+            check_file_size(member.file_size)
             return archive.read(member)
         if is_local(location):
             with open(path_of(location), "rb", buffering=0) as file:  # noqa: PTH123 (a Path costs as much as the read)
-                _check_size(os.fstat(file.fileno()).st_size)
+                check_file_size(os.fstat(file.fileno()).st_size)
                 return file.readall()
         system, path = file_system(location)
-        _check_size(system.size(path) or 0)
+        check_file_size(system.size(path) or 0)
         return bytes(system.cat_file(path))
     except (ReadError, MissingExtraError):
         raise
@@ -119,8 +119,3 @@ def read_unchanged(location: str, digest: str) -> bytes:
     if digest_of(data) != digest:
         raise ReadError("unreachable", "the file has changed since it was listed; harvest it again")
     return data
-
-
-def _check_size(size: int) -> None:
-    if size > MAX_FILE_BYTES:
-        raise ReadError("too-large", f"the file has {size >> 20} MB, and the limit is {MAX_FILE_BYTES >> 20} MB")

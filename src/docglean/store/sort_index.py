@@ -6,15 +6,16 @@ Sorting by the records' JSON would read every record of a group for each page of
 
 from __future__ import annotations
 
+import json
 import sqlite3
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import closing
 from functools import cache
-from itertools import filterfalse
 from pathlib import Path
 from typing import Literal, get_args
 
-import msgspec
+import numpy as np
+from numpy.typing import NDArray
 
 from docglean.record import DOUBTFUL, Value
 from docglean.store import database, search_log
@@ -24,6 +25,7 @@ from docglean.store.writing import decode_record
 from docglean.text import fold
 
 FILE_NAME = "sort-2.db"
+Numbers = NDArray[np.int64]
 State = Literal["empty", "filled", "doubtful"]
 STATES: tuple[State, ...] = get_args(State)
 
@@ -45,11 +47,11 @@ def ordered(
     store: Store,
     chosen: Filter,
     *,
-    among: Iterable[int] | None = None,
+    among: Sequence[int] | None = None,
     having: tuple[str, State] | None = None,
     by: str = "",
     descending: bool = False,
-) -> list[int]:
+) -> Numbers:
     """The numbers of the chosen records, by a field or else by path. Empty values come last.
 
     `among` keeps only some numbers, and `having` only the records in which a field is in a state.
@@ -59,21 +61,19 @@ def ordered(
     query = f"SELECT number FROM records INDEXED BY {index} WHERE deleted = 0 AND {where} ORDER BY path"
     numbers = _numbers(store.db, query, parameters)
     if among is not None:
-        numbers = list(filter(set(among).__contains__, numbers))
+        numbers = numbers[np.isin(numbers, among)]
     if having:
         name, state = having
-        marked = set(_of_field(store, f"{'doubts' if state == 'doubtful' else 'keys'} {_OF_FIELD}", name))
-        numbers = list((filterfalse if state == "empty" else filter)(marked.__contains__, numbers))
-    if not by:
-        return numbers[::-1] if descending else numbers
-    filled = list(filter(set(numbers).__contains__, _of_field(store, f"keys {_OF_FIELD} ORDER BY key", by)))
-    empty = [*filterfalse(set(filled).__contains__, numbers)] if len(filled) < len(numbers) else []
-    return (filled[::-1] if descending else filled) + empty
+        marked = _of_field(store, f"{'doubts' if state == 'doubtful' else 'keys'} {_OF_FIELD}", name)
+        numbers = numbers[np.isin(numbers, marked, invert=state == "empty")]
+    filled = _of_field(store, f"keys {_OF_FIELD} ORDER BY key", by) if by else numbers
+    filled, empty = filled[np.isin(filled, numbers)], numbers[np.isin(numbers, filled, invert=True)]
+    return np.concatenate([filled[::-1] if descending else filled, empty])
 
 
-def ids_of(store: Store, numbers: Sequence[int]) -> list[str]:
+def ids_of(store: Store, numbers: Numbers) -> list[str]:
     query = "SELECT (SELECT id FROM records WHERE number = value) FROM json_each(?)"
-    return [record_id for (record_id,) in store.db.execute(query, (msgspec.json.encode(numbers).decode(),))]
+    return [record_id for (record_id,) in store.db.execute(query, (json.dumps(numbers.tolist()),))]
 
 
 def update(store: Store) -> Path:
@@ -91,13 +91,13 @@ def update(store: Store) -> Path:
     return path
 
 
-def _numbers(db: sqlite3.Connection, query: str, parameters: Sequence[object]) -> list[int]:
-    # One JSON array crosses into Python many times faster than a row to each number.
-    found = db.execute(f"SELECT json_group_array(number) FROM ({query})", parameters).fetchone()[0]
-    return msgspec.json.decode(found, type=list[int])
+def _numbers(db: sqlite3.Connection, query: str, parameters: Sequence[object]) -> Numbers:
+    # One text crosses into Python many times faster than a row to each number.
+    found = db.execute(f"SELECT group_concat(number) FROM ({query})", parameters).fetchone()[0]
+    return np.fromstring(found or "", np.int64, sep=",")
 
 
-def _of_field(store: Store, source: str, name: str) -> list[int]:
+def _of_field(store: Store, source: str, name: str) -> Numbers:
     with closing(sqlite3.connect(update(store), timeout=database.BUSY_SECONDS)) as db:
         return _numbers(db, f"SELECT record AS number FROM {source}", [name])
 

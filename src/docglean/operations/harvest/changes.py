@@ -16,6 +16,7 @@ from docglean.templates.domain import load_domain
 from docglean.templates.files import builtin_templates
 from docglean.templates.model import Template
 from docglean.templates.syntax import read_yaml_text
+from docglean.wording import suggestion
 
 
 def check_files(store: Store) -> None:
@@ -116,6 +117,4 @@ def copy_templates(store: Store, given: dict[Path, Template]) -> list[str]:
 def check_forced(name: str, own: list[str]) -> None:
     names = [*own, *(template.name for template in builtin_templates())]
     if name not in names:
-        from docglean.templates.loading import suggestion
-
         raise TemplateError(f'there is no template "{name}"; {suggestion(name, names)}')

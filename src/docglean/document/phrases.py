@@ -21,7 +21,7 @@ MOST_LINES = 4
 # Chinese, Japanese and Korean labels are spaced out to a common width, a character at a time.
 _SPACED_OUT = r"(?:[\u3040-\u9fff\uac00-\ud7af][^\S\n\t]+(?=[\u3040-\u9fff\uac00-\ud7af](?:[\s:：]|$)))*"
 _SEGMENT = re.compile(_SPACED_OUT + r"[^\s](?:[^\s]+|[^\S\n\t]{1,2}(?=\S)|[^\S\n\t]+(?=[:：]))*")
-_SIGNS = re.compile(f"[\n\t\xa0\u3000:：?#№°º{TICKED}{UNTICKED}]|[nN][or]\\.")
+_SIGNS = re.compile(f"[\n\t\xa0\u3000:：?#№°º{TICKED}{UNTICKED}]")
 _BREAK = re.compile(r"[\n\t]|\s{3}")
 # A colon within brackets, a time or an address closes no label.
 _CLOSER = re.compile(r"[(（][^()（）]*[)）]|((?<!\d):(?!//)|:(?![\d/])|：|[?？](?=\s))")
@@ -66,7 +66,8 @@ def phrases_of(paragraphs: list[Paragraph], cells: dict[int, int], closed: Conta
             whole = " ".join([p.text for p in paragraphs[at : last + 1]])
             if len(whole) <= LONGEST_LABEL and not has_ticks(whole):
                 found.append(Phrase(at, 0, last, len(paragraphs[last].text), whole, label_key(whole), "wrapped"))
-        if not (paragraph.changes or paragraph.controls or _SIGNS.search(text) or "  " in text):
+        numbered = len(text) < SHORT_LINE and ("o." in text or "r." in text)
+        if not (paragraph.changes or paragraph.controls or numbered or _SIGNS.search(text) or "  " in text):
             _add(found, at, text, 0, len(text), "whole")  # most paragraphs: nothing in them could end a label
         elif _BREAK.search(text):
             if "\n" in text and len(text) <= LONGEST_LABEL:
@@ -152,7 +153,7 @@ def _change(paragraph: Paragraph, start: int, end: int) -> int | None:
         elif offset < end and (style.bold > changed.bold or style.underline > changed.underline):
             inside_word = paragraph.text[offset - 1 : offset + 1].isalnum() and paragraph.text[offset].isascii()
             return None if inside_word or not paragraph.text[offset:end].strip() else offset
-    if end - start < 60 and (sign := _NUMBER_SIGN.search(paragraph.text, start + 2, end)):
+    if end - start < SHORT_LINE and (sign := _NUMBER_SIGN.search(paragraph.text, start + 2, end)):
         return sign.end()
     for control in paragraph.controls:
         if start < control.start < end:

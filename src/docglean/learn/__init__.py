@@ -12,7 +12,7 @@ from docglean.templates.model import Template
 __all__ = ["SAMPLE", "Sketch", "extend", "group", "learn", "markers", "sketch"]
 
 
-SAMPLE = 40
+SAMPLE = 30
 """A template is learned from at most this many documents."""
 FIRST_LOOK = 5
 """So many documents show whether a group is known by its labels or its covers."""

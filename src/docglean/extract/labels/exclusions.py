@@ -58,7 +58,7 @@ class Exclusions:
                 stripped = piece.lstrip(_BLANK + ":：")
                 first += len(piece) - len(stripped)
                 stripped = stripped.rstrip(_BLANK)
-                if stripped and (stripped[0] in "_…." or stripped[-1] in "_…."):
+                if stripped.startswith(("_", "…", "....")) or stripped.endswith(("_", "…", ".....", " .")):
                     inner = _LEADER.sub("", stripped)
                     first, stripped = first + stripped.find(inner), inner
                 if stripped and stripped not in WORD_PROMPTS:

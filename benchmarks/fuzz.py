@@ -1,6 +1,6 @@
 """A seeded fuzz run over the readers, on mutations of our own examples.
 
-    python benchmarks/fuzz.py [SECONDS [SEED]]
+    python -m benchmarks.fuzz [SECONDS [SEED]]
 
 Every case must give a document or a ReadError, soon and in bounded memory. The others are saved, and counted.
 """
@@ -18,12 +18,9 @@ from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 
-from measure import report
-
+from benchmarks.measure import report
 from docglean.errors import ReadError
 from docglean.readers import read
-
-sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 SLOW_CPU_SECONDS = 5
 HANG_SECONDS = 120

@@ -14,9 +14,9 @@ from collections import Counter
 from pathlib import Path
 
 import pypdfium2
-from measure import SHARED, cpu_seconds, report
 from PIL import Image
 
+from benchmarks.measure import SHARED, cpu_seconds, report
 from docglean.document import text_of
 from docglean.readers import read
 

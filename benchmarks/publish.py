@@ -9,12 +9,9 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from measure import cpu_seconds, report
-
+from benchmarks.measure import cpu_seconds, report
 from docglean.operations import query
 from docglean.publish import FORMATS
-
-sys.path.append(str(Path(__file__).resolve().parents[1]))
 from tests.builders.records import WORDS, collection, many_records
 
 SEARCHES = {
@@ -86,7 +83,3 @@ def run(quick: bool) -> None:
         exports(folder, large, LARGE_FORMATS)
         exports(build(Path(scratch, "fifth"), large // 5), large // 5, LARGE_FORMATS)
         exports(build(Path(scratch, "small"), large // 100), large // 100, tuple(FORMATS))
-
-
-if __name__ == "__main__":
-    run(quick="--quick" in sys.argv)

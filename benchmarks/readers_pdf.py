@@ -4,8 +4,7 @@ import io
 import json
 from functools import partial
 
-from measure import SHARED, cpu_seconds, report
-
+from benchmarks.measure import SHARED, cpu_seconds, report
 from docglean.readers.pdf import read_pdf
 
 LAID_OUT = 3

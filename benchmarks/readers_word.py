@@ -5,8 +5,7 @@ import zipfile
 from collections.abc import Callable
 from functools import partial
 
-from measure import SHARED, cpu_seconds, report
-
+from benchmarks.measure import SHARED, cpu_seconds, report
 from docglean.readers import read
 
 ROUNDS = 5

@@ -6,7 +6,6 @@ from reportlab.pdfgen.canvas import Canvas
 
 from docglean.errors import CollectionError, TemplateError
 from docglean.operations.corrections import apply, preview
-from docglean.operations.history import latest
 from docglean.operations.template_edits import preview_template, save_template
 from docglean.record import Span
 from docglean.store import Store
@@ -150,8 +149,7 @@ def test_no_rule_changes_an_accepted_record(tmp_path):
 def test_an_acceptance_can_be_undone(tmp_path):
     collection = notes(tmp_path, 1)
     run("correct", collection, "--accept", "0.rtf")
-    with Store.open(collection) as store:
-        assert (latest(store), column(collection, "driver", "confidence")) == ("the acceptance of in/0.rtf", [1])
+    assert column(collection, "driver", "confidence") == [1]
     run("correct", collection, "--undo")
     assert column(collection, "driver", "confidence") == [0.97]
 

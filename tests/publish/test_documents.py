@@ -139,7 +139,7 @@ def test_content_controls_are_filled_for_each_record(template):
 
 
 def test_a_dotx_is_filled_and_a_missing_field_is_reported(template, tmp_path):
-    with zipfile.ZipFile(template("{{ code }}{{ kode }}")) as source, zipfile.ZipFile(tmp_path / "t.dotx", "w") as copy:
+    with zipfile.ZipFile(template("{{ Code }}{{ kode }}")) as source, zipfile.ZipFile(tmp_path / "t.dotx", "w") as copy:
         for name in source.namelist():
             copy.writestr(name, source.read(name).replace(b"document.main+xml", b"template.main+xml"))
     notes = []

@@ -56,11 +56,6 @@ def forget(store: Store) -> None:
         _keep(store, [])
 
 
-def latest(store: Store) -> str:
-    """What `undo` would take back; empty if nothing."""
-    return next((step.what for step in reversed(_steps(store))), "")
-
-
 def undo(store: Store) -> str:
     """Take back the latest correction, acceptance or template edit, and say what it was."""
     with store.transaction():

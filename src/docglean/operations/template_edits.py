@@ -78,11 +78,6 @@ def require_original(store: Store) -> None:
         raise CollectionError(f"{store.folder} is a cleansed release; change the original and cleanse it again")
 
 
-def template_text(store: Store, group: str) -> str:
-    """The YAML of a group's template."""
-    return source_of(store, group).text
-
-
 def preview_template(store: Store, group: str, text: str, limit: int = 50) -> Effect:
     """What saving this text would change in the group. Nothing is written."""
     source = source_of(store, group)

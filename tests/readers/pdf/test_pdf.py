@@ -142,6 +142,17 @@ def test_form_fields():
     assert "Harbour Survey" in document.glance(1).text
 
 
+@pytest.mark.parametrize(("font", "sign", "indent"), [(b"Mozilla_Bullet", '!"', 8), (b"FontAwesome   ", "!", 14)])
+def test_a_glyph_of_an_icon_font_is_a_bullet(font, sign, indent):
+    pdf = Pdf(pageCompression=0)
+    for y, text in [(100, "Sort the post"), (116, "Feed the cat")]:
+        pdf.text(72, y, sign, font="Helvetica-Bold").text(72 + indent, y, text)
+    assert shown(read_pdf(pdf.data().replace(b"Helvetica-Bold", font)).blocks()) == [
+        "• Sort the post",
+        "• Feed the cat",
+    ]
+
+
 def test_a_font_that_names_no_letters_sends_the_page_to_ocr():
     content = b"BT /F 12 Tf 72 700 Td <%s> Tj ET" % b"".join(b"%04x" % (code % 25 + 1) for code in range(60))
     objects = [

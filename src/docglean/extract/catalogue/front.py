@@ -78,9 +78,8 @@ def language_of(text: str) -> str | None:
 def _front(document: Document, number: int) -> list[Paragraph]:
     page = document.page(number)
     paragraphs = page.paragraphs() if document.paged else paragraphs_of(page.blocks[:FRONT_PARAGRAPHS])
-    return [paragraph for paragraph in paragraphs if paragraph.text.strip()][
-        : None if document.paged else FRONT_PARAGRAPHS
-    ]
+    filled = [paragraph for paragraph in paragraphs if paragraph.text.strip()]
+    return filled if document.paged else filled[:FRONT_PARAGRAPHS]
 
 
 def _text(paragraphs: list[Paragraph]) -> str:
@@ -117,7 +116,7 @@ def _value(name: str, paragraphs: list[Paragraph]) -> Value | None:
                     start, end = found.span(found.lastindex)
                     ranges = [(following, start - shift, end - shift)] if start >= shift else []
         elif found := sign.search(paragraph.text):
-            label, ranges = found[1], _section(paragraphs[at:], found.end(), _SECTIONS[name])
+            label, ranges = found[1], _section(paragraphs[at:], found.end(), name)
         text = "\n".join(paragraph.text[start:end] for paragraph, start, end in ranges)
         if not is_placeholder(text):
             rule = f'under "{label}"' if label else "wording of the front pages"
@@ -129,7 +128,7 @@ def _is_no_sentence(text: str) -> bool:
     return len(text) < LONGEST_TITLE and not (text.rstrip().endswith((".", "。")) and len(text) > LONGEST_HEADING)
 
 
-def _section(paragraphs: list[Paragraph], start: int, longest: int) -> list[Range]:
+def _section(paragraphs: list[Paragraph], start: int, field: str) -> list[Range]:
     """The text from `start` in the first paragraph, up to the next heading. A line of a contents page gives nothing."""
     ranges: list[Range] = []
     passed = 0
@@ -141,14 +140,14 @@ def _section(paragraphs: list[Paragraph], start: int, longest: int) -> list[Rang
         if ranges and (is_heading or paragraph.kind == "heading" or paragraph.style.size != ranges[-1][0].style.size):
             break
         # A thesis repeats its title and author under the heading.
-        is_preamble = not ranges and not start and longest == LONGEST_ABSTRACT and _is_no_sentence(text)
+        is_preamble = not ranges and not start and field == "abstract" and _is_no_sentence(text)
         if is_preamble and (passed := passed + 1) > MOST_PREAMBLE:
             break
         if text[start:end].strip() and not is_preamble:
             ranges.append((paragraph, start, end))
-        if following or (ranges and longest == LONGEST_SUBJECTS):
+        if following or (ranges and field == "subjects"):
             break
         start = 0
     length = sum(end - start for _, start, end in ranges)
-    least = LONGEST_HEADING if longest == LONGEST_ABSTRACT else 3
-    return ranges if least <= length <= longest and "...." not in ranges[0][0].text else []
+    least = LONGEST_HEADING if field == "abstract" else 3
+    return ranges if least <= length <= _SECTIONS[field] and "...." not in ranges[0][0].text else []

@@ -119,11 +119,11 @@ def _people(parts: list[str]) -> list[tuple[str, float]]:
         tokens, following = pieces[at], pieces[at + 1] if at + 1 < len(pieces) else []
         in_address = any(not likeness and looks_like_organisation(part) for part, likeness in found)
         if following and not in_address and _is_inverted(tokens, following, alone=len(pieces) == 2):
-            surname, forenames, suffix = tokens, following, suffixes.get(at) or suffixes.get(at + 1)
+            surname, forenames, suffix = tokens, following, suffixes.get(at) or suffixes.get(at + 1, "")
             at += 1
         else:
             surname, forenames = _surname_and_forenames(tokens)
-            suffix = suffixes.get(at)
+            suffix = suffixes.get(at, "")
         at += 1
         likeness = _likeness(surname, forenames)
         name = ", ".join(filter(None, [_cased(surname).rstrip("."), _cased(forenames), suffix]))
@@ -137,7 +137,7 @@ def _name_tokens(part: str, follows_surname: bool) -> tuple[list[str], str]:
         return part.split(), ""  # "Lee, M.S." has initials, not a degree
     tokens, suffix = part.split(), ""
     while tokens and ((key := _key(tokens[-1])) in _SUFFIXES or key in words("degrees") or key.isdigit()):
-        is_surname = tokens[-1].istitle() and tokens[-1].isalpha() and len(tokens) > 1 and len(key) == 2
+        is_surname = tokens[-1].istitle() and tokens[-1].isalpha() and len(tokens) > 1 and 2 in (len(key), len(tokens))
         if key not in _SUFFIXES and (is_surname or (len(tokens) == len(key) == 2 and tokens[-1].isupper())):
             break  # "Li Ma", "Lee MS"
         suffix = _SUFFIXES.get(key, suffix)

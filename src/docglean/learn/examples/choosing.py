@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 from statistics import fmean
+from typing import get_args
 
 import msgspec
 from msgspec import Struct
@@ -77,11 +78,8 @@ def teach(
         return Lesson(None, "the rules that give this text do not suit the rest of the group")
     _, best = max(scored, key=lambda entry: entry[0])
     best.field = search.finished(best.field, [value.text for value in search.values(best) if value and value.text])
-    count = len(examples)
-    return Lesson(
-        best.within(template, name),
-        f"the rule gives {'all ' + str(count) + ' known values' if count > 1 else 'this value'}",
-    )
+    given = f"all {len(examples)} known values" if len(examples) > 1 else "this value"
+    return Lesson(best.within(template, name), f"the rule gives {given}")
 
 
 class _Search:
@@ -196,11 +194,8 @@ class _Search:
         before = [other.text for other in self.others]
         changed = [(old, new) for old, new in zip(before, texts, strict=True) if old != new]
         if not self.newest.text:
-            return (
-                -candidate.cost
-                if all(letters(self.newest.specimen.text) in letters(old) for old, _ in changed)
-                else None
-            )
+            emptied = letters(self.newest.specimen.text)
+            return -candidate.cost if all(emptied in letters(old) for old, _ in changed) else None
         if sum(not new for _, new in changed) > MOST_EMPTIED * sum(map(bool, before)):
             return None
         was_varied = len(set(filter(None, before))) > 1
@@ -239,11 +234,10 @@ class _Search:
 
 def _order_shown(typed: str, printed: str) -> DateOrder | None:
     """The order in which a printed date that could be read in two ways gives the typed one."""
-    orders: tuple[DateOrder, ...] = ("dmy", "mdy", "ymd")
     meant = parse_date(typed)
     if meant is None or parse_date(printed):
         return None
-    return next((order for order in orders if parse_date(printed, order) == meant), None)
+    return next((order for order in get_args(DateOrder) if parse_date(printed, order) == meant), None)
 
 
 def _key(candidate: Candidate) -> bytes:

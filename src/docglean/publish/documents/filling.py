@@ -82,6 +82,7 @@ class _Filler:
             raise TemplateError(f"{path}: cannot be read ({error.strerror})") from error
         self.contents: list[list[Content]] = []
         self.known = {"records"}
+        self.asked: set[str] = set()
         self.environment = _Sandbox(autoescape=True, finalize=self._marker, undefined=jinja2.ChainableUndefined)
 
     def _marker(self, thing: object) -> object:
@@ -95,9 +96,9 @@ class _Filler:
         return f"\ufdd0{len(self.contents) - 1}\ufdd1"
 
     def write(self, out: BinaryIO) -> None:
-        asked = DocxTemplate(io.BytesIO(self.source)).get_undeclared_template_variables(self.environment)
+        self.asked = DocxTemplate(io.BytesIO(self.source)).get_undeclared_template_variables(self.environment)
         contexts: Iterator[dict[str, Any]] = map(self._context, self.publication.records())
-        if "records" in asked:
+        if "records" in self.asked:
             contexts = iter([{"records": list(contexts)}])
         first = self._rendered(next(contexts, {}))
         body = first.docx.element.body
@@ -112,7 +113,7 @@ class _Filler:
             picture.set("id", str(number))  # Word wants them distinct
         self._expand(first.docx)
         first.docx.save(out)
-        if missing := sorted(asked - self.known):
+        if missing := sorted(self.asked - self.known):
             self.publication.note(f"{self.path.name} asks for {', '.join(missing)}, which a record lacks: left empty.")
 
     def _context(self, record: Record) -> dict[str, Any]:
@@ -120,6 +121,8 @@ class _Filler:
         about = {"path": record.path, "file": file_name(record), "group": record.group, "status": record.status}
         names = {slug(value.label, "_"): fields[name] for name, value in record.fields.items() if value.label}
         names |= {slug(name, "_"): field for name, field in fields.items()}
+        # Word capitalises what is typed at the start of a line or cell.
+        names |= {name: names[name.lower()] for name in self.asked if name.lower() in names}
         context = {"record": about, "dc": record.dc, "fields": fields} | names
         self.known |= context.keys()
         return context

@@ -92,6 +92,5 @@ def is_gibberish(characters: str) -> bool:
     """Whether few of a text's words could be words or numbers in any language."""
     words = characters.split()
     sample = words[:: len(words) // _PROBES + 1]
-    return sum(1 for word in sample if _WORDLIKE.fullmatch(word) or _OTHER_SCRIPT.search(word)) < _WORDLIKE_SHARE * len(
-        sample
-    )
+    wordlike = sum(1 for word in sample if _WORDLIKE.fullmatch(word) or _OTHER_SCRIPT.search(word))
+    return wordlike < _WORDLIKE_SHARE * len(sample)

@@ -25,6 +25,9 @@ _BOLD = re.compile(r"bold|black|heavy|demi(?!light)|[-,]bd|-medi(?:ital)?$|\bcm(
 _TELLING = re.compile(r"(?!Font|Cairo)[A-Z][a-z]{2}|^(?:CM|SF)[A-Z]+\d")  # unlike "F1" or "TT93t00"
 _ITALIC = re.compile(r"ital|oblique|-(?:bold)?it$|\bcm(?:bx)?ti\d|\bsfti", re.I)
 _SYMBOLIC = re.compile(r"(w(?:ing|eb)dings|^symbol)[- ]?([23]?)", re.I)
+_ICON_FONT = re.compile(r"^(?:Mozilla_Bullet|FontAwesome|Glyphicons)", re.I)
+ICONS = dict.fromkeys(range(0x21, 0x7F), "•")
+"""Browsers print a list's bullets in fonts of icons, whose glyphs a subset numbers from "!" on."""
 _ITALIC_FLAG, _FORCE_BOLD_FLAG = 1 << 6, 1 << 18  # ISO 32000-1, table 123
 _BOLD_WEIGHT = 600
 _SLANT = 0.15  # a matrix that shears this much makes italics of an upright font
@@ -145,6 +148,8 @@ def _font(address: int) -> Font:
 
 
 def _symbols(name: str) -> dict[int, str] | None:
+    if _ICON_FONT.match(name):
+        return ICONS
     found = _SYMBOLIC.search(name)
     table = found and symbol_table(" ".join(found.groups()))
     if found and table and found[1].lower() == "symbol":

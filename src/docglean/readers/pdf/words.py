@@ -12,7 +12,7 @@ from docglean.layout.scripts import RIGHT_TO_LEFT, is_unspaced, logical_order
 from docglean.readers.pdf import engine
 from docglean.readers.pdf.characters import LINE_END_HYPHEN, ODD, mend
 from docglean.readers.pdf.engine import Handle
-from docglean.readers.pdf.fonts import ASCENT, DESCENT, Look, Looks
+from docglean.readers.pdf.fonts import ASCENT, DESCENT, ICONS, Look, Looks
 from docglean.readers.pdf.frame import Frame
 from docglean.readers.pdf.spacing import mend_spacing
 
@@ -129,7 +129,8 @@ class _WordReader:
 
     def _add(self, text: str, start: int, left: float, right: float, look: Look, joined: bool = False) -> None:
         if look.symbols:
-            text = text.translate(look.symbols)
+            # Firefox follows a bullet with a blank glyph of the same font.
+            text = (text[:1] if look.symbols is ICONS else text).translate(look.symbols)
         if ODD.search(text):
             text = mend(text).strip()
         top, bottom = look.top, look.bottom

@@ -1,0 +1,59 @@
+"""Finders for a few known people, and small collections with their releases."""
+
+import io
+import re
+import zipfile
+from pathlib import Path
+
+from docglean.operations.cleanse import Cleansing, cleanse
+from docglean.operations.harvest import harvest
+from docglean.redact.editor import Cleanser, edited
+from docglean.redact.finder import Context, Finder
+from docglean.redact.identifiers import find_numbers
+from docglean.redact.key import TOKEN, Key
+from docglean.redact.people import parse_name
+from docglean.redact.roster import Roster, scope_of
+from docglean.redact.rules import Rules
+from docglean.redact.vocabulary import Usage
+
+
+def cleanser(*people: str, text: str = "", rules: Rules | None = None, local: bool = True, scanned: bool = False) -> Cleanser:
+    """For a document that names the people in its fields, unless it is not `local`. `text` is the collection's."""
+    key, names = Key(), {parse_name(person) for person in people}
+    roster = Roster(names, set(), Usage(text), key)
+    finder = Finder(rules or Rules(), roster, find_numbers(text), {}, key)
+    return Cleanser(finder, Context(scope_of(roster, names if local else (), scanned), {}))
+
+
+def starred(text: str) -> str:
+    """The text with a star for each token."""
+    return TOKEN.sub("*", text)
+
+
+def cleansed(text: str, *people: str, **options: object) -> str:
+    return starred(edited(cleanser(*people, text=text, **options), text))
+
+
+def released(folder: Path, files: dict[str, bytes], rules: str = "", name: str = "new") -> Cleansing:
+    """Harvests the files into `old`, unless that is there, and cleanses it."""
+    if not (folder / "old").exists():
+        (folder / "in").mkdir()
+        for file, data in files.items():
+            (folder / "in" / file).write_bytes(data)
+        harvest([folder / "in"], folder / "old", workers=0)
+    (folder / "rules.yaml").write_text(rules, encoding="utf-8")
+    return cleanse(folder / "old", folder / name, rules=folder / "rules.yaml", workers=0)
+
+
+def unzipped(data: bytes) -> str:
+    """Every part's name and bytes, and its text without tags."""
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        parts = [f"{name}\n{archive.read(name).decode(errors='replace')}" for name in archive.namelist()]
+    return "\n".join([*parts, *(re.sub("<[^>]*>", "", part) for part in parts)])
+
+
+def everything_in(folder: Path) -> str:
+    """All names and bytes under a folder, in lower case."""
+    files = [path for path in folder.rglob("*") if path.is_file()]
+    texts = (unzipped(p.read_bytes()) if zipfile.is_zipfile(p) else p.read_bytes().decode(errors="replace") for p in files)
+    return "\n".join([*(path.name for path in files), *texts]).lower()

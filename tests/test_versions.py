@@ -9,10 +9,10 @@ import pytest
 import docglean
 from docglean.operations.explain import check
 from docglean.store import Store
-from tests.builders.releases import DELETED, RELEASES, SOURCE, sources
+from tests.builders.versions import DELETED, SOURCE, VERSIONS, sources
 
 
-@pytest.fixture(params=sorted(RELEASES.glob("*.zip")), ids=lambda path: path.stem)
+@pytest.fixture(params=sorted(VERSIONS.glob("*.zip")), ids=lambda path: path.stem)
 def collection(request, tmp_path):
     with zipfile.ZipFile(request.param) as archive:
         archive.extractall(tmp_path)
@@ -27,7 +27,7 @@ def within(old, new):
 
 
 def test_this_version_has_left_a_collection():
-    assert (RELEASES / f"{docglean.__version__}.zip").is_file()
+    assert (VERSIONS / f"{docglean.__version__}.zip").is_file()
 
 
 def test_every_record_is_as_it_was(collection):

@@ -8,7 +8,6 @@ import html
 import json
 import os
 import re
-import shutil
 import sqlite3
 import subprocess
 import tempfile
@@ -18,6 +17,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
 from difflib import SequenceMatcher
+from importlib.util import find_spec
 from pathlib import Path
 
 from benchmarks.measure import SHARED, cpu_seconds, docglean, report
@@ -115,9 +115,8 @@ def body_of(path: Path) -> str:
 def copies_of(collection: Path, release: Path) -> dict[str, Path]:
     """Each original's path with its copy."""
     old_paths = json.loads(max(collection.glob("cleansing/*/key.json"), key=os.path.getmtime).read_bytes())["paths"]
-    with tempfile.TemporaryDirectory() as folder:
-        with closing(sqlite3.connect(shutil.copy(release / "docglean.db", folder))) as db:
-            return {old_paths[path]: release / place for path, place in db.execute("SELECT path, location FROM files")}
+    with closing(sqlite3.connect(release / "docglean.db")) as db:
+        return {old_paths[path]: release / place for path, place in db.execute("SELECT path, location FROM files")}
 
 
 def check_corpus(corpus: Path, collection: Path, release: Path) -> None:
@@ -177,6 +176,31 @@ def check_theses(collection: Path, release: Path) -> None:
     report("theses: other words of the true text that remain", 100 * kept / total, "%")
 
 
+def compare_finders(numbers: range) -> None:
+    """The two finders of people in running text, on title pages' true text, with no help from fields or labels."""
+    from docglean.redact.prose import Prose
+    from docglean.redact.recogniser import model_folder, recognised_names
+    from docglean.redact.vocabulary import Usage
+
+    labels = [label for label in labels_of(CORPORA / "public/etd500") if int(Path(label["file"]).stem) in numbers]
+    texts, folder = [label["transcript"] for label in labels], model_folder("dslim/bert-base-NER")
+    offline: list[set] = []
+    model: list[set] = []
+    report("offline finder", cpu_seconds(lambda: offline.extend(Prose(t, Usage(t)).names for t in texts)), "CPU s")
+    report(
+        "pretrained recogniser", cpu_seconds(lambda: model.extend(recognised_names(t, folder) for t in texts)), "CPU s"
+    )
+    both = [one | other for one, other in zip(offline, model, strict=True)]
+    for finder, found in (("offline finder", offline), ("pretrained recogniser", model), ("both", both)):
+        whole = []
+        for label, names in zip(labels, found, strict=True):
+            hidden = {*words_of(" ".join(map(str, names))), "jr", "ii", "iii", "dr", "prof", "professor", "ph"}
+            people = label["fields"].get("creator", []) + label["page"]["advisor"]
+            whole += [all(word in hidden for word in words_of(person) if len(word) > 1) for person in people]
+        report(f"{finder}: of {len(whole)} authors and advisors, found in full", 100 * sum(whole) / len(whole), "%")
+        report(f"{finder}: names found", sum(map(len, found)))
+
+
 def timed_release(name: str, sources: list[Path], folder: Path) -> tuple[Path, Path]:
     collection, release = folder / name, folder / f"{name}-release"
     docglean("harvest", *sources, "--into", collection)
@@ -193,3 +217,5 @@ def run(quick: bool) -> None:
             check_corpus(corpus, *timed_release(corpus.name, families[2:4] if quick else families, folder))
         pages = [CORPORA / f"public/etd500/pages/{number}.tif" for number in THESES[:: 10 if quick else 1]]
         check_theses(*timed_release("theses", pages, folder))
+    if find_spec("safetensors"):
+        compare_finders(THESES[:: 10 if quick else 1])

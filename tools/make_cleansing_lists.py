@@ -43,6 +43,12 @@ def foreign_words() -> set[str]:
     return found - surnames() - words("forenames")
 
 
+def given_names(dictionary: set[str]) -> set[str]:
+    """Faker's long English list, which the value types leave out because it holds surnames and words as well."""
+    listed = importlib.import_module("faker.providers.person.en").Provider.first_names
+    return {key_of(name) for name in listed if len(name) > 2} - dictionary - words("forenames") - surnames()
+
+
 def places() -> set[str]:
     names = {name for language in ("en", *LANGUAGES, "vi") for name in Locale(language).territories.values()}
     names |= {zone.rpartition("/")[2] for zone in Locale("de").time_zones}
@@ -65,7 +71,9 @@ def write(name: str, notice: str, words: set[str]) -> None:
 
 if __name__ == "__main__":
     entries = Path(sys.argv[1]).read_text("utf-8").split()
-    write("dictionary", SCOWL_NOTICE, {key_of(word) for word in entries if word.islower() and word.isalpha()})
+    english = {key_of(word) for word in entries if word.islower() and word.isalpha()}
+    write("dictionary", SCOWL_NOTICE, english)
+    write("forenames", FAKER_NOTICE, given_names(english) - foreign_words())
     write("surnames", FAKER_NOTICE, surnames())
     write("foreign", FOREIGN_NOTICE, foreign_words())
     write("places", CLDR_NOTICE, places())

@@ -17,7 +17,9 @@ from docglean.redact.rules import Rules
 from docglean.redact.vocabulary import Usage
 
 
-def cleanser(*people: str, text: str = "", rules: Rules | None = None, local: bool = True, scanned: bool = False) -> Cleanser:
+def cleanser(
+    *people: str, text: str = "", rules: Rules | None = None, local: bool = True, scanned: bool = False
+) -> Cleanser:
     """For a document that names the people in its fields, unless it is not `local`. `text` is the collection's."""
     key, names = Key(), {parse_name(person) for person in people}
     roster = Roster(names, set(), Usage(text), key)
@@ -55,5 +57,7 @@ def unzipped(data: bytes) -> str:
 def everything_in(folder: Path) -> str:
     """All names and bytes under a folder, in lower case."""
     files = [path for path in folder.rglob("*") if path.is_file()]
-    texts = (unzipped(p.read_bytes()) if zipfile.is_zipfile(p) else p.read_bytes().decode(errors="replace") for p in files)
+    texts = (
+        unzipped(p.read_bytes()) if zipfile.is_zipfile(p) else p.read_bytes().decode(errors="replace") for p in files
+    )
     return "\n".join([*(path.name for path in files), *texts]).lower()

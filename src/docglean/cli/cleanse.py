@@ -5,9 +5,12 @@ from contextlib import closing
 import click
 
 from docglean.cli.progress import ProgressBar
+from docglean.cli.terminal import SOME_FAILED, examples, say
 
 
-@click.command("cleanse")
+@click.command(
+    "cleanse", epilog=examples("docglean cleanse collection --dry-run", "docglean cleanse collection --into release")
+)
 @click.argument("collection")
 @click.option("--into", metavar="NEW", help="The release: a new or empty folder.")
 @click.option(
@@ -22,10 +25,9 @@ def command(collection: str, into: str | None, rules: str | None, dry_run: bool,
     report of each replacement stay in COLLECTION. Read that report before you hand the release over.
     """
     from docglean.operations.cleanse import cleanse
-    from docglean.publish.values import printable
 
     with closing(ProgressBar()) as progress:
         done = cleanse(collection, into, rules=rules, dry_run=dry_run, workers=workers, progress=progress)
-    click.echo(printable(done.summary()), err=True)
+    say(done.summary(), err=True)
     if done.report.left_out:
-        raise SystemExit(1)
+        raise SystemExit(SOME_FAILED)

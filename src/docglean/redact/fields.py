@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from docglean.record import Record, Rows, Value
 from docglean.redact.finder import Literal
 from docglean.redact.key import Key
-from docglean.redact.people import Name, parse_name
-from docglean.redact.roles import announces_people, listed_people, may_announce_people
+from docglean.redact.people import Name
+from docglean.redact.roles import announces_people, credited_person, listed_people, may_announce_people
 from docglean.redact.rules import Fields
 from docglean.redact.tokens import key_of, tokens_of
 from docglean.redact.vocabulary import Usage, in_dictionary
@@ -67,7 +67,7 @@ class Columns:
             if value.type == "names" and isinstance(value.value, list):
                 is_creator = record.dc_fields.get(name) in ("creator", "contributor")
                 if is_creator or announces_people(value.label or name):
-                    found.update(filter(None, map(parse_name, value.value)))
+                    found.update(filter(None, map(credited_person, value.value)))
         return found
 
 

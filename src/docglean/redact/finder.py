@@ -76,7 +76,7 @@ class Finder:
         hits += self._matches(text) if is_prose else ()
         for start, end, token in self.roster.find(text, tokens, context.scope, is_name):
             hits.append(Hit(start, end, "people", token))
-        return _by_line(text, _merged(self._unless_kept(hits, text, tokens))) if hits else []
+        return _by_line(text, merged(self._unless_kept(hits, text, tokens))) if hits else []
 
     def leaks(self, text: str, context: Context, *, is_prose: bool = True) -> list[Hit]:
         """The hits that are certain. Others depend on their neighbours, which cleansing itself may have changed."""
@@ -153,16 +153,16 @@ class Finder:
         return [hit for hit in hits if not is_kept(hit)]
 
 
-def _merged(hits: list[Hit]) -> list[Hit]:
+def merged(hits: list[Hit]) -> list[Hit]:
     """Where hits overlap, the first and longest stays, with what the others have beyond it."""
-    merged: list[Hit] = []
+    apart: list[Hit] = []
     for hit in sorted(hits, key=lambda hit: (hit.start, -hit.end)):
-        if merged and hit.start < merged[-1].end:
-            if hit.end > merged[-1].end:
-                merged[-1].end = hit.end
+        if apart and hit.start < apart[-1].end:
+            if hit.end > apart[-1].end:
+                apart[-1].end = hit.end
         else:
-            merged.append(hit)
-    return merged
+            apart.append(hit)
+    return apart
 
 
 def _by_line(text: str, hits: list[Hit]) -> list[Hit]:

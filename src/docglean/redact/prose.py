@@ -68,7 +68,7 @@ class Prose:
     def _is_acronym(self, word: str) -> bool:
         key = key_of(word)
         is_odd = word.isupper() or (sum(map(str.isupper, word)) > 1 and word.isalpha() and word[:2] not in "Mc Ma De")
-        return is_odd and not _is_initial(word) and not (len(key) > 2 and (is_surname(key) or is_forename(key)))
+        return is_odd and not _is_initial(word) and not (len(key) > 3 and (is_surname(key) or is_forename(key)))
 
     def _may_be_surname(self, word: str, shouted: bool = False) -> bool:
         key = key_of(word)
@@ -97,7 +97,12 @@ class Prose:
             if count and not self._is_place(spelt[at + count :], before, items[at + count - 1].end()):
                 self._add(" ".join(spelt[at : at + count]), items[at + count - 1].end())
             elif at == len(spelt) - 1:
-                self._read_last(spelt[at], before, run.end(), alone=not at or key_of(before) in cues("before_forename"))
+                self._read_last(
+                    spelt[at],
+                    before,
+                    run.end(),
+                    alone=not at or key_of(before) in cues("before_forename") or key_of(before) in cues("openers"),
+                )
             elif len(spelt) - at == 2 and self._is_cited(*spelt[at:], run.end()):
                 self._add(" ".join(spelt[at:]), run.end())
                 return
@@ -137,7 +142,7 @@ class Prose:
             if count > 1 or self._may_be_surname(first, before.isupper()) or _is_forename(first):
                 return count
             is_sure = cue not in cues("weak_titles") and before.istitle() and cue in ("mr", "mrs", "dr", "mme", "prof")
-            return int(is_sure and not _is_initial(first) and not is_everyday(key))
+            return int(is_sure and not _is_initial(first) and not is_everyday(key) and key not in cues("roles"))
         if count < 2:
             return 0
         has_initial = any(map(_is_initial, spelt[:count]))
@@ -160,7 +165,7 @@ class Prose:
             return count if has_initial or in_list or not is_plain or cue in cues("before_name") else 0
         if self._is_rare(first) or (first.isupper() and not self._is_word(first) and has_initial):
             is_announced = in_list or (cue in cues("before_name") and cue not in ("and", "with"))
-            is_named = (is_listed or _is_forename(last)) and not self._is_word(last)
+            is_named = (is_listed or _is_forename(last)) and (count > 2 or not self._is_word(last))
             return count if has_initial or is_named or is_announced else 0
         return count if is_surname(key) and has_initial and count > 2 and self._is_rare(last) else 0
 
@@ -175,13 +180,20 @@ class Prose:
                 return at + 1
             in_capitals = word.isupper() and len(word) > 3 and _is_forename(spelt[0]) and is_surname(key_of(word))
             if not (self._may_be_surname(word, shouted) or in_capitals or _is_forename(word)):
-                break
+                return at + 1 if at == len(spelt) - 1 and self._completes(spelt[at - 1], word) else count
             if count > 1 and key_of(word) in cues("not_people"):
                 break
             count = at + 1
             if _is_initial(spelt[0]) and not _is_forename(word):
                 break
         return count
+
+    def _completes(self, forename: str, word: str) -> bool:
+        """Whether an ordinary word is the surname, as in "Neil Pitcher", where nothing else would be."""
+        key = key_of(word)
+        is_sure = _is_forename(forename) and not self._is_word(forename) and not is_surname(key_of(forename))
+        is_other = is_everyday(key) or key in cues("after_place") or key in cues("roles") or key in cues("not_people")
+        return is_sure and word.istitle() and len(key) > 2 and not is_other and not self._usage.has_lower(key)
 
     def _is_place(self, following: list[str], before: str, end: int) -> bool:
         if key_of(before) in cues("before_place"):
@@ -223,7 +235,8 @@ class Prose:
             self._add(word, end)
         elif alone and _is_forename(word) and not word.isupper() and not self._usage.has_lower(key):
             is_subject = following and following[1] in cues("after_forename")
-            if is_subject or (key_of(before) in cues("before_forename") and not self._is_word(word)):
+            is_announced = key_of(before) in cues("before_forename") and not self._is_word(word)
+            if is_subject or is_announced or (self._is_rare(word) and len(word) > 3):
                 self._add(word, end)
             elif self._is_rare(word):
                 self.doubts.add(word)

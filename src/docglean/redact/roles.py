@@ -86,6 +86,29 @@ def listed_people(text: str, usage: Usage, *, sure: bool) -> set[Name]:
     return found
 
 
+def credited_person(text: str) -> Name | None:
+    """The person in one item of an authors' field. Nearly anything is one there, but for a body or a phrase."""
+    name = parse_name(text)
+    if not name or looks_like_organisation(text) or len(name.words) > MOST_WORDS:
+        return None
+    keys = [key_of(word) for word in name.words]
+    is_phrase = all(in_dictionary(key) and not is_forename(key) and not is_surname(key) for key in keys)
+    has_initial = any(len(word) == 1 for word in name.given)
+    return None if (is_phrase and not has_initial) or "and" in keys else name
+
+
+def is_address(name: Name) -> bool:
+    """As "Washington, DC" and "Hampton, Virginia" are."""
+    keys, initials = [key_of(word) for word in name.words], "".join(word for word in name.given if len(word) == 1)
+    is_town = key_of(name.family) in cues("not_people") or is_place(key_of(name.family))
+    return (
+        is_town
+        and all(key in cues("not_people") for key in keys[:-1])
+        and len(initials) in (0, 2)
+        and (not initials or initials in printed_cues("states"))
+    )
+
+
 def _entries(line: str) -> list[tuple[Name | None, str]]:
     """A line's items, each as a name and as printed. A comma may part two people, or a surname from its forenames."""
     inverted = [name for name in split_names(line) if "," in name] if "," in line else []
@@ -132,7 +155,8 @@ def _likeness(name: Name | None, entry: str, usage: Usage, sure: bool) -> _Liken
         return _Likeness.NONE
     listed = [is_forename(key_of(word.partition("-")[0])) or is_surname(key_of(word)) for word in spelt]
     ordinary = [in_dictionary(key) or is_foreign_word(key) or usage.has_lower(key) or is_everyday(key) for key in keys]
-    if any(word.islower() for word in spelt):  # typed in haste, or a sentence
+    inner = [at for at, word in enumerate(spelt) if word.islower() and 0 < at < len(spelt) - 1 and not ordinary[at]]
+    if sum(map(str.islower, spelt)) > len(inner[:1]):  # typed in haste, or a sentence
         is_name = all(listed) and not any(map(usage.is_ordinary, keys)) and not all(map(in_dictionary, keys))
         return _Likeness.POSSIBLE if is_name else _Likeness.NONE
     if name.given and name.given[0].title() in printed_cues("vietnamese_surnames"):
@@ -153,7 +177,7 @@ def _likeness(name: Name | None, entry: str, usage: Usage, sure: bool) -> _Liken
     )
     if words_only:  # "Patti Goodnight", "Precious Okafor"
         is_name = words_only == 1 and (opens_with_forename or has_initial or (listed[-1] and not ordinary[-1]))
-        return _Likeness.POSSIBLE if is_name and len(keys) <= 3 else _Likeness.NONE
+        return _Likeness.POSSIBLE if is_name and len(keys) < MOST_WORDS else _Likeness.NONE
     if opens_with_forename or (listed[-1] and (has_initial or not ordinary[-1])):
         return _Likeness.PLAIN if sure or not all(map(usage.has_lower, keys)) else _Likeness.LIKELY
     return _Likeness.POSSIBLE
@@ -205,7 +229,7 @@ def labelled_texts(text: str) -> Iterator[tuple[str, bool]]:
         if announces_people(label) or may_announce_people(label):
             yield value, announces_people(label) and len(value) < _LONGEST_ENTRY
     for byline in _BYLINE.findall(text):
-        yield byline, len(NAME_WORD.findall(byline)) > 1 and not any(map(str.islower, byline.split()[:2]))
+        yield byline, len(NAME_WORD.findall(byline)) > 1 and byline[0].isupper()
 
 
 def account_people(accounts: Iterable[str], usage: Usage) -> set[Name]:

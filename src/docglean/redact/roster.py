@@ -17,13 +17,24 @@ from docglean.redact.key import Key
 from docglean.redact.people import Name, is_vietnamese, people_of
 from docglean.redact.phrases import Phrases
 from docglean.redact.tokens import Token, is_unspaced, key_of
-from docglean.redact.vocabulary import Usage, cues, in_dictionary, is_everyday, is_place, printed_cues
+from docglean.redact.vocabulary import (
+    Usage,
+    cues,
+    in_dictionary,
+    is_everyday,
+    is_forename,
+    is_place,
+    is_surname,
+    printed_cues,
+)
 
 _SHORTEST_IN_ANY_CASE = 4
 _SHORTEST_LOGIN = 5
+_LONGEST_ACRONYM = 4
 _SHORTEST_MISREAD = 6
 _BROKEN = re.compile(r"[\xad\u200b-\u200d\u2060\ufeff\ufffe'’]?|[-‐‑\xad]\s*")
 """What may stand inside one word."""
+_INITIALS_BETWEEN = re.compile(r" (?:[A-Z]\.? ?)*")
 _SPACE = re.compile(r"[ \xa0]{1,2}|\. ?|-")
 
 
@@ -79,8 +90,17 @@ class Roster:
                         entry.people.add(number)
         self._phrases = Phrases(entries)
 
-    def find(self, text: str, tokens: list[Token], scope: Scope, is_name: bool) -> Iterator[tuple[int, int, str]]:
+    def find(self, text: str, tokens: list[Token], scope: Scope, is_name: bool) -> list[tuple[int, int, str]]:
         """Each mention's start, end and token. `is_name` says that the text names a file or a field."""
+        mentions: list[tuple[int, int, str]] = []
+        for start, end, token in self._mentions(text, tokens, scope, is_name):
+            # A forename and a surname, with initials between them that no known spelling has.
+            if mentions and mentions[-1][2] == token and _INITIALS_BETWEEN.fullmatch(text, mentions[-1][1], start):
+                start = mentions.pop()[0]
+            mentions.append((start, end, token))
+        return mentions
+
+    def _mentions(self, text: str, tokens: list[Token], scope: Scope, is_name: bool) -> Iterator[tuple[int, int, str]]:
         done = -1
         misread = self._misread(text, tokens, scope) if scope.scanned and scope.people else {}
         starts = self._phrases.starts(tokens)
@@ -207,9 +227,19 @@ def _forms(name: Name, in_field: bool, usage: Usage) -> Iterator[tuple[str, Form
         is_called = word in surnames or (is_vietnamese(name) and word == name.given[0])
         if len(key) < 2 or key in words("titles") or (is_vietnamese(name) and not is_called):
             continue
-        if not in_field and (
-            not is_called or in_dictionary(key) or usage.has_lower(key) or is_place(key) or len(key) < 4
-        ):
+        is_listed = is_surname(key) or is_forename(key)
+        if not is_listed and word.isupper() and len(key) <= _LONGEST_ACRONYM and not in_field:
+            continue
+        is_sure = (
+            in_field
+            and is_called
+            and bool(given)
+            and (len(given[0]) == 1 or not in_dictionary(given[0]) or is_forename(given[0]))
+        )
+        if in_dictionary(key) and not is_listed and not is_sure and (given or not in_field):
+            continue
+        is_common = in_dictionary(key) or usage.has_lower(key) or is_place(key) or len(key) < _SHORTEST_IN_ANY_CASE
+        if not in_field and (not is_called or is_common):
             yield key, Form.LOCAL
         else:
             yield key, Form.ORDINARY if usage.is_ordinary(key) or len(key) == 2 else Form.RARE

@@ -12,19 +12,24 @@ import re2
 from msgspec import Struct
 
 from docglean.errors import TemplateError
+from docglean.extract.types.words import words
 from docglean.redact.identifiers import REGIONS
 from docglean.redact.people import parse_name
 from docglean.redact.tokens import key_of
-from docglean.templates.loading import Problem, load_yaml, pattern_problem, suggestion
+from docglean.templates.loading import Problem, load_yaml, pattern_problem
 from docglean.templates.sheets import LARGEST_TABLE, Sheet, decode, read_sheets
 from docglean.templates.syntax import read_bytes
+from docglean.wording import suggestion
 
 Builtin = Literal["people", "emails", "phones", "accounts", "identifiers"]
 GROUP_REFERENCE = re.compile(r"\\(\d)")
 
-_TERM_HEADER = re.compile(r"(?:term|name|text|word|client|customer|spelling|alias|aliase|variant|find|original)s?\d*")
+_HEADER_WITHIN = 5
+_TERM_HEADER = re.compile(
+    "(?:full|short|other|client|sensitive)?(?:term|name|text|word|client|customer|company|organi[sz]ation|person|"
+    r"spelling|aliase?|aka|variant|abbreviation|synonym|find|original)s?\d*"
+)
 _REPLACEMENT_HEADERS = ("replace", "replacement", "replacewith", "with", "token", "pseudonym")
-_NOTE_HEADERS = ("note", "notes", "comment", "comments", "reason", "type", "kind", "category", "id", "no", "date")
 
 
 class Term(Struct, kw_only=True):
@@ -130,30 +135,26 @@ def _listed_terms(path: Path) -> list[Term]:
 
 
 def _terms_of(sheet: Sheet) -> Iterator[Term]:
-    """A row is a term, and its cells are the spellings."""
-    header, rows = sheet.under_header(_is_header) or ([], sheet.rows)
-    if not header and rows and sum(map(bool, rows[0].cells)) == 1 and any(map(_is_header, rows[0].cells)):
-        rows = rows[1:]
-    elif header:  # what stands above it may be a title, or terms after all
-        rows = [row for row in sheet.rows[: _place(sheet, header)] if sum(map(bool, row.cells)) > 1] + rows
-    keys = [key_of(cell) for cell in header]
-    for row in rows:
-        cells = list(zip(keys or [""] * len(row.cells), row.cells, strict=True))
-        spellings = [
-            spelling.strip()
-            for key, cell in cells
-            if key not in (*_REPLACEMENT_HEADERS, *_NOTE_HEADERS)
-            for spelling in re.split(r"[;|\n]", cell)
-            if key_of(spelling)
-        ]
+    """A row is a term, and its cells are the spellings. Under a header, only the columns that say so are."""
+    at = next((at for at, row in enumerate(sheet.rows[:_HEADER_WITHIN]) if _is_header(row.cells)), -1)
+    keys = [key_of(cell) for cell in sheet.rows[at].cells] if at >= 0 else []
+    # What stands above a header may be a title, or terms after all.
+    for row in sheet.rows[: max(at, 0)]:
+        yield from (Term(text=[cell]) for cell in row.cells if key_of(cell))
+    columns = [
+        column for column, key in enumerate(keys) if _TERM_HEADER.search(key) and key not in _REPLACEMENT_HEADERS
+    ]
+    for row in sheet.rows[at + 1 :]:
+        cells = [row.cells[column] for column in columns or [0]] if keys else row.cells
+        if sum(map(bool, keys)) == 1:  # an unquoted comma has cut the term in two
+            cells.append(", ".join(filter(None, row.cells)))
+        spellings = [text.strip() for cell in cells for text in re.split(r"[;|\n]", cell) if key_of(text)]
+        spellings = spellings[:1] + [text for text in spellings[1:] if key_of(text) not in words("organisations")]
         if spellings:
-            replacement = next((cell for key, cell in cells if key in _REPLACEMENT_HEADERS and cell), None)
-            yield Term(text=spellings, replace=replacement)
+            given = (cell for key, cell in zip(keys, row.cells, strict=False) if key in _REPLACEMENT_HEADERS and cell)
+            yield Term(text=list(dict.fromkeys(spellings)), replace=next(given, None))
 
 
-def _is_header(cell: str) -> bool:
-    return bool(_TERM_HEADER.fullmatch(key_of(cell))) or key_of(cell) in _REPLACEMENT_HEADERS[:3]
-
-
-def _place(sheet: Sheet, header: list[str]) -> int:
-    return next(at for at, row in enumerate(sheet.rows) if row.cells == header)
+def _is_header(cells: list[str]) -> bool:
+    keys = [key_of(cell) for cell in cells]
+    return any(_TERM_HEADER.fullmatch(key) or key in _REPLACEMENT_HEADERS[:3] for key in keys)

@@ -19,6 +19,7 @@ from docglean.redact.report import Report
 from docglean.redact.rules import Rules, load_rules
 from docglean.run.executors import open_executor
 from docglean.text import slug
+from docglean.wording import counted
 
 PRIVATE_FOLDER = "cleansing"
 _LEAKS_SHOWN = 5
@@ -41,7 +42,7 @@ class Cleansing(Struct):
         report = self.report
         count, doubts = len(report.files) - len(report.left_out), {n for f in report.files for n in f.names_left}
         done = f"cleansed into {self.folder}" if self.folder else "would be cleansed"
-        lines = [f"{count:,} document{'s' * (count != 1)} {done}, {len(report.left_out):,} left out"]
+        lines = [f"{counted(count, 'document')} {done}, {len(report.left_out):,} left out"]
         for title, counts in (("Replaced", report.counts), ("Not inspected, so omitted", report.omitted)):
             lines += [f"  {title}: {', '.join(f'{name} ({n:,})' for name, n in counts.items())}"] if counts else []
         lines += [f"  Left out: {file.path}: {file.left_out}" for file in report.left_out]

@@ -23,6 +23,7 @@ from docglean.redact.people import Name, parse_name
 from docglean.redact.prose import is_believable
 from docglean.redact.records import cleansed_template
 from docglean.redact.report import FileReport, Report
+from docglean.redact.roles import is_address
 from docglean.redact.roster import Roster, scope_of
 from docglean.redact.rules import Fields, Rules
 from docglean.redact.survey import Survey
@@ -91,11 +92,13 @@ class Release:
         # The people in the fields of a file that is left out are still hidden in the others.
         in_fields = self._people_in_fields(usage)
         listed = set(filter(None, map(parse_name, rules.people)))
-        labelled = listed.union(*in_fields.values(), *(found.labelled for found in surveys.values()))
+        labelled = set[Name]().union(*in_fields.values(), *(found.labelled for found in surveys.values()))
         in_prose = {name for found in surveys.values() for name in found.in_prose if is_believable(name, usage)}
         kept = set(map(key_of, rules.keep))
-        labelled, in_prose = ({n for n in names if key_of(str(n)) not in kept} for names in (labelled, in_prose))
-        roster = Roster(labelled, in_prose, usage, self._key)
+        labelled, in_prose = (
+            {n for n in names if key_of(str(n)) not in kept and not is_address(n)} for names in (labelled, in_prose)
+        )
+        roster = Roster(labelled | listed, in_prose, usage, self._key)
         for record_id, found in surveys.items():
             names = found.labelled | found.in_prose | in_fields.get(record_id, set()) | listed
             self._contexts[record_id] = Context(scope_of(roster, names, found.scanned), {})

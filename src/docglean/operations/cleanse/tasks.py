@@ -127,6 +127,11 @@ def _cleansed(job: CopyJob) -> Cleansed:
     with job.source.opened() as (data, document):
         copy = make_copy(data, document, in_document, draw=job.draw)
         move_evidence(record.fields.values(), document, copy.document, in_document)
+    if copy.format == "pdf" and job.draw:
+        inspector = Inspector(finder, job.context, frozenset())
+        inspector.read_copy(copy.data)
+        if inspector.found:
+            raise ReadError("unsupported", f'"{inspector.found[0]}" is still there after its copy was cleansed')
     suffix = PurePosixPath(job.source.record.path).suffix
     record.path = record.path.removesuffix(suffix) + copy.suffix(suffix)
     report = FileReport(

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import pairwise
 
 from PIL import Image
 
@@ -18,7 +19,8 @@ from docglean.redact.copies.painting import Canvas
 from docglean.redact.copies.pdf_file import PdfFile
 from docglean.redact.copies.pdf_pages import PdfPages, character_boxes
 from docglean.redact.editor import Cleanser
-from docglean.redact.finder import Hit, replaced, replaced_in_pieces
+from docglean.redact.finder import Hit, merged, replaced, replaced_in_pieces
+from docglean.text import squeeze
 
 DPI = 150
 _LEAST_CONFIDENCE = 0.6
@@ -55,24 +57,36 @@ class PageText:
                 for box in _boxes(paragraph, hit, self.page.scanned):
                     yield box, hit.replacement
 
-    def words(self) -> Iterator[tuple[str, Box]]:
-        """The cleansed words. A replacement takes the room of all the words of its line that it replaces."""
-        for paragraph, hits in zip(self.paragraphs, self.hits, strict=True):
-            words = sorted(paragraph.words(), key=lambda word: word.start)
-            ends = [*(word.start for word in words[1:]), len(paragraph.text)]
-            pieces = [paragraph.text[start:end] for start, end in zip([0, *ends], ends, strict=False)]
-            placed: list[tuple[str, Box]] = []
-            if paragraph.number and words:
-                left, top, _, bottom = words[0].box
-                placed.append(
-                    (paragraph.number, (left - (bottom - top) * (len(paragraph.number) + 1) / 2, top, left - 3, bottom))
-                )
-            for word, text in zip(words, replaced_in_pieces(pieces, hits), strict=False):
-                if text.strip():
-                    placed.append((" ".join(text.split()), word.box))
-                elif placed and abs(placed[-1][1][3] - word.box[3]) < 1:
-                    placed[-1] = (placed[-1][0], enclose([placed[-1][1], word.box]))
-            yield from placed
+    def words(self, cleanser: Cleanser) -> list[tuple[str, Box]]:
+        """The cleansed words with their places."""
+        placed = [word for pair in zip(self.paragraphs, self.hits, strict=True) for word in _placed_words(*pair)]
+        # Words that only now stand side by side, such as a number and its item, must not make a name either.
+        pieces = [f"{text} " for text, _ in placed]
+        if leaks := cleanser.leaks("".join(pieces)):
+            pieces = replaced_in_pieces(pieces, merged(leaks))
+        return [(text.strip(), box) for text, (_, box) in zip(pieces, placed, strict=True)]
+
+
+def _placed_words(paragraph: Paragraph, hits: list[Hit]) -> list[tuple[str, Box]]:
+    """A replacement takes the room of the words that it replaces, and a broken word stands whole where it begins."""
+    words = sorted(paragraph.words(), key=lambda word: word.start)
+    ends = [*(word.start for word in words[1:]), len(paragraph.text)]
+    pieces = [paragraph.text[start:end] for start, end in pairwise([0, *ends])]
+    placed: list[tuple[str, Box]] = []
+    if paragraph.number and words:
+        left, top, _, bottom = words[0].box
+        size = bottom - top
+        placed.append(
+            (f"{paragraph.number} ", (left - size * (len(paragraph.number) + 1) / 2, top, left - size / 3, bottom))
+        )
+    for word, text in zip(words, replaced_in_pieces(pieces, hits), strict=False):
+        if placed and not (text.strip() and placed[-1][0][-1].isspace()):
+            before, box = placed[-1]
+            is_beside = abs(box[3] - word.box[3]) < (box[3] - box[1]) / 2
+            placed[-1] = (before + text, enclose([box, word.box]) if is_beside else box)
+        elif text.strip():
+            placed.append((text, word.box))
+    return [(squeeze(text), box) for text, box in placed]
 
 
 def page_texts(document: Document, cleanser: Cleanser) -> Iterator[PageText]:
@@ -124,9 +138,9 @@ def paged_copy(data: bytes, document: Document, cleanser: Cleanser) -> tuple[byt
                     picture = scan.render_image(data, number, DPI)
                 canvas = Canvas(picture, page.width)
                 if page.scanned and not keep_pictures and canvas.keep_only(_legible(text)):
-                    omitted["page's unread marks"] += 1
+                    omitted["page with unread marks"] += 1
                 _paint(canvas, text, sheet if sheet and not sheet.needs_ocr else None, cleanser)
-                file.add_page(_smallest(canvas, page), page.width, page.height, text.words())
+                file.add_page(_smallest(canvas, page), page.width, page.height, text.words(cleanser))
                 texts.append(text.text)
                 if sheet:
                     sheet.close()

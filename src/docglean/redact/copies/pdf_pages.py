@@ -50,7 +50,7 @@ class PdfPages:
             for shape in (shape for shape, kind in kinds if kind):
                 raw.FPDFPageObj_SetIsActive(shape, False)
             # One picture or drawing may be thousands of shapes.
-            self.omitted.update({f"page's {kind}s" for _, kind in kinds if kind})
+            self.omitted.update({f"page with {kind}s" for _, kind in kinds if kind})
         return sheet.render(dpi, grey=is_scan)
 
     def _hide_notes(self, page: Any) -> None:

@@ -1,0 +1,192 @@
+import json
+
+import pytest
+from click.testing import CliRunner
+from msgspec.structs import replace
+
+from docglean.cli import command
+from docglean.errors import CollectionError, TemplateError
+from docglean.operations.cleanse import LeakError, cleanse, tasks
+from docglean.operations.harvest import harvest
+from docglean.operations.query import search
+from docglean.redact.key import TOKEN
+from docglean.redact.rules import load_rules
+from docglean.store import Store
+from tests.builders import docx as w
+from tests.builders.releases import everything_in, released, starred
+
+KEEPERS = ["Maria Lopez", "Tavik Orsunbay", "Ann Quarnby", "João Pereira", "Amy Long"]
+CLIENTS = ["Tulipworks", "Fernhollow", "Mossgate", "Tulipworks", "Reedmere"]
+
+
+def permit(number):
+    rows = {
+        "Gardener": KEEPERS[number],
+        "Buyer": CLIENTS[number],
+        "Fee": f"{number + 1}7,450",
+        "Plot for Lopez": f"Bed {number}",
+        "Remarks": f"Orsunbay dug bed {number}. Write to keeper{number}@example.org or call +44 20 7946 095{number}.",
+    }
+    cells = [w.row(w.cell(w.paragraph(w.run(label, "<w:b/>"))), text) for label, text in rows.items()]
+    return w.docx(w.paragraph("Moon garden permit"), w.table(*cells))
+
+
+FILES = {f"{name.split()[1].lower()} permit.docx": permit(number) for number, name in enumerate(KEEPERS)}
+
+
+def records_of(folder):
+    with Store.open(folder) as store:
+        return {record.fields["remarks"].text.split("bed ")[1][0]: record for record in store.records()}
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("release")
+    released(folder, FILES)
+    return folder
+
+
+def test_nothing_in_the_release_keeps_the_original(folder):
+    search(folder / "new", "bed")
+    secrets = (
+        "lopez",
+        "maria",
+        "orsunbay",
+        "tavik",
+        "quarnby",
+        "pereira",
+        "amy long",
+        "keeper1",
+        "7946",
+        str(folder).lower(),
+    )
+    assert [secret for secret in secrets if secret in everything_in(folder / "new")] == []
+    record = records_of(folder / "new")["4"]
+    assert starred(record.path) == "in/* permit.docx"
+    assert {starred(name): starred(value.text) for name, value in record.fields.items()} == {
+        "gardener": "*",
+        "buyer": "Reedmere",
+        "fee": "57,450",
+        "plot_for_*": "Bed 4",
+        "remarks": "* dug bed 4. Write to * or call *.",
+    }
+
+
+def test_the_release_works_as_a_collection_even_when_moved(folder, tmp_path):
+    moved = tmp_path / "moved"
+    cleanse(folder / "old", tmp_path / "new", workers=0).folder.rename(moved)
+    assert (search(moved, "dug").total, search(moved, "Lopez").total) == (5, 0)
+    record = records_of(moved)["1"]
+    with Store.open(moved) as store, store.document(record.id) as document:
+        for value in record.fields.values():
+            (span,) = value.evidence.spans
+            assert document.page(1).paragraphs()[span.block].text[span.start : span.end] == value.text
+        assert [column.name for column in store.groups()[0].columns] == list(record.fields)
+    with pytest.raises(CollectionError, match="cleansed release"):
+        harvest([folder / "in"], moved, workers=0)
+
+
+def test_one_token_within_a_release_and_unrelated_ones_between_two(folder):
+    released(folder, FILES, name="second")
+    tokens = []
+    for name in ("new", "second"):
+        records = records_of(folder / name)
+        mentions = {TOKEN.findall(record.fields["remarks"].text)[0] for record in records.values()}
+        assert mentions == {records["1"].fields["gardener"].text}
+        tokens.append(set(TOKEN.findall(" ".join(v.text for r in records.values() for v in r.fields.values()))))
+    assert (len(tokens[0]), tokens[0] & tokens[1]) == (15, set())
+
+
+def test_the_key_and_the_contexts_stay_with_the_original(folder):
+    private = min((folder / "old/cleansing").glob("new-*"))
+    token = records_of(folder / "new")["1"].fields["gardener"].text
+    assert sorted(json.loads((private / "key.json").read_bytes())["tokens"][token]) == [
+        "Orsunbay",
+        "Tavik Orsunbay",
+        "orsunbay",
+    ]
+    assert "<del>Orsunbay</del>" in (private / "cleansing-report.html").read_text("utf-8")
+    public = json.loads((folder / "new/cleansing-report.json").read_bytes())
+    assert public["counts"] == {"people": 15, "emails": 5, "phones": 5}
+    assert {key for file in public["files"] for key in file} == {"path", "counts", "record_counts"}
+
+
+def test_rules_take_fields_terms_and_patterns_out_of_records_and_copies(folder):
+    (folder / "terms.csv").write_text("term;replacement\nMoon garden;Site A\n", encoding="utf-8")
+    rules = "lists: terms.csv\nfields: {drop: fee, replace: {buyer: '[Buyer]'}}\npatterns:\n- {pattern: 'Bed \\d', replace: Bed}"
+    released(folder, FILES, rules, "ruled")
+    everything = everything_in(folder / "ruled")
+    assert [text for text in ("7,450", "27450", "tulipworks", "moon garden", "moon-garden") if text in everything] == []
+    record = records_of(folder / "ruled")["0"]
+    assert ([value.text for value in record.fields.values()][1:3], record.group) == (
+        ["[Buyer]", "Bed"],
+        "site_a-permit",
+    )
+
+
+@pytest.mark.parametrize(
+    ("rules", "message"),
+    [
+        ("patterns:\n- '(a'", r"rules.yaml:2: "),
+        ("patterns: ['a*']", "matches empty text"),
+        ("patterns: [{pattern: a, replace: '\\2'}]", "group 2"),
+        ("fields:\n  drop: [feee]", r'rules.yaml:2: .*no field "feee"; did you mean "fee"'),
+        ("term: [a]", 'did you mean "terms"'),
+        ("lists: [gone.csv]", "gone.csv"),
+    ],
+)
+def test_wrong_rules_stop_before_anything_is_written(folder, rules, message):
+    before = sorted(folder.rglob("*"))
+    with pytest.raises(TemplateError, match=message):
+        released(folder, FILES, rules, "wrong")
+    assert sorted(folder.rglob("*")) == before
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Tulipworks\nMossgate\n", [(["Tulipworks"], None), (["Mossgate"], None)]),
+        ("Client\nTulipworks, Ltd\n", [(["Tulipworks", "Tulipworks, Ltd"], None)]),
+        ("Term,Alias,Notes,Replace\nTulipworks,TW,old client,A\n", [(["Tulipworks", "TW"], "A")]),
+    ],
+)
+def test_a_list_of_terms_serves_as_rules(tmp_path, text, expected):
+    (tmp_path / "terms.csv").write_text(text, encoding="utf-8")
+    assert [(term.text, term.replace) for term in load_rules(tmp_path / "terms.csv", set()).terms] == expected
+
+
+def test_a_leak_stops_the_release(folder, monkeypatch):
+    real = tasks.make_copy
+
+    def careless(data, *arguments, **options):
+        copy = real(data, *arguments, **options)
+        copy.data = data
+        return copy
+
+    monkeypatch.setattr(tasks, "make_copy", careless)
+    with pytest.raises(LeakError, match=r"last pass still found .*keeper"):
+        released(folder, FILES, name="leaky")
+    assert [path.name for path in folder.iterdir() if "leaky" in path.name or path.name.startswith(".")] == []
+
+
+def test_a_leak_in_a_record_stops_it_too(folder, monkeypatch):
+    monkeypatch.setattr(tasks, "cleansed_record", lambda record, *_: replace(record, path="a.docx"))
+    with pytest.raises(LeakError, match=r"in docglean\.db"):
+        released(folder, FILES, name="leaky")
+
+
+def test_the_command_names_what_it_leaves_out_and_leaves_the_original(tmp_path):
+    released(tmp_path, FILES | {"Zarnowitz.docx": b"PK broken"}, name="first")
+    (tmp_path / "in/long permit.docx").write_bytes(permit(0))
+    before = (tmp_path / "old/docglean.db").read_bytes()
+    arguments = ["cleanse", str(tmp_path / "old"), "--into", str(tmp_path / "new"), "--workers"]
+    dry = CliRunner().invoke(command, [*arguments, "0", "--dry-run"])
+    assert ("4 documents would be cleansed" in dry.stderr, (tmp_path / "new").exists()) == (True, False)
+    result = CliRunner().invoke(command, [*arguments, "1"])
+    assert result.exit_code == 1
+    assert "Left out: in/Zarnowitz.docx: the file is damaged" in result.stderr
+    assert "Left out: in/long permit.docx: the file has changed" in result.stderr
+    assert "zarnowitz" not in everything_in(tmp_path / "new")
+    assert (tmp_path / "old/docglean.db").read_bytes() == before
+    again = CliRunner().invoke(command, [*arguments, "0"])
+    assert (again.exit_code, "exists already" in again.stderr) == (2, True)

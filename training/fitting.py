@@ -7,7 +7,7 @@ from docglean.extract.covers.network import OUTPUTS, Weights
 from examples import UNKNOWN
 
 HIDDEN = 64
-STEPS = 3500
+STEPS = 5000
 BATCH = 256
 RATE = 4e-3
 DECAY = 0.05

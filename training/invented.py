@@ -140,6 +140,9 @@ class Inventor:
 
     def _authors(self, count: int = 0) -> Iterator[Part]:
         people = [self.pick("person") for _ in range(count or self.random.choice([1, 1, 2, 2, 3, 3, 4, 5, 7]))]
+        people = [
+            f"{name}, {self.random.choice(['M.Sc.', 'PhD', 'P.E.'])}" if self.chance(0.04) else name for name in people
+        ]
         people = [f"Dr. {name}" if self.chance(0.05) else name + "*" * self.chance(0.05) for name in people]
         by = self.pick("by") if self.chance(0.45) else ""
         first = self.part("author", "", (1, 1, 1.1, 1.2, 1.4))

@@ -29,7 +29,7 @@ from examples import Example, keep, load, targets
 HELD_OUT = r"pages/(25[1-9]|2[6-9]\d|3\d\d)\.tif"
 """The thesis pages that no training or tuning may see."""
 MEMBERS = 3
-INVENTED = 2500
+INVENTED = 4000
 INVENTED_WEIGHT = 0.8
 """What all made-up covers weigh against all real ones."""
 FULL_SERIES = 6

@@ -28,7 +28,6 @@ _ASIDE = re.compile(r" ?(?:[“\"(<].*?[”\")>]|\S+@\S+)")
 _NO_NAME = {"by", "advisor", "client", "thesis", "degree", "kind", "rights", "section", "event", "version"}
 _OTHERS = {"advisor", "official", "client"}
 _PARTS = {*_OTHERS, "thesis", "section"}
-_NO_AUTHOR = {*_OTHERS, "earlier-degree"}
 _GLUED = re.compile(r"[a-z]{3}[A-Z]")
 _DEGREE = re.compile(r"[BM]\. ?(?:Arch|Sc|Eng|Tech|Phil|Ed)\b")
 _LATE_BY = re.compile(r"(?:\S+ ){1,7}by:? (?=[A-Z])")
@@ -92,7 +91,21 @@ def names_of(lines: list[CoverLine]) -> list[str]:
             rows[-1] += ("" if rows[-1].endswith("-") else " ") + text
         else:
             rows.append(text)
-    return list(dict.fromkeys(name for row in rows for part in row.split(";") for name in _row_names(part)))
+    names = [(name, row) for row in rows for part in row.split(";") for name in _row_names(part)]
+    return list(dict.fromkeys(name for name, row in names if not _is_a_firm(name, row)))
+
+
+def _is_a_firm(name: str, row: str) -> bool:
+    """Whether a name without initials or a known forename is mostly everyday words, or is followed by "Inc."."""
+    surname, _, forenames = name.partition(",")
+    given = words_of(forenames)
+    if not given or any(
+        len(word) == 1 or (word in words("forenames") and word not in common_words()) for word in given
+    ):
+        return False
+    spelt = [*given, *words_of(surname)]
+    everyday = sum(len(word) > 3 and word in common_words() for word in spelt)
+    return everyday > 1 or (everyday == 1 and (len(surname) > 6 or looks_like_organisation(row)))
 
 
 def _row_names(row: str) -> list[str]:
@@ -171,17 +184,28 @@ def _bylines(page: CoverPage, named: dict[CoverLine, float]) -> list[CoverLine]:
     lines = [surest]
     for line, odds in named.items():
         first, last = sorted((line.at, surest.at))
-        is_parted = any(_parts_bylines(other, page) and other not in named for other in page.lines[first + 1 : last])
+        between = [other for other in page.lines[first + 1 : last] if other.overlaps(line) and other not in named]
+        is_parted = any(_parts_bylines(other, page) for other in between)
         least = min(named[surest] - 0.2, 0.0 if page.same_size(line, surest) else UNLIKE)
         if line is not surest and odds > least and not is_parted:
             lines.append(line)
     for line, odds in named.items():
         is_plain = line.name_likeness > LIKELY or (line.name_likeness and not page.scanned)
-        if odds > LIKE_ITS_NEIGHBOUR and line not in lines and is_plain and not line.cues.inside & _NO_AUTHOR:
-            near = [other for other in lines if other.style == line.style and abs(other.at - line.at) == 1]
-            if any(other.shares_row(line) or max(other, line, key=lambda one: one.at).gap < 1 for other in near):
+        if (
+            odds > LIKE_ITS_NEIGHBOUR
+            and line not in lines
+            and is_plain
+            and not line.cues.inside & _OTHERS
+            and "earlier-degree" not in line.cues.opening
+        ):
+            if any(other.style == line.style and _are_adjacent(line, other) for other in lines):
                 lines.append(line)
     return sorted(lines, key=lambda line: line.at)
+
+
+def _are_adjacent(one: CoverLine, other: CoverLine) -> bool:
+    first, second = sorted((one, other), key=lambda line: line.at)
+    return second.beside is first or (second.above is first and second.gap < 1.2)
 
 
 def _parts_bylines(line: CoverLine, page: CoverPage) -> bool:

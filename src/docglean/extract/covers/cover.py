@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -14,7 +14,7 @@ from docglean.extract.covers.guesses import Guess, Scored
 from docglean.extract.covers.imprint import best_date, best_numbers, best_publisher
 from docglean.extract.covers.lines import CoverPage, flowing_page, printed_page, ranges_of
 from docglean.extract.covers.titles import best_title
-from docglean.extract.covers.vocabulary import in_other_languages
+from docglean.extract.covers.vocabulary import cues_of, in_other_languages, words_of
 from docglean.record import Evidence, Value, ValueType
 from docglean.text import letters
 
@@ -115,7 +115,7 @@ class Cover:
         title, author = (letters(document.content.properties.get(name, "")) for name in ("title", "author"))
         return Setting(len(before), "".join(others), title, author)
 
-    def candidates(self) -> Iterator[int]:
+    def candidates(self, wanted: Callable[[int], bool] = lambda _: True) -> Iterator[int]:
         """The pages that could be the cover or a title page: the first that is no sheet, then the sparse ones."""
         if not self.document.paged:
             yield from (number for number in self.front_numbers if self.page(number).lines)
@@ -125,6 +125,8 @@ class Cover:
         for number in self.front_numbers:
             glance = self.document.glance(number)
             if locate.is_blank(glance) or (found and not (locate.is_sparse(glance) or self._repeats(first, number))):
+                continue
+            if found and not wanted(number):
                 continue
             if glance.needs_ocr and (scans >= MOST_SCANS or (glance.looks_like_form and (found or glance.text))):
                 continue
@@ -142,7 +144,7 @@ class Cover:
     def fronts(self) -> list[Scored]:
         """The candidates, up to the one that settles the main fields."""
         read: list[Scored] = []
-        for number in self.candidates():
+        for number in self.candidates(lambda number: self._may_add(read, number)):
             is_sheet = bool(read) and number < read[-1].page.number
             if is_sheet and (title := best_title(read)) and title.signs[0] > 0 and best_authors(read):
                 break
@@ -188,6 +190,16 @@ class Cover:
     @cached_property
     def _flowing_fronts(self) -> list[list[Paragraph]]:
         return locate.flowing_fronts(self.document)
+
+    def _may_add(self, read: list[Scored], number: int) -> bool:
+        """Once the title is plain, a page with text is laid out only if it has the title, a byline or a date."""
+        glance, title = self.document.glance(number), best_title(read)
+        if glance.needs_ocr or title is None or title.signs[0] < SETTLED:
+            return True
+        if title.lines[0].key in self.known_letters(number) or self._may_be_translated(number - 1):
+            return True
+        openings = [cues_of(words_of(row[:30])).opening for row in glance.text.splitlines()]
+        return any(cues & {"by", "issued"} for cues in openings) or "©" in glance.text
 
     def _repeats(self, first: int, number: int) -> bool:
         """Whether a page soon after the cover opens with one of its long lines, as a title page does."""

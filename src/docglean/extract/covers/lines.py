@@ -178,7 +178,7 @@ class CoverPage:
             before = line.beside if line.beside and line.beside.heading else line.above
             if line.heading in line.cues.opening or before is None:
                 found.append(line.heading if line.heading in line.cues.opening else "")
-            elif before.name_likeness or "@" in before.text:
+            elif before.name_likeness or "@" in before.text or (found[before.at] == "client" and line.gap < 3.5):
                 found.append(found[before.at])
             else:
                 is_label = before.text.endswith(":") or "by" in before.words[-1:] or "by" in before.cues.whole

@@ -41,8 +41,11 @@ class Network:
 
     def log_odds(self, features: Matrix) -> dict[str, list[float]]:
         """By output, the log-odds of each line."""
-        hidden = np.maximum(features @ self._hidden + self._hidden_bias, 0)
-        return dict(zip(OUTPUTS, (hidden @ self._output + self._output_bias).T.tolist(), strict=True))
+        # Not `@`: for matrices this small, waking the threads of BLAS costs ten times the work.
+        hidden = np.maximum(np.einsum("lf,fh->lh", features, self._hidden) + self._hidden_bias, 0)
+        return dict(
+            zip(OUTPUTS, (np.einsum("lh,ho->lo", hidden, self._output) + self._output_bias).T.tolist(), strict=True)
+        )
 
     def confidence(self, field: str, signs: list[float]) -> float:
         *slopes, intercept = self.calibration[field]

@@ -10,7 +10,8 @@ from docglean.extract.covers.vocabulary import cues_of, words_of
 _DASHES = str.maketrans("‐‑‒–—−", "------")
 _CODE = re.compile(
     r"(?:(?<![\w@.:/-])|(?<=No\.)|(?<=[a-z]{4})(?=\d{3}))(?!No\.|NO\.)"
-    r"(?:[A-Z][A-Za-z&]*(?: ?[-/] ?-?|\.))*[A-Za-z]{0,8}\d\w*(?:(?:[-/.,]|--(?=\d)| ?- | / (?=\d)|(?<=\d{3}) (?=\d{3}\b))\w+)*"
+    r"(?:[A-Z][A-Za-z&]*(?: ?[-/] ?-?|\.))*[A-Za-z]{0,8}\d\w*"
+    r"(?:(?:[-/.,]|--(?=\d)| ?- | / (?=\d)|(?<=\d{3}) (?=\d{3}\b))\w+)*"
 )
 _LINK = re.compile(r"https?:|www\.|doi\.org|@")
 _BARE_LABEL = re.compile(r"(?:(?:report|document|publication|order|rapport|bericht|informe) )?(?:no|nr|number|n|id)")
@@ -27,7 +28,7 @@ def find_numbers(line: CoverLine) -> list[tuple[int, int]]:
     text = line.text.translate(_DASHES)
     if _LINK.search(text) or "numbered-edition" in line.cues.opening:
         return []
-    dates = [date for date in line.dates if date.iso and (len(date.iso) > 4 or date.end - date.start == len(text))]
+    dates = [date for date in line.dates if (len(date.iso) != 4 or date.end - date.start == len(text))]
     found: list[tuple[int, int]] = []
     for code in _CODE.finditer(text):
         start, end = code.span()

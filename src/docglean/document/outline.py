@@ -67,6 +67,8 @@ class Outline:
         self.grids: list[Grid] = []
         self._closed: set[int] = set()
         """The positions whose colon stands apart, in a cell or at a tab stop of its own."""
+        self._beside: dict[tuple[int, Box], list[int]] = {}
+        self._beneath: dict[tuple[int, Box], list[int]] = {}
         self._add(blocks, None)
 
     def _add(self, blocks: Iterable[Block], slot: Slot | None) -> None:
@@ -116,17 +118,22 @@ class Outline:
 
     def beside(self, at: int, box: Box) -> list[int]:
         """The paragraphs on the line of a box in paragraph `at` and to its right, nearest first."""
-        found = [(b[0], p) for p, b in self._on_page(at) if b[0] >= box[2] - 1 and on_one_line(b, box)]
-        return [position for _, position in sorted(found)]
+        if (at, box) not in self._beside:
+            _, top, right, bottom = box
+            near = [(b, p) for p, b in self._on_page(at) if b[1] < bottom and b[3] > top and b[0] >= right - 1]
+            self._beside[at, box] = [p for b, p in sorted(near) if p != at and on_one_line(b, box)]
+        return self._beside[at, box]
 
     def beneath(self, at: int, box: Box) -> list[int]:
         """The paragraphs under a box in paragraph `at`, nearest first."""
-        middle = (box[1] + box[3]) / 2
-        found = [(b[1], p) for p, b in self._on_page(at) if b[1] > middle and b[0] < box[2] and b[2] > box[0]]
-        return [position for _, position in sorted(found)]
+        if (at, box) not in self._beneath:
+            left, right, middle = box[0], box[2], (box[1] + box[3]) / 2
+            near = [(b[1], p) for p, b in self._on_page(at) if b[1] > middle and b[0] < right and b[2] > left]
+            self._beneath[at, box] = [p for _, p in sorted(near) if p != at]
+        return self._beneath[at, box]
 
     def _on_page(self, at: int) -> list[tuple[int, Box]]:
-        return [placed for placed in self._pages[self.paragraphs[at].page] if placed[0] != at]
+        return self._pages[self.paragraphs[at].page]
 
     @cached_property
     def _headings(self) -> list[int]:

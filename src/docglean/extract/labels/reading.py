@@ -166,6 +166,9 @@ class Finder:
         """The places at which a field's label counts."""
         found = self._in_order(rule.labels)
         if len(found) > 1 and rule.field.take == "first" and not rule.rivals:
+            if rule.field.where == "right":  # not a table's title, which has nothing beside it
+                slots = [(anchor, self.outline.slots[anchor.phrase.at]) for anchor in found]
+                found = [a for a, slot in slots if slot is None or slot.row or slot.rightwards()] or found
             # The same words in capitals, where the label has none, are more likely a warning in the text.
             shouts = any(label.isupper() for label in rule.field.label)
             found = [anchor for anchor in found if shouts or not anchor.phrase.text.isupper()] or found

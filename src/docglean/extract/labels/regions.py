@@ -15,6 +15,10 @@ Ends = Callable[[Anchor], bool]
 
 WORD_GAP = 2.5
 """In line heights: text further to the right than this is no longer the same value."""
+STACKED = 6
+"""The labels beside one paragraph come within so many places of it in reading order."""
+FARTHEST = 280
+"""Points. Text across the page from a label is not its value."""
 LINE_GAP = 0.8
 """In line heights: text further down than this is no longer the same value."""
 LABEL_GAP = 2.0
@@ -195,6 +199,8 @@ class Regions:
         for at, other in self._near(self.outline.beside(anchor.phrase.at, box), slot):
             if self._stops(at, ends) or (taken and other[0] - taken[-1][1][2] > WORD_GAP * height):
                 break
+            if slot is None and not taken and other[0] - box[2] > FARTHEST and other[0] - box[0] > 1.4 * FARTHEST:
+                break
             taken.append((at, other))
         if not taken:
             return None
@@ -217,9 +223,10 @@ class Regions:
         if len(paragraph.lines) == 1:
             return at, 0, len(paragraph.text)
         lines = [line for line in paragraph.lines if (line.box[1] + line.box[3]) / 2 < floor]
-        begun = any(other != at and self._is_level(other, at) and self._top(other) < top - 1 for other in self.opening)
+        near = [other for other in range(max(0, at - STACKED), at + STACKED) if other in self.opening and other != at]
+        begun = any(self._is_level(other, at) and self._top(other) < top - 1 for other in near)
         lines = [line for line in lines if not begun or line.box[3] > top + (line.box[3] - line.box[1]) / 2]
-        beside_label = any(abs(self._top(other) - floor) < 1 for other in self.opening)
+        beside_label = any(abs(self._top(other) - floor) < 1 for other in near)
         if not lines or not (begun or beside_label):
             return at, 0, len(paragraph.text)
         return at, lines[0].start, lines[-1].end

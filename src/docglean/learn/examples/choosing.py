@@ -8,6 +8,7 @@ from statistics import fmean
 from typing import get_args
 
 import msgspec
+import re2
 from msgspec import Struct
 from msgspec.structs import replace
 from rapidfuzz import fuzz
@@ -111,7 +112,7 @@ class _Search:
                 if base.field.label and (not self.old or base.field.label != self.old.label):
                     base = base.varied(NARROWING_COST)
                 yield from self._meeting(self._reshaped(base, value))
-                yield from self._meeting(self._cut(base, value))[:MOST_PATTERNS]
+                yield from self._widest(base, self._meeting(self._cut(base, value)))[:MOST_PATTERNS]
 
     def constant(self) -> Iterator[Candidate]:
         """For covers, a default: a text that the group has no rule for, and that every one of its reports prints."""
@@ -124,6 +125,18 @@ class _Search:
         """Those that give the newest example; first those that give the other examples too."""
         met = [c for c in _distinct(candidates) if self.newest.is_met(self.value(c, self.newest.specimen))]
         return sorted(met, key=lambda candidate: not self._gives_all(candidate))
+
+    def _widest(self, base: Candidate, candidates: list[Candidate]) -> list[Candidate]:
+        """First the patterns that find something in other documents too, so not those that lean on this one's words."""
+        texts = [
+            value.text for other in self.others[:MOST_PATTERNS] if candidates and (value := self.value(base, other))
+        ]
+
+        def missed(candidate: Candidate) -> tuple[bool, int]:
+            pattern = re2.compile(candidate.field.pattern)
+            return not self._gives_all(candidate), sum(not pattern.search(text) for text in texts)
+
+        return sorted(candidates, key=missed)
 
     def _gives_all(self, candidate: Candidate) -> bool:
         return all(example.is_met(self.value(candidate, example.specimen)) for example in self.examples[1:])

@@ -107,8 +107,10 @@ class Marked:
             # Two documents on one subject share headings that are not the template's.
             least = 3 if self.sample.size > 3 else 2
             kept |= {main[p.key] for p in known if outline.slots[p.at] or support[main[p.key]] >= least}
-            forms = Counter(id(slot.grid) for phrase in known if (slot := outline.slots[phrase.at]))
+            usual = [phrase for phrase in known if support[main[phrase.key]] > 0.7 * self.sample.size]
+            forms = Counter(id(slot.grid) for phrase in usual if (slot := outline.slots[phrase.at]))
             kept |= {main[p.key] for p in others if support[main[p.key]] >= self._support_needed(outline, p, forms)}
+        labels = [_without_titles(o, phrases) for o, phrases in zip(self.sample.outlines, labels, strict=True)]
         apart = _told_apart_by_hint(labels)
         found = [
             [Anchor(p, letters(p.text) if p.key in apart else main[p.key]) for p in phrases if main[p.key] in kept]
@@ -130,6 +132,13 @@ class Marked:
         elif (box := outline.paragraphs[phrase.at].box) and outline.beside(phrase.at, box):
             return 2
         return max(2 if phrase.form == "colon" else 3, BODY_SUPPORT * self.sample.size)
+
+
+def _without_titles(outline: Outline, phrases: list[Phrase]) -> list[Phrase]:
+    """The labels, less a table's title where one of its rows has the same words."""
+    slots = [(phrase, outline.slots[phrase.at]) for phrase in phrases]
+    in_rows = {(phrase.key, slot.grid) for phrase, slot in slots if slot and slot.rightwards()}
+    return [p for p, slot in slots if not slot or slot.rightwards() or slot.row or (p.key, slot.grid) not in in_rows]
 
 
 def _told_apart_by_hint(labels: list[list[Phrase]]) -> set[str]:

@@ -45,7 +45,11 @@ def _caption(sample: Sample, labels: set[str]) -> str:
                 if best[1] and not paragraph.lines:
                     break
                 continue
-            if paragraph.style.size < least or (at and label_key(outline.paragraphs[at - 1].text) in labels):
+            if (
+                text.endswith((":", "："))
+                or paragraph.style.size < least
+                or (at and label_key(outline.paragraphs[at - 1].text) in labels)
+            ):
                 continue
             alone = slot is None or sum(not other.empty for other in slot.grid.rows[slot.row]) == 1
             if alone and sum(map(str.isalpha, text)) >= 4 and len(text.split()) <= 10 and sample.static_at(number, at):

@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 
 from rapidfuzz import fuzz
 
+from docglean.document.phrases import has_ticks
 from docglean.extract.labels import Reading
 from docglean.extract.labels.values import WRITTEN_RULE
 from docglean.learn.labels.sample import Sample
@@ -64,7 +65,8 @@ def _unchanging(template: Template, columns: dict[str, Column]) -> set[str]:
         elif len(column) < 2 or (field.where == "right" and not _is_sentence(field)):
             unchanging = False
         elif len(texts) == 1:
-            unchanging = len(min(texts)) >= LONGEST_CONSTANT or (_is_sentence(field) and field.where == "after")
+            ornament = not letters(text := min(texts)) and not text.isascii() and not has_ticks(text)
+            unchanging = len(text) >= LONGEST_CONSTANT or (field.where == "after" and (ornament or _is_sentence(field)))
         else:
             revised = (len(texts) <= len(column) / 2 or len(column) > 5) and not isinstance(
                 column[0].value, list | Rows

@@ -102,7 +102,7 @@ def test_words_on_a_page_image_become_a_new_field(tmp_path, page):
         pdf = Pdf().text(72, 80, "Delivery Note", size=18).text(72, 130, f"Customer: {notes.CUSTOMERS[number]}")
         pdf.text(72, 170, f"Driver: {notes.DRIVERS[number]}").text(72, 210, "Goods: 2 crates")
         pdf.text(72, 400, f"Left at gate {number + 4} by noon", size=14)
-        (tmp_path / f"in/{number}.pdf").write_bytes(pdf.data())
+        (tmp_path / f"in/{number}.pdf").write_bytes(pdf.next_page().next_page().text(72, 80, "Overleaf").data())
     collection = notes.gather(tmp_path, notes.TEMPLATE)
     with serving(collection) as server:
         review(page, server, collection, "0.pdf")
@@ -118,6 +118,10 @@ def test_words_on_a_page_image_become_a_new_field(tmp_path, page):
         expect(page.locator("#proposal tbody ins")).to_have_text(["gate 5", "gate 6"])
         press(page, "y")
         told(page, 'Added "left_at", and 2 other records followed.')
+        last = page.locator(".sheet").last
+        expect(last).to_be_empty()
+        last.scroll_into_view_if_needed()
+        expect(last).to_have_text("Overleaf")
     assert notes.column(collection, "left_at") == ["gate 4", "gate 5", "gate 6"]
 
 

@@ -90,6 +90,9 @@ def test_a_public_server_shows_only_ok_records_and_no_paths(folder):
         page = client.get(path)
         assert texts(page, "//li[@class='hit']/h2 | //article//h1") == ["Heron census"]
         assert not [word for word in ("secret", "drafts", "plans", folder.name) if word in page.text.lower()]
+    for format in ("bibtex", "ris", "marcxml"):
+        citation = client.get(f"/records/{shown}/cite/{format}").text
+        assert ("Heron census" in citation, "secret" in citation) == (True, False)
     for path in ("/search?q=otter", "/search?q=secret"):
         assert texts(client.get(path), "//p[@role='status']/text()")[0] == "0 records for"
     private = ["/review", f"/review/{shown}", f"/review/{shown}/images/1", "/groups/process", "/templates/process"]

@@ -9,6 +9,7 @@ import pytest
 from PIL import Image
 
 from docglean.publish import FORMATS
+from docglean.record import Evidence
 from docglean.store import Store
 from docglean.store.lock import harvest_lock
 from tests.builders import notes
@@ -104,6 +105,8 @@ def test_the_queue_starts_with_the_most_doubtful(costs):
     page = visitor(costs).get("/review")
     assert texts(page, "//h1") == ["d.docx"]
     assert texts(page, "//nav[@class='queue']//b") == ["d.docx", "b.docx"]
+    settled = visitor(costs).get(f"/review/{id_of(costs, 'c.docx')}")
+    assert texts(settled, "//nav[@class='queue']//b") == ["a.docx", "b.docx", "c.docx", "d.docx"]
     assert texts(visitor(costs).get("/review?group=other"), "//h1") == ["Nothing left to review in this group"]
 
 
@@ -170,6 +173,17 @@ def test_a_pdf_has_page_images_and_after_it_moves_its_text_and_a_notice(tmp_path
     assert client.get(f"/records/{number}/original").status_code == 404
     (tmp_path / "in/a.pdf").write_bytes(b"another file")
     assert "has changed" in texts(client.get(f"/records/{number}"), NOTICES)[0]
+
+
+def test_a_value_that_has_only_boxes_is_lit_on_its_page(tmp_path):
+    made = record("a.pdf", None, title=value("Oak Farm"))
+    made.fields["title"].evidence = Evidence("label", page=2, boxes=[(71.5, 80.75, 120, 92)])
+    with Store.create(tmp_path, cleansed=True) as store:
+        store.write([(made, "")])
+        store.add_copy(made, Pdf().text(72, 80, "Cover").next_page().text(72, 90, "Oak Farm").data())
+    client = visitor(tmp_path)
+    assert texts(client.get(f"/review/{made.id}"), "//@data-sheet") == ["2"]
+    assert [texts(client.get(f"/review/{made.id}/pages/{number}"), "//rect/@x") for number in (1, 2)] == [[], ["70.0"]]
 
 
 def test_document_text_is_never_markup(tmp_path):

@@ -4,8 +4,10 @@ from contextlib import suppress
 
 import click
 
+from docglean.cli.terminal import examples, say
 
-@click.command("serve")
+
+@click.command("serve", epilog=examples("docglean serve collection --open", "docglean serve collection --public"))
 @click.argument("collection")
 @click.option("--port", type=click.IntRange(0, 65535), help="By default, the first free one from 8000.")
 @click.option("--host", default="127.0.0.1", metavar="ADDRESS", help="Listen here, and not only on this machine.")
@@ -26,10 +28,10 @@ def command(
     from docglean.web.server import Server
 
     server = Server(collection, host=host, port=port, public=public, token=token, hosts=hosts)
-    click.echo(f"Serving {collection}{', read-only,' * public} at {server.entrance}", err=True)
-    click.echo(f"OAI-PMH is at {server.url}/oai. Press Ctrl+C to stop.", err=True)
+    say(f"Serving {collection}{', read-only,' * public} at {server.entrance}", err=True)
+    say(f"OAI-PMH is at {server.url}/oai. Press Ctrl+C to stop.", err=True)
     if server.access.token and server.access.any_address:
-        click.echo("Whoever has that address can edit. It travels unencrypted; use a network that you trust.", err=True)
+        say("Whoever has that address can edit. It travels unencrypted; use a network that you trust.", err=True)
     if browse:
         click.launch(server.entrance)
     with suppress(KeyboardInterrupt):

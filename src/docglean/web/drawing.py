@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from html import escape
 from itertools import pairwise
 
@@ -90,9 +90,16 @@ def _address(paragraph: Paragraph) -> str:
     return f'data-page="{paragraph.page}" data-block="{paragraph.index}"'
 
 
-def sheet(page: Page, lights: Lights, image_url: str) -> Markup:
+def sheet(page: Page, number: int, values: Collection[Value], image_url: str) -> Markup:
     """A page's image, under its lights and an unseen layer of its words."""
-    boxes, words = [], []
+    lights, words = lights_of(values), []
+    # The values of a cleansed release keep their boxes, but not their spans.
+    boxes = [
+        _light(box, place)
+        for place, value in enumerate(values)
+        if value.evidence.page == number and not value.evidence.spans
+        for box in value.evidence.boxes
+    ]
     for paragraph in page.paragraphs():
         for start, end, place in lights.get((paragraph.page, paragraph.index), []):
             found = paragraph.boxes(start, end) or ([paragraph.box] if paragraph.box else [])

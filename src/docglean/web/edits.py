@@ -17,8 +17,9 @@ from docglean.operations import corrections, regroup, template_edits
 from docglean.record import Record, Span
 from docglean.store.overlay import fingerprint
 from docglean.text import squeeze
-from docglean.web.markup import counted, render
+from docglean.web.markup import render
 from docglean.web.visit import Visit
+from docglean.wording import counted
 
 _KEPT_PROPOSALS = 64
 _BUSY = " The running harvest will bring the group up to date."

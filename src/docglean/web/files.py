@@ -13,6 +13,7 @@ from urllib.parse import quote
 from starlette.exceptions import HTTPException
 from starlette.responses import Response, StreamingResponse
 
+from docglean.document import Document
 from docglean.errors import DocgleanError, ReadError
 from docglean.operations.export import export
 from docglean.publish import FORMATS
@@ -90,13 +91,17 @@ def image_url(store: Store, record: Record, number: int, size: str = "page") -> 
     return f"/review/{quote(record.id, safe='')}/images/{number}?size={size}&v={store.digest(record.id)[:12]}"
 
 
+def page_named(visit: Visit, document: Document) -> int:
+    """The number of the page that the address names. A flowing document has none."""
+    return visit.number(visit.request.path_params["number"], document.content.page_count if document.paged else 0)
+
+
 def page_image(visit: Visit) -> Response:
     record, pixels = visit.record(), _PIXELS[visit.choice("size", _PIXELS) or "page"]
     data = _source(visit, record)
     try:
         with visit.store.document(record.id) as document:
-            last = document.content.page_count if document.paged else 0
-            number = visit.number(visit.request.path_params["number"], last)
+            number = page_named(visit, document)
             page = document.page(number)
         if document.content.format == "pdf":
             from docglean.readers.pdf import render_page as render

@@ -13,8 +13,9 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from docglean.operations.choice import NO_GROUP
 from docglean.publish import FORMATS, values
 from docglean.publish.publication import file_name
-from docglean.record import SURE, Record, Rows
+from docglean.record import SURE, Record, Rows, Value
 from docglean.text import bare_label, field_name, letters
+from docglean.wording import counted, shortened
 
 STATUS_NAMES = {"ok": "OK", "review": "To review", "failed": "Failed"}
 _LONGEST_ABBREVIATION = 5
@@ -58,12 +59,11 @@ def record_title(record: Record) -> str:
     return next(filter(None, map(values.one_line, titles)), file_name(record))
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
-def _cut(text: str, length: int) -> str:
-    return text if len(text) <= length else text[: length - 1].rstrip() + "…"
+def _flat(value: Value) -> str:
+    """A value as plain text: a number as it is printed, and a table without the header that all its group shares."""
+    if isinstance(value.value, Rows):
+        return "\n".join(" · ".join(filter(None, map(values.shown, row))) for row in value.value.rows)
+    return value.text if value.type == "number" else values.shown(values.flat(value))
 
 
 @cache
@@ -78,9 +78,9 @@ def _environment() -> Environment:
     )
     environment.filters |= {
         "counted": counted,
-        "cut": _cut,
+        "cut": shortened,
         "file_name": file_name,
-        "flat": lambda value: values.shown(values.flat(value)),
+        "flat": _flat,
         "group_key": group_key,
         "group_title": group_title,
         "record_title": record_title,

@@ -21,6 +21,7 @@ from docglean.operations.choice import NO_GROUP
 from docglean.record import Record
 from docglean.store import Group, Store
 from docglean.web.markup import group_title, render
+from docglean.wording import suggestion
 
 LARGEST_BODY = 2**20
 LAST_PAGE = 10**9
@@ -81,7 +82,7 @@ class Visit:
         """A parameter that is absent or one of a few."""
         given, known = self.text(name), list(choices)
         if given and given not in known:
-            raise HTTPException(400, f'"{given}" is no {name} here. Choose from: {", ".join(known[:20]) or "none"}.')
+            raise HTTPException(400, f'"{given}" is no {name} here; {suggestion(given, known)}')
         return next((choice for choice in known if choice == given), None)
 
     def number(self, text: str, last: int = LAST_PAGE) -> int:

@@ -38,7 +38,7 @@ class Listing:
         having = (field, state) if field and state else None
         return cls(group, [status] if status else [], visit.text("q"), field, visit.text("year"), having)
 
-    def numbers(self, store: Store, by: str = "", descending: bool = False) -> list[int]:
+    def numbers(self, store: Store, by: str = "", descending: bool = False) -> sort_index.Numbers:
         chosen, found = Filter(groups=[self.group.name] if self.group else [], statuses=self.statuses), None
         if self.words or self.year:
             found = matching_numbers(store, self.words or None, [self.field] if self.field else [], self.year)

@@ -13,16 +13,20 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from docglean.document import Document
 from docglean.errors import ReadError
+from docglean.publish.values import is_doubtful
 from docglean.record import Evidence, Record, Value
 from docglean.store import Filter, Store
 from docglean.store.overlay import fingerprint
 from docglean.web import drawing
-from docglean.web.files import image_url, source_problem
+from docglean.web.files import image_url, page_named, source_problem
+from docglean.web.markup import group_key
 from docglean.web.visit import Visit
 
 _BEFORE, _AFTER = 3, 20
 """How many of a record's neighbours are listed."""
 _DRAWN_AT_ONCE = 12
+Sheets = dict[int, Markup | None]
+"""A document's pages by number; None for one that is not drawn yet."""
 
 
 @dataclass(frozen=True)
@@ -36,8 +40,10 @@ class Walk:
     """The parameters that keep a link on this walk."""
 
     @classmethod
-    def of(cls, visit: Visit) -> Walk:
+    def of(cls, visit: Visit, record: Record | None = None) -> Walk:
         name, whole = visit.text("group"), visit.choice("walk", ["all"])
+        if record and record.status != "review" and not (whole or visit.text("at")):
+            name, whole = group_key(record.group), "all"
         groups = [visit.group(name).name] if name else []
         query = urlencode({key: value for key, value in {"group": name, "walk": whole}.items() if value})
         chosen = Filter(groups=groups, statuses=[] if whole else ["review"])
@@ -67,19 +73,20 @@ def start(visit: Visit) -> Response:
 
 
 def page(visit: Visit) -> Response:
-    store, record, walk = visit.store, visit.record(), Walk.of(visit)
-    confidence = _confidence(visit, record)
+    store, record = visit.store, visit.record()
+    walk, confidence = Walk.of(visit, record), _confidence(visit, record)
     place = (confidence if walk.key == "confidence" else record.path, record.id)
     values, problem = _values(visit, record), source_problem(store, record)
-    sheets: dict[int, Markup | None] = {}
+    sheets: Sheets = {}
     pictured = False
     if not record.error:
         try:
             with store.document(record.id) as document:
                 pictured = document.paged and not problem
-                sheets = _sheets(store, record, document, values, pictured=pictured)
+                sheets = _pictured(store, record, document, values) if pictured else _typeset(document, values)
         except ReadError as error:
             problem = problem or f"{record.path}: {error}."
+    after = walk.beside(place, _AFTER)
     return visit.page(
         "review.html",
         record=record,
@@ -92,7 +99,8 @@ def page(visit: Visit) -> Response:
         walk=walk,
         size=store.count(walk.chosen),
         before=walk.beside(place, _BEFORE, back=True),
-        after=walk.beside(place, _AFTER),
+        after=after,
+        coming=_first_image(store, after[0]) if after else "",
     )
 
 
@@ -101,11 +109,18 @@ def sheet(visit: Visit) -> Response:
     record = visit.record()
     try:
         with visit.store.document(record.id) as document:
-            number = visit.number(visit.request.path_params["number"], document.content.page_count)
-            lights = drawing.lights_of(_values(visit, record).values())
-            return HTMLResponse(_sheet(visit.store, record, document, number, lights, pictured=True))
+            return HTMLResponse(
+                _picture(visit.store, record, document, page_named(visit, document), _values(visit, record))
+            )
     except ReadError as error:
         raise HTTPException(404, f"{record.path}: {error}.") from error
+
+
+def _first_image(store: Store, record: Record) -> str:
+    """The page at which a record will open. A scan takes a while to straighten, so it is fetched ahead."""
+    values = sorted(record.fields.values(), key=lambda value: not is_doubtful(value))
+    number = next((value.evidence.page for value in values if value.evidence.page), None)
+    return image_url(store, record, number) if number else ""
 
 
 def _confidence(visit: Visit, record: Record) -> float:
@@ -131,23 +146,24 @@ def _values(visit: Visit, record: Record) -> dict[str, Value]:
     return record.fields | lacking
 
 
-def _sheets(
-    store: Store, record: Record, document: Document, values: dict[str, Value], *, pictured: bool
-) -> dict[int, Markup | None]:
-    """The pages by number. One that is None is fetched when it is scrolled to."""
-    lights, read = drawing.lights_of(values.values()), document.content.pages
-    if not pictured:
-        return {number: _sheet(store, record, document, number, lights, pictured=False) for number in sorted(read)}
-    wanted = sorted({1, *(number for number, _ in lights)} & read.keys())[:_DRAWN_AT_ONCE]
-    drawn = {number: _sheet(store, record, document, number, lights, pictured=True) for number in wanted}
+def _pictured(store: Store, record: Record, document: Document, values: dict[str, Value]) -> Sheets:
+    """Every page. Those without values are fetched when they are scrolled to."""
+    wanted = sorted({1, *(value.evidence.page or 1 for value in values.values())} & document.content.pages.keys())
+    drawn = {number: _picture(store, record, document, number, values) for number in wanted[:_DRAWN_AT_ONCE]}
     return {number: drawn.get(number) for number in document.numbers}
 
 
-def _sheet(
-    store: Store, record: Record, document: Document, number: int, lights: drawing.Lights, *, pictured: bool
-) -> Markup:
-    page = document.page(number)
-    if pictured and document.paged:
-        return drawing.sheet(page, lights, image_url(store, record, number))
-    body, margins = drawing.flowing(page.blocks, lights), drawing.flowing(page.margins, lights)
-    return Markup('<div class="paper">{}<div class="margins">{}</div></div>').format(body, margins)
+def _picture(store: Store, record: Record, document: Document, number: int, values: dict[str, Value]) -> Markup:
+    return drawing.sheet(document.page(number), number, values.values(), image_url(store, record, number))
+
+
+def _typeset(document: Document, values: dict[str, Value]) -> Sheets:
+    """The pages that have been read, as text: all of a flowing document, or what is left of a lost file."""
+    lights, paper = (
+        drawing.lights_of(values.values()),
+        Markup('<div class="paper">{}<div class="margins">{}</div></div>'),
+    )
+    return {
+        number: paper.format(drawing.flowing(page.blocks, lights), drawing.flowing(page.margins, lights))
+        for number, page in sorted(document.content.pages.items())
+    }

@@ -1,7 +1,6 @@
 // What the private pages share: edits, messages, questions, and parts that load once they are in sight.
 
 const SECONDS_SHOWN = 8;
-const SIGHT_DELAY = 150; // a page that is only scrolled past must not be sent to OCR
 const toast = document.querySelector("#toast");
 let toastTimer;
 
@@ -101,10 +100,13 @@ export async function load(element) {
   return element.loading;
 }
 
+// One part loads at a time, so that a page which is only scrolled past is not sent to OCR.
+const inSight = new Set();
+let loads = Promise.resolve();
 const sight = new IntersectionObserver((entries) => {
   for (const { target, isIntersecting } of entries) {
-    clearTimeout(target.timer);
-    if (isIntersecting) target.timer = setTimeout(() => load(target), SIGHT_DELAY);
+    inSight[isIntersecting ? "add" : "delete"](target);
+    if (isIntersecting) loads = loads.then(() => inSight.has(target) && load(target));
   }
 });
 document.querySelectorAll("[data-load]").forEach((element) => sight.observe(element));

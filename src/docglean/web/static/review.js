@@ -7,7 +7,7 @@ const DOUBLE_CLICK = 300;
 const $ = (selector, within = document) => within.querySelector(selector);
 const [pane, values, bar, proposal] = ["#document", "#values", "#selection", "#proposal"].map((id) => $(id));
 const fields = [...values.querySelectorAll(".field")];
-const { record, seen, at } = values.dataset;
+const { record, seen, at, walk } = values.dataset;
 let current = null;
 let cursor = null;
 let selection = null;
@@ -54,6 +54,7 @@ function step(by) {
 /** Load the page again, at the same value and the same place in the queue. */
 function reload(message, field) {
   const address = new URL(location);
+  address.search = walk;
   address.searchParams.set("at", at);
   address.hash = encodeURIComponent(field);
   history.replaceState(null, "", address);
@@ -77,6 +78,7 @@ function type() {
   const [box, { name, text, type: kind }] = [form.elements.text, current.dataset];
   $(".content", current).after(form);
   box.value = text;
+  box.rows = Math.min(12, text.split("\n").length + Math.floor(text.length / 50));
   box.focus();
   box.select();
   form.onsubmit = (event) => {

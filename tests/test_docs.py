@@ -62,11 +62,10 @@ def blocks_of(page):
 
 def calls_of(block):
     """Each docglean command's words, up to a pipe or redirection, with the output that is shown under it."""
-    for found in re.finditer(
-        r"^(?:\$ )?docglean( .*)((?:\n(?!\$ |docglean ).*)*)", block.text.replace("\\\n", ""), re.M
-    ):
+    text = block.text.replace("\\\n", "").replace(" && ", "\n")
+    for found in re.finditer(r"^(?:\$ )?docglean( .*)((?:\n(?!\$ |docglean ).*)*)", text, re.M):
         words = shlex.split(found[1], comments=True)
-        end = next((at for at, word in enumerate(words) if word in ("|", ">", "&", "&&")), len(words))
+        end = next((at for at, word in enumerate(words) if word in ("|", ">", "&")), len(words))
         yield words[:end], found[2] if block.language == "console" else ""
 
 

@@ -10,7 +10,8 @@ from typing import Literal
 from docglean.publish.survey import FIXED, Survey
 from docglean.publish.values import flat, is_empty, shown
 from docglean.record import Record, Rows, Value
-from docglean.store.query_names import column_keys, distinct
+from docglean.store.query_names import column_keys
+from docglean.templates.naming import distinct
 
 Kind = Literal["text", "date", "integer", "number", "boolean", "list", "table"]
 _EXACT_INTEGER = 2**53

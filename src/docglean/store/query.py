@@ -16,8 +16,9 @@ import msgspec
 from docglean.errors import DocgleanError
 from docglean.record import Scalar
 from docglean.store.groups import Group
-from docglean.store.query_names import column_keys, distinct, field_columns, unique
+from docglean.store.query_names import column_keys, field_columns
 from docglean.store.store import Store
+from docglean.templates.naming import distinct, unique
 from docglean.text import slug
 from docglean.wording import suggestion
 

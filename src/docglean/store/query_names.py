@@ -1,24 +1,8 @@
-"""Distinct names for the columns of views, and of the exports that mirror them."""
+"""Names for the columns of views, and of the exports that mirror them."""
 
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 
-
-def unique(name: str, taken: Container[str], pattern: str = "{}_{}") -> str:
-    """The name, numbered if need be. `taken` holds names in lower case."""
-    candidate, number = name, 1
-    while candidate.lower() in taken:
-        number += 1
-        candidate = pattern.format(name, number)
-    return candidate
-
-
-def distinct(names: Iterable[str], pattern: str = "{}_{}") -> list[str]:
-    """The names, with a number after each that repeats an earlier one in any case."""
-    found: dict[str, str] = {}
-    for name in names:
-        free = unique(name, found, pattern)
-        found[free.lower()] = free
-    return list(found.values())
+from docglean.templates.naming import distinct
 
 
 def field_columns(fixed: Sequence[str], fields: Iterable[str]) -> list[str]:

@@ -1,8 +1,26 @@
-"""Which fields a user means by a name or a label."""
+"""Names of fields and templates: finding a free one, and telling which a user means."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Iterable, Mapping
 
 from docglean.text import letters
+
+
+def unique(name: str, taken: Container[str], pattern: str = "{}_{}") -> str:
+    """The name, numbered if need be. `taken` holds names in lower case."""
+    candidate, number = name, 1
+    while candidate.lower() in taken:
+        number += 1
+        candidate = pattern.format(name, number)
+    return candidate
+
+
+def distinct(names: Iterable[str], pattern: str = "{}_{}") -> list[str]:
+    """The names, with a number after each that repeats an earlier one in any case."""
+    found: dict[str, str] = {}
+    for name in names:
+        free = unique(name, found, pattern)
+        found[free.lower()] = free
+    return list(found.values())
 
 
 def fields_meant(typed: str, labels: Mapping[str, str]) -> list[str]:

@@ -10,6 +10,7 @@ from msgspec.structs import asdict, replace
 
 from docglean.templates.checks import REFERENCE_KEYS
 from docglean.templates.model import Field, Match, Template
+from docglean.templates.naming import unique
 from docglean.text import label_key
 
 T = TypeVar("T")
@@ -41,10 +42,7 @@ def merged(target: Template, other: Template) -> tuple[Template, dict[str, str]]
         if twin := name if name in free else next(iter(alike), ""):
             fields[twin] = _joined(fields[twin], rule)
         else:
-            twin, number = name, 1
-            while twin in fields:
-                number += 1
-                twin = f"{name}_{number}"
+            twin = unique(name, set(map(str.lower, fields)))
             fields[twin] = rule
         names[name] = twin
     labels = {label_key(label) for rule in fields.values() for label in rule.label}
@@ -77,9 +75,8 @@ def _union(first: list[str], second: list[str]) -> list[str]:
 
 def _joined(one: Field, other: Field) -> Field:
     columns = one.columns
-    if len(columns) == len(other.columns) and {tuple(c.label) for c in columns} != {
-        tuple(c.label) for c in other.columns
-    }:
+    ours, theirs = ({tuple(column.label) for column in field.columns} for field in (one, other))
+    if len(columns) == len(other.columns) and ours != theirs:
         own = {label_key(label) for column in columns for label in column.label}
         columns = [
             replace(column, label=column.label + [label for label in twin.label if label_key(label) not in own])

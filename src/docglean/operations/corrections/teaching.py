@@ -12,6 +12,7 @@ from docglean.operations.corrections.values import places_in
 from docglean.record import SURE, Record, Value
 from docglean.store import Filter, Store
 from docglean.templates.model import Field, Match, Template
+from docglean.templates.naming import unique
 from docglean.text import slug
 
 ACCEPTED = "id IN (SELECT id FROM acceptances)"
@@ -56,10 +57,8 @@ class Teaching:
         first, *rest = (loose_values(example.specimen.outlines.opening()) for example in self.examples)
         shared = {n: Field(label=[v.label]) for n, v in first.items() if v.label and all(n in other for other in rest)}
         shared.pop(self.field, None)
-        names = (f"with-{slug(self.field)}{f'-{number}' * (number > 1)}" for number in range(1, len(taken) + 2))
-        template = Template(
-            name=next(n for n in names if n not in taken), match=Match(share=NEW_TEMPLATE_SHARE), fields=shared
-        )
+        name = unique(f"with-{slug(self.field)}", taken, "{}-{}")
+        template = Template(name=name, match=Match(share=NEW_TEMPLATE_SHARE), fields=shared)
         self.examples[0].specimen.value = None
         lesson = teach(template, self.field, self.examples, [], None, self.record.dc_fields.get(self.field, ""))
         if lesson.template and not any(field.label for field in lesson.template.fields.values()):

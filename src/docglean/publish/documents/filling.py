@@ -30,7 +30,7 @@ from docglean.publish.documents.parts import Content, Grid, Items, Text, as_prin
 from docglean.publish.publication import Publication, file_name
 from docglean.publish.values import clean, shown
 from docglean.record import Record, Rows, Value
-from docglean.store.query_names import distinct
+from docglean.templates.naming import distinct
 from docglean.text import slug, squeeze
 
 _MARKER = re.compile("\ufdd0(\\d+)\ufdd1")

@@ -13,7 +13,7 @@ import xlsxwriter
 
 from docglean.publish.values import clean, one_line, width_of
 from docglean.publish.workbook.cells import KEY, LONGEST_CELL, Content
-from docglean.store.query_names import distinct, unique
+from docglean.templates.naming import distinct, unique
 
 MOST_ROWS = 1_048_576
 LINK_OBJECTS = 10_000

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from docglean.errors import TemplateError
 from docglean.templates.checks import template_problems
 from docglean.templates.model import Template
+from docglean.templates.naming import unique
 from docglean.templates.papers import covers, forms, landmarks
 from docglean.templates.papers.elements import Element, Notes, tag_of
 from docglean.templates.syntax import LARGEST_FILE, read_bytes
@@ -41,10 +42,7 @@ def import_xml(paths: Iterable[Path], layout_of: Callable[[Path], list[str]]) ->
         made += [covers.template_of(element, notes) for element in found["structdef"]]
         classes += [covers.class_of(element, notes, layout_of) for element in found["covclass"]]
         for template in made:
-            name, number = path.stem, 1
-            while name in templates:
-                number += 1
-                name = f"{path.stem}-{number}"
+            name = unique(path.stem, set(map(str.lower, templates)), "{}-{}")
             templates[name] = template = replace(template, name=name)
             for _, problem in template_problems(template):
                 raise TemplateError(f"{path}: {problem}")

@@ -13,6 +13,7 @@ from docglean.errors import TemplateError
 from docglean.templates.checks import DC_ELEMENTS
 from docglean.templates.loading import BOOLEANS
 from docglean.templates.model import Field
+from docglean.templates.naming import unique
 from docglean.text import slug, squeeze
 
 Element = etree._Element
@@ -70,12 +71,7 @@ def is_yes(text: str) -> bool:
 
 def name_of(given: str, taken: Container[str] = ()) -> str:
     """A field's name from one such as `processTitle` or `OtherSection/title`."""
-    stem = slug(_WORD_BREAK.sub("_", given), "_") or "field"
-    name, number = stem, 1
-    while name in taken:
-        number += 1
-        name = f"{stem}_{number}"
-    return name
+    return unique(slug(_WORD_BREAK.sub("_", given), "_") or "field", taken)
 
 
 def described(name: str) -> Field:

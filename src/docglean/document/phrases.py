@@ -153,7 +153,9 @@ def _change(paragraph: Paragraph, start: int, end: int) -> int | None:
         elif offset < end and (style.bold > changed.bold or style.underline > changed.underline):
             inside_word = paragraph.text[offset - 1 : offset + 1].isalnum() and paragraph.text[offset].isascii()
             return None if inside_word or not paragraph.text[offset:end].strip() else offset
-    if end - start < SHORT_LINE and (sign := _NUMBER_SIGN.search(paragraph.text, start + 2, end)):
+    if end - start < SHORT_LINE and (
+        sign := _NUMBER_SIGN.search(paragraph.text, start + 2, min(end, start + SHORT_LINE // 3))
+    ):
         return sign.end()
     for control in paragraph.controls:
         if start < control.start < end:

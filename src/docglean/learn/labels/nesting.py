@@ -67,7 +67,9 @@ def _under_headings(marked: Marked, sights: list[Sight]) -> dict[Sight, str]:
     heading = lead = None
     for sight in sights:
         listed = sight.paragraph.kind == "item" and sight.slot is None and sight.paragraph.number == "•"
-        if lead and listed and all(p.kind == "item" for p in sight.outline.paragraphs[lead.at + 1 : sight.at]):
+        in_list = lead and listed and all(p.kind == "item" for p in sight.outline.paragraphs[lead.at + 1 : sight.at])
+        lesser = lead and lead.has_colon and lead.paragraph.style.bold > sight.paragraph.style.bold and not sight.floats
+        if lead and (in_list or (lesser and sight.slot is None and not sight.is_heading and sight.inline())):
             found[sight] = lead.key
             continue
         lead = None if listed or sight.slot or sight.inline() else sight

@@ -72,7 +72,13 @@ class Sample:
                     and (slot.end - slot.first > 1 or label.end < len(outline.paragraphs[slot.first].text))
                     and self.text_counts[letters(outline.paragraphs[slot.end - 1].text)] < self.key_counts[label.key]
                 ]
-                if len(inside) >= max(3, len(cells) / 4):
+                # A label that fills its cell, beside a cell that opens with none, belongs to a table of pairs.
+                pairs = sum(
+                    slot.first in openers and slot not in inside and not other.empty and other.first not in openers
+                    for slot in cells
+                    for other in slot.rightwards()[:1]
+                )
+                if len(inside) >= max(3, len(cells) / 4, 2 * pairs):
                     found.add(id(grid))
         return found
 

@@ -2,13 +2,11 @@
 
 import compileall
 import io
-import os
 import random
 import re
 import subprocess
 import sys
 import tempfile
-import time
 import zipfile
 from collections.abc import Callable
 from functools import partial
@@ -31,7 +29,6 @@ def run(quick: bool) -> None:
         forms, real, reports = (Path(scratch, name) for name in ("forms", "real", "reports"))
         write_forms(forms, count, TEMPLATES)
         _compare("made-up DOCX", forms, "python-docx", _python_docx, _parse_only)
-        _two_workers(forms)
         if _write_real_forms(real, count):
             _compare("real DOCX", real, "python-docx", _python_docx, _parse_only)
         write_reports(reports, count // 2)
@@ -67,16 +64,6 @@ def _compare(
     report("  the floor, only parsing", each(floor), "s")
     report(f"  harvest and index, as a share of {peer}", whole / theirs)
     report("  a harvest with nothing changed, as a share of the first", again / first)
-
-
-def _two_workers(folder: Path) -> None:
-    """By the clock, so it needs two idle cores."""
-    seconds = []
-    for workers in (1, 2):
-        start = time.perf_counter()
-        docglean("harvest", folder, "--into", folder.with_suffix(f".{workers}"), "--workers", workers)
-        seconds.append(time.perf_counter() - start)
-    report(f"  two workers: times as fast as one, on {os.cpu_count()} cores", seconds[0] / seconds[1])
 
 
 def _python_docx(path: Path) -> object:

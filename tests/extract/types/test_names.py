@@ -7,6 +7,7 @@ from docglean.extract.types import looks_like_name, looks_like_organisation, spl
     ("byline", "names"),
     [
         ("Ann B. Lee, Tom Roy, Jr., and J.K. van der Berg", ["Lee, Ann B.", "Roy, Tom, Jr.", "van der Berg, J.K."]),
+        ("Dr.-Ing. Ann Lee, Hu Meng", ["Lee, Ann", "Meng, Hu"]),
         ("Lee, Ann B.; Roy, Tom Edward", ["Lee, Ann B.", "Roy, Tom Edward"]),
         ("Lee, A.B., Roy, M.S., and Ode, T.", ["Lee, A.B.", "Roy, M.S.", "Ode, T."]),
         ("Lee, Ann, Roy, Tom", ["Lee, Ann", "Roy, Tom"]),

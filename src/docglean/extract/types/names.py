@@ -14,7 +14,7 @@ LIKELY = 0.5
 _LONGEST_BYLINE = 2000
 _MOST_WORDS = 5
 _PARTICLE_WORDS = (
-    "af al av bin da dal das de del della den der di do dos du el ibn la le los st ten ter van vander von y zu"
+    "af al av bin da dal das de del della den der di do dos du el ibn la le los st ten ter v van vander von y zu"
 )
 _PARTICLES = frozenset(_PARTICLE_WORDS.split())
 _SUFFIXES = {"jr": "Jr.", "sr": "Sr.", "ii": "II", "iii": "III", "iv": "IV"}

@@ -113,7 +113,8 @@ def test_the_key_and_the_contexts_stay_with_the_original(folder):
 
 def test_rules_take_fields_terms_and_patterns_out_of_records_and_copies(folder):
     (folder / "terms.csv").write_text("term;replacement\nMoon garden;Site A\n", encoding="utf-8")
-    rules = "lists: terms.csv\nfields: {drop: fee, replace: {buyer: '[Buyer]'}}\npatterns:\n- {pattern: 'Bed \\d', replace: Bed}"
+    rules = "lists: terms.csv\nfields: {drop: fee, replace: {buyer: '[Buyer]'}}\n"
+    rules += "patterns:\n- {pattern: 'Bed \\d', replace: Bed}"
     released(folder, FILES, rules, "ruled")
     everything = everything_in(folder / "ruled")
     assert [text for text in ("7,450", "27450", "tulipworks", "moon garden", "moon-garden") if text in everything] == []
@@ -190,3 +191,11 @@ def test_the_command_names_what_it_leaves_out_and_leaves_the_original(tmp_path):
     assert (tmp_path / "old/docglean.db").read_bytes() == before
     again = CliRunner().invoke(command, [*arguments, "0"])
     assert (again.exit_code, "exists already" in again.stderr) == (2, True)
+
+
+def test_a_person_who_is_named_only_in_a_file_name(tmp_path):
+    done = released(tmp_path, {"zofia_kowalczyk_notes.docx": w.docx(w.paragraph("Kowalczyk waters the beds."))})
+    with Store.open(done.folder) as store:
+        (record,) = store.records()
+    assert starred(record.path) == "in/*_notes.docx"
+    assert "kowalczyk" not in everything_in(done.folder)

@@ -1,6 +1,7 @@
 """`docglean cleanse`."""
 
 from contextlib import closing
+from typing import Any
 
 import click
 
@@ -16,9 +17,10 @@ from docglean.cli.terminal import SOME_FAILED, examples, say
 @click.option(
     "--rules", type=click.Path(exists=True, dir_okay=False), help="A YAML file, or a CSV or XLSX list of terms."
 )
+@click.option("--recogniser", metavar="MODEL", help="Let a pretrained model look for people too: dslim/bert-base-NER.")
 @click.option("--dry-run", is_flag=True, help="Write only the report of what would be replaced.")
 @click.option("--workers", type=click.IntRange(0), metavar="N", help="How many processes. By default, one to a core.")
-def command(collection: str, into: str | None, rules: str | None, dry_run: bool, workers: int | None) -> None:
+def command(collection: str, into: str | None, **options: Any) -> None:
     """Make a copy of COLLECTION and its documents without names and other sensitive text.
 
     People, e-mail addresses, telephone, bank and card numbers and national identifiers become tokens. The key and a
@@ -27,7 +29,7 @@ def command(collection: str, into: str | None, rules: str | None, dry_run: bool,
     from docglean.operations.cleanse import cleanse
 
     with closing(ProgressBar()) as progress:
-        done = cleanse(collection, into, rules=rules, dry_run=dry_run, workers=workers, progress=progress)
+        done = cleanse(collection, into, progress=progress, **options)
     say(done.summary(), err=True)
     if done.report.left_out:
         raise SystemExit(SOME_FAILED)

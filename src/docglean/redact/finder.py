@@ -91,7 +91,14 @@ class Finder:
             hits += self._phrases(Phrases(context.values), text, tokens, True)
         if self._finds_emails and _HAS_AT.search(text):
             for match in EMAIL.finditer(text):
-                hits.append(Hit(*match.span(), "emails", self._key.token("Email", key_of(match[0].replace("%40", "")))))
+                hits.append(
+                    Hit(
+                        match.start(),
+                        match.end(),
+                        "emails",
+                        self._key.token("Email", key_of(match[0].replace("%40", ""))),
+                    )
+                )
         return hits
 
     def pattern_hits(self, text: str) -> list[Hit]:
@@ -128,9 +135,15 @@ class Finder:
                     replacement = self._key.token("Text", match[0])
                 else:
                     pieces = GROUP_REFERENCE.split(rule.replace)
-                    replacement = "".join((match[int(p)] or "") if at % 2 else p for at, p in enumerate(pieces))
+                    replacement = "".join(
+                        self._group(match[int(p)] or "") if at % 2 else p for at, p in enumerate(pieces)
+                    )
                 if match[0] and replacement != match[0]:
-                    yield Hit(*match.span(), rule.name or f"pattern {number}", replacement)
+                    yield Hit(match.start(), match.end(), rule.name or f"pattern {number}", replacement)
+
+    def _group(self, text: str) -> str:
+        """What a replacement repeats of its match, which the other rules must not lose."""
+        return replaced(text, merged(self.leaks(text, Context())))
 
     def _unless_kept(self, hits: list[Hit], text: str, tokens: list[Token]) -> list[Hit]:
         """The hits that lie within no exception, and within no replacement that was made before."""

@@ -28,6 +28,7 @@ _CAPITALISED = rf"(?=[{_CAPITALS}])(?:{LETTER}\.(?:-{LETTER}\.)?|{WORD}(?:['â€™â
 _ITEM = re.compile(rf"{_CAPITALISED}|{WORD}")
 _INITIALS_AFTER = re.compile(rf", ?((?:[{_CAPITALS}]\.[ -]?){{1,3}})(?! ?[{_CAPITALS}]{LETTER}+[,.;]? and\b)")
 _CITED = re.compile(r",? et\.? al\b|(?: (?:and|&) (\w+))?,? \(?(?:19|20)\d\d[a-z]?[);]")
+_POSTCODE = re.compile(r",? [A-Z]{2},? +\d{5}\b")
 _NEXT_WORD = re.compile(rf"\s+({WORD})")
 _WORD_BACKWARDS = re.compile(rf"\s+([.:,]?)({LETTER}+)")
 _LIST_GOES_ON = re.compile(r"[,;.]|\s*$| \(| (?:and|&|et)\b")
@@ -93,6 +94,9 @@ class Prose:
             if not at and (lead[1] == "," or (lead[1] == "." and len(before) > len("Profa"))):
                 before = ""
             in_list = not at and self._last_end >= 0 and _JOINS.fullmatch(self._text, self._last_end, run.start())
+            if at + 1 < len(spelt) and is_place(key_of(spelt[at] + spelt[at + 1])):
+                at += 2
+                continue
             count = self._length(spelt[at : at + MOST_WORDS + 1], before, bool(in_list))
             if count and not self._is_place(spelt[at + count :], before, items[at + count - 1].end()):
                 self._add(" ".join(spelt[at : at + count]), items[at + count - 1].end())
@@ -103,7 +107,7 @@ class Prose:
                     run.end(),
                     alone=not at or key_of(before) in cues("before_forename") or key_of(before) in cues("openers"),
                 )
-            elif len(spelt) - at == 2 and self._is_cited(*spelt[at:], run.end()):
+            elif len(spelt) - at == 2 and self._is_cited(spelt[at], spelt[at + 1], run.end()):
                 self._add(" ".join(spelt[at:]), run.end())
                 return
             elif not count and self._is_rare(spelt[at]) and self._is_rare(spelt[at + 1]):
@@ -132,8 +136,6 @@ class Prose:
         first, key, cue = spelt[0], key_of(spelt[0]), key_of(before)
         if first.islower() or (_is_title(first) and not _is_initial(first)):
             return 0
-        if is_place(key_of("".join(spelt[:2]))) and len(spelt) > 1:
-            return 0
         if first in printed_cues("vietnamese_surnames") and len(spelt) > 1 and not " ".join(spelt).isascii():
             return min(len(spelt), MOST_WORDS - 1)
         count = self._extent(spelt)
@@ -158,6 +160,8 @@ class Prose:
         if self._usage.has_lower(key) and not first.isascii():  # a syllable of Vietnamese
             return 0
         if is_everyday(key) or (key in cues("not_people") and not (has_initial or (is_listed and _is_forename(first)))):
+            return 0
+        if first.isupper() and len(first) <= 3 and not is_listed and not has_initial:  # two acronyms
             return 0
         if _is_forename(first):
             # Two ordinary words, such as "Grant Price", need an initial, a cue or a list.
@@ -196,7 +200,7 @@ class Prose:
         return is_sure and word.istitle() and len(key) > 2 and not is_other and not self._usage.has_lower(key)
 
     def _is_place(self, following: list[str], before: str, end: int) -> bool:
-        if key_of(before) in cues("before_place"):
+        if key_of(before) in cues("before_place") or _POSTCODE.match(self._text, end):
             return True
         if not following or _is_title(before):
             return False
@@ -216,6 +220,8 @@ class Prose:
         opens_list = bool(re.match(rf", {WORD} [A-Z]{{1,3}}[,. ]|,? et al| \(\d{{4}}\)", self._text[end : end + 40]))
         if key in cues("not_people") or is_everyday(key) or key in cues("before_place"):
             return False
+        if self._is_word(family) and not is_surname(key):
+            return in_list
         return (in_list or opens_list) if self._is_word(family) or not is_surname(key) else True
 
     def _read_last(self, word: str, before: str, end: int, alone: bool) -> None:
@@ -225,7 +231,7 @@ class Prose:
             return
         if key in cues("not_people") or key_of(before) in cues("before_place") or is_everyday(key) or is_place(key):
             return
-        if is_short_form(key) and self._text.startswith(".", end):
+        if (is_short_form(key) and self._text.startswith(".", end)) or _POSTCODE.match(self._text, end):
             return
         following = _NEXT_WORD.match(self._text, end)
         cited = _CITED.match(self._text, end)

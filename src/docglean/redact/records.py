@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, Literal
 
 import msgspec
 from msgspec.structs import replace
@@ -18,7 +18,7 @@ from docglean.redact.editor import Cleanser, edited
 from docglean.redact.finder import Context, Finder, Hit, replaced
 from docglean.redact.vocabulary import word_set
 from docglean.templates.loading import pattern_problem
-from docglean.templates.model import Template
+from docglean.templates.model import DateOrder, Template
 
 _CELL = re.compile(r"[^\t\n]+")
 KEYWORD_KEYS = word_set(
@@ -26,6 +26,7 @@ KEYWORD_KEYS = word_set(
     "column change stop id datestamp"
 )
 """In a record or a template, the keys whose values are docglean's own words."""
+_NOTATIONS: list[tuple[DateOrder, Literal[".", ","]]] = [("dmy", ","), ("mdy", "."), ("ymd", ".")]
 _REFERENCES = ("name", "after", "before", "within")
 
 
@@ -94,7 +95,7 @@ def _cleansed_rows(table: Rows, text: str, hits: list[Hit], quiet: Cleanser) -> 
         printed = {
             str(typed(cell, kind, order=order, decimal=decimal)): cell
             for cell in (touched if kind in ("date", "number") else ())
-            for order, decimal in (("dmy", ","), ("mdy", "."), ("ymd", "."))
+            for order, decimal in _NOTATIONS
         }
         before = [row[at] for row in rows]
         for row in rows:

@@ -172,7 +172,11 @@ class Roster:
             between = text[tokens[gap][1] : tokens[gap + 1][0]]
             is_initial = end - start == 1 and text[start].isupper() and text.startswith(".", end)
             is_joined = bool(_SPACE.fullmatch(between)) and ("." not in between or tokens[gap][1] - tokens[gap][0] == 1)
-            return is_joined and ((is_initial and at < first) or (key in own and not text[start].islower()))
+            return is_joined and (
+                (is_initial and at < first)
+                or (key in own and not text[start].islower())
+                or (at > last and key in ("jr", "sr"))
+            )
 
         while first - 1 > done and belongs(first - 1, first - 1):
             first -= 1
@@ -253,6 +257,8 @@ def _has_initials(entry: Entry, text: str, tokens: list[Token]) -> bool:
     printed = [text[start:end] for start, end, _ in tokens]
     if any(word.islower() for word in (printed[0], printed[-1]) if len(word) == 1 or entry.is_plain):
         return "." in text[tokens[0][1] : tokens[1][0]] and len(printed[0]) == 1 and not entry.is_plain
+    if printed[-1] in printed_cues("states") and tokens[0][2] in cues("not_people"):
+        return False
     if not any(word.isupper() and len(word) <= 3 for word in (printed[0], printed[-1])):
         return False
     between = text[tokens[0][0] : tokens[-1][1]]

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from pathlib import Path
 
 from msgspec import Struct
 
 from docglean.document import Document, Table, tables_of, text_of
+from docglean.record import Record
 from docglean.redact.copies.making import editable_parts
 from docglean.redact.editor import Collector
 from docglean.redact.identifiers import EMAIL, Identifier, find_numbers
@@ -15,7 +17,7 @@ from docglean.redact.people import Name
 from docglean.redact.prose import Prose
 from docglean.redact.roles import LONGEST_LABEL, account_people, announces_people, labelled_texts, listed_people
 from docglean.redact.rules import Rules
-from docglean.redact.tokens import key_of
+from docglean.redact.tokens import key_of, tokens_of
 from docglean.redact.vocabulary import Usage, is_everyday, is_forename
 
 _ACCOUNTS = ("author", "last_modified_by", "manager")
@@ -36,28 +38,46 @@ class Survey(Struct):
     scanned: bool
 
 
-def survey(data: bytes, document: Document, values: list[str], rules: Rules) -> Survey:
-    """Reads every page and every part. `values` are the texts of its record, which corrections may have added to."""
+def survey(data: bytes, document: Document, record: Record, rules: Rules, model: Path | None = None) -> Survey:
+    """Reads every page and every part. With `model`, a pretrained recogniser reads along."""
     shown = document.text()
     collector = Collector()
     if parts := editable_parts(data, document.content.format):
         parts.edit(collector)
     properties = document.content.properties
     collector.accounts.update(properties[name] for name in _ACCOUNTS if name in properties)
-    others = [*collector.texts, *values, *(text for name, text in properties.items() if name not in _PROGRAMS)]
+    corrected = [f"{value.label}: {value.text}" for value in record.fields.values() if value.corrected]
+    others = [
+        *collector.texts,
+        *corrected,
+        _as_prose(record.path),
+        *(text for name, text in properties.items() if name not in _PROGRAMS),
+    ]
     seen = set(re.split(r"[\n\t]", shown))
     more = dict.fromkeys(line for text in others for line in text.split("\n") if line.strip() not in seen)
     text = "\n".join([shown, *more])
-    usage = Usage(shown)
+    usage = Usage(text)
     found = Survey(usage, set(), set(), set(), set(), any(document.page(n).scanned for n in document.numbers))
     found.numbers = {number for number in find_numbers(text, rules.all_regions) if number[0] in rules.builtin}
     if "people" in rules.builtin:
         prose = Prose(text, usage)
         found.in_prose, found.doubts = prose.names | set(_mailbox_names(text)), prose.doubts
+        if model:
+            from docglean.redact.recogniser import recognised_names
+
+            found.in_prose |= recognised_names(text, model)
         found.labelled = account_people(collector.accounts, usage)
         for listed, is_sure in {*labelled_texts(text), *((cell, True) for cell in _people_columns(document))}:
             found.labelled |= listed_people(listed, usage, sure=is_sure)
     return found
+
+
+def _as_prose(path: str) -> str:
+    """A line to each folder, with the spaces and capitals that file names go without."""
+    lines = (
+        " ".join(part[start:end] for start, end, _ in tokens_of(part)) for part in path.rpartition(".")[0].split("/")
+    )
+    return "\n".join(line.title() if line.islower() else line for line in lines)
 
 
 def _mailbox_names(text: str) -> Iterator[Name]:

@@ -9,17 +9,19 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import msgspec
 from msgspec import Struct
 
 from docglean.errors import CollectionError, DocgleanError
 from docglean.operations.choice import Place, snapshot
-from docglean.redact.report import Report
-from docglean.redact.rules import Rules, load_rules
 from docglean.run.executors import open_executor
 from docglean.text import slug
 from docglean.wording import counted
+
+if TYPE_CHECKING:
+    from docglean.redact.report import Report
 
 PRIVATE_FOLDER = "cleansing"
 _LEAKS_SHOWN = 5
@@ -55,6 +57,7 @@ def cleanse(
     into: Place | None = None,
     *,
     rules: Place | None = None,
+    recogniser: str | None = None,
     dry_run: bool = False,
     workers: int | None = None,
     progress: Callable[[str, int, int], None] | None = None,
@@ -62,16 +65,20 @@ def cleanse(
     """Make a new collection without people's names, contact details, account numbers and what `rules` add.
 
     The key and a report of each replacement stay in the collection. `dry_run` writes only that report.
+    `recogniser` is a pretrained model, by its name on the model hub or its folder, that also looks for people.
     """
     from docglean.operations.cleanse.release import Release
+    from docglean.redact.recogniser import model_folder
+    from docglean.redact.rules import Rules, load_rules
 
     with snapshot(collection) as store:
         names = {column.name for group in store.groups() for column in group.columns}
         chosen = load_rules(Path(rules), names) if rules else Rules()
         target = None if dry_run else _checked_target(into, store.folder)
+        model = model_folder(recogniser) if recogniser else None
         private = store.folder / PRIVATE_FOLDER
         with _scratch(private) as scratch, closing(open_executor(workers, None)) as executor:
-            release = Release(store, chosen, executor, scratch, progress or (lambda *_: None))
+            release = Release(store, chosen, model, executor, scratch, progress or (lambda *_: None))
             if target is None:
                 report = release.write(None)
                 return Cleansing(None, report, report.write(_made(private / "dry-run"), private=True))

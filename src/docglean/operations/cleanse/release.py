@@ -45,7 +45,13 @@ class Release:
     """One cleansing of a collection. Making it surveys the files."""
 
     def __init__(
-        self, store: Store, rules: Rules, executor: Executor, scratch: Path, progress: Callable[[str, int, int], None]
+        self,
+        store: Store,
+        rules: Rules,
+        model: Path | None,
+        executor: Executor,
+        scratch: Path,
+        progress: Callable[[str, int, int], None],
     ) -> None:
         self._store, self._rules, self._executor = store, rules, executor
         self._scratch, self._progress = scratch, progress
@@ -56,7 +62,7 @@ class Release:
         """By the ids of the old records, and of the new."""
         self._copies: dict[Path, Record] = {}
         self._doubts: dict[str, set[str]] = {}
-        self._finder = self._survey()
+        self._finder = self._survey(model)
 
     def _run(
         self, step: str, function: Callable[[Job], Result], jobs: Iterable[Job], count: int
@@ -76,11 +82,11 @@ class Release:
     def _leave_out(self, record: Record, reason: object) -> None:
         self._reports.append(FileReport(record.path, left_out=str(reason)))
 
-    def _survey(self) -> Finder:
+    def _survey(self, model: Path | None) -> Finder:
         store, rules = self._store, self._rules
         shared = tasks.share(rules, self._scratch / "rules")
         usage, surveys = Usage(), dict[str, Survey]()
-        jobs = (SurveyJob(self._source(record), shared) for record in store.records())
+        jobs = (SurveyJob(self._source(record), shared, model) for record in store.records())
         for job, found in self._run("Looking for names", tasks.survey_file, jobs, store.count()):
             record = job.source.record
             if record.error or not isinstance(found, Survey):

@@ -47,6 +47,7 @@ class SurveyJob(Struct):
     source: Source
     shared: Path
     """The file that holds the rules."""
+    model: Path | None
 
 
 class CopyJob(Struct):
@@ -107,10 +108,8 @@ def survey_file(job: SurveyJob) -> Survey | str:
     """What the file names, or why it is left out."""
 
     def work() -> Survey:
-        record = job.source.record
-        values = [f"{value.label}: {value.text}" for value in record.fields.values() if value.corrected]
         with job.source.opened() as (data, document):
-            return survey(data, document, [*values, record.path], _load(job.shared, Rules))
+            return survey(data, document, job.source.record, _load(job.shared, Rules), job.model)
 
     return _or_reason(work)
 

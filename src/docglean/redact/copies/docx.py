@@ -5,10 +5,12 @@ from __future__ import annotations
 import posixpath
 import re
 from collections import Counter
+from typing import Any, cast
 from urllib.parse import unquote
 
 from lxml import etree
 
+from docglean.publish.values import clean
 from docglean.readers.limits import Allowance
 from docglean.readers.package import Element, ZipPackage, local_name, parse_xml
 from docglean.redact.copies import markup
@@ -82,12 +84,12 @@ _DIALECT = Dialect(
         "descr title alt tooltip string displayText lastValue listItem/value listEntry/val default/val alias/val "
         "helpText/val statusText/val lvlText/val description/val tblCaption/val tblDescription/val phldrT"
     ),
-    names=frozenset({"name", "anchor", "instr", "tag/val", "docPart/val", "entryMacro/val", "exitMacro/val"}),
+    names=frozenset({"name", "anchor", "tag/val", "docPart/val", "entryMacro/val", "exitMacro/val"}),
     links=frozenset({"Target", "href", "src"}),
     fixed=word_set(
         "rFonts/* font/* altName/* panose1/* sig/* sym/* lang/* themeFontLang/* lsdException/* compatSetting/* "
-        "Default/* Override/* mathFont/* typeface Type Id TargetMode uri Ignorable Requires date dateUtc fullDate style "
-        "path eqn type prst fmla gd/*"
+        "Default/* Override/* fldSimple/* mathFont/* typeface Type Id TargetMode uri Ignorable Requires date "
+        "dateUtc fullDate style path eqn type prst fmla gd/* "
     ),
 )
 
@@ -118,6 +120,9 @@ def edit_part(root: Element, editor: Editor) -> None:
             codes.setdefault(_place(element)[0], []).append(Piece(element.text or "", element))
         elif name == "fldChar":
             codes.setdefault(_place(element)[0], []).append(Piece("\n"))
+        elif name == "fldSimple":
+            for attribute in [key for key in element.attrib if str(key).endswith("}instr")]:
+                element.set(attribute, clean(_edited_code(element.get(attribute, ""), editor)))
         elif name in _ACCOUNTS:
             element.text = edited(editor, element.text or "", "account")
         elif element.text and name not in _FIGURES and not element.text.isspace():
@@ -138,12 +143,16 @@ def _edit_codes(line: list[Piece], editor: Editor) -> None:
             field.append(piece)
         elif field:
             code = "".join(each.text for each in field)
-            plain = _OWN_FILE.sub(markup.NO_LINK, _ADD_IN.sub(" ADDIN ", unquote(code)))
-            new = edited(editor, plain, "name")
-            if new != unquote(code):
+            if (new := _edited_code(code, editor)) != code:
                 for each, text in zip(field, [new, *[""] * len(field)], strict=False):
                     each.write(text)
             field = []
+
+
+def _edited_code(code: str, editor: Editor) -> str:
+    plain = unquote(code)
+    new = edited(editor, _OWN_FILE.sub(markup.NO_LINK, _ADD_IN.sub(" ADDIN ", plain)), "name")
+    return code if new == plain else new
 
 
 def _place(element: Element) -> tuple[Element | None, str]:
@@ -222,8 +231,8 @@ class _Gathering:
 
     def _prune(self, root: Element, links: set[str]) -> None:
         unwanted = list(root.iter(*(f"{{*}}{name}" for name in _UNWANTED)))
-        for value in _ODD_ATTRIBUTES(root):  # type: ignore[union-attr]
-            element, name = value.getparent(), value.attrname  # type: ignore[union-attr]
+        for value in cast(list[Any], _ODD_ATTRIBUTES(root)):
+            element, name = value.getparent(), value.attrname
             if "/relationships}" not in name or (value not in links and local_name(element) == "hyperlink"):
                 del element.attrib[name]
             elif value and value not in links:

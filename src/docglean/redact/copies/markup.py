@@ -19,6 +19,8 @@ _VIEWS = ({PLAIN, INSERTED}, {PLAIN, DELETED}, {PLAIN, INSERTED, HIDDEN}, {PLAIN
 """A name may be whole only as the text is shown, or as it was before its changes, or with what is hidden."""
 _KEYWORD = re.compile(r"[a-z][A-Za-z0-9-]*|[-+#0-9A-F.{}]*|-?[\d.]+[a-z%]{1,3}")
 """The value of an attribute that is a keyword, a number, a length, a colour or an id."""
+_ENCODED = re.compile(r"(?<![A-Za-z0-9+/])[A-Za-z0-9+/]{64,}=*")
+"""Base64, in which add-ins keep data such as a citation's authors."""
 
 
 class Piece:
@@ -85,6 +87,8 @@ def edit_attributes(root: Element, editor: Editor, dialect: Dialect) -> None:
 def _edited_attribute(editor: Editor, text: str, role: str) -> str:
     if role == "setting" and _KEYWORD.fullmatch(text):
         return text
+    if role != "link":
+        text = _ENCODED.sub("", text)
     return edited_link(editor, text) if role == "link" else edited(editor, text, cast(Role, role))
 
 

@@ -5,6 +5,7 @@ Nothing of the old file's structure is carried over, so no text can stay behind 
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
@@ -20,11 +21,15 @@ from docglean.redact.copies.pdf_file import PdfFile
 from docglean.redact.copies.pdf_pages import PdfPages, character_boxes
 from docglean.redact.editor import Cleanser
 from docglean.redact.finder import Hit, merged, replaced, replaced_in_pieces
+from docglean.redact.tokens import WORD, key_of
+from docglean.redact.vocabulary import in_dictionary, is_forename
 from docglean.text import squeeze
 
 DPI = 150
-_LEAST_CONFIDENCE = 0.6
-"""What OCR is less sure of may be handwriting."""
+_UNREADABLE = re.compile("[\x00-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]{4,}")
+"""A word in a font that does not say what its letters are."""
+_LEAST_CONFIDENCE = 0.75
+"""A capitalised word that OCR is less sure of, and that no dictionary has, may be a signature."""
 _LOOSENESS = 0.25
 """Of a line's height, by which OCR's boxes may miss the ends of a word."""
 
@@ -44,11 +49,12 @@ class PageText:
             hits = _with(hits, _moved(cleanser.unnoted(f"{before}\n{head}"), -len(before) - 1, 0, len(head)))
             start = len(text) - len(tail)
             hits = _with(hits, _moved(cleanser.unnoted(f"{tail}\n{after}"), start, start, len(text)))
-        start = 0
+        start, doubts_scans = 0, "people" in cleanser.finder.rules.builtin
         for paragraph in self.paragraphs:
-            self.hits.append(_moved(hits, -start, 0, len(paragraph.text)))
+            own = _moved(hits, -start, 0, len(paragraph.text))
+            self.hits.append(_with(own, list(_signatures(paragraph))) if page.scanned and doubts_scans else own)
             start += len(paragraph.text) + 1
-        self.text = replaced(text, hits)
+        self.text = "\n".join(replaced(one.text, own) for one, own in zip(self.paragraphs, self.hits, strict=True))
 
     def covers(self) -> Iterator[tuple[Box, str]]:
         """A box for each line that a hit touches, with its replacement."""
@@ -65,6 +71,15 @@ class PageText:
         if leaks := cleanser.leaks("".join(pieces)):
             pieces = replaced_in_pieces(pieces, merged(leaks))
         return [(text.strip(), box) for text, (_, box) in zip(pieces, placed, strict=True)]
+
+
+def _signatures(paragraph: Paragraph) -> Iterator[Hit]:
+    for word in paragraph.words():
+        printed = paragraph.text[word.start : word.end]
+        if word.confidence < _LEAST_CONFIDENCE and not printed.islower():
+            keys = [key for key in map(key_of, re.findall(WORD, printed)) if len(key) > 2]
+            if any(not in_dictionary(key) or is_forename(key) for key in keys):
+                yield Hit(word.start, word.end, "people", "")
 
 
 def _placed_words(paragraph: Paragraph, hits: list[Hit]) -> list[tuple[str, Box]]:
@@ -162,7 +177,7 @@ def _legible(text: PageText) -> Iterator[Box]:
         for at, line in enumerate(paragraph.lines):
             if paragraph.number and not at:
                 yield min(line.box[0], (paragraph.box or line.box)[0]), line.box[1], line.words[0].box[0], line.box[3]
-            yield from (word.box for word in line.words if word.confidence >= _LEAST_CONFIDENCE)
+            yield from (word.box for word in line.words)
 
 
 def _paint(canvas: Canvas, text: PageText, sheet: Sheet | None, cleanser: Cleanser) -> None:
@@ -173,8 +188,9 @@ def _paint(canvas: Canvas, text: PageText, sheet: Sheet | None, cleanser: Cleans
                 hits = cleanser.unnoted(word.text)
                 canvas.write(replaced(word.text, hits), word.box, "black")
         # Layout leaves out slanted and doubled text, which the picture shows all the same.
-        for hit in cleanser.unnoted(sheet.characters):
-            for box in character_boxes(sheet, hit.start, hit.end):
+        spans = [(hit.start, hit.end) for hit in cleanser.unnoted(sheet.characters)]
+        for start, end in (*spans, *(match.span() for match in _UNREADABLE.finditer(sheet.characters))):
+            for box in character_boxes(sheet, start, end):
                 canvas.cover(box)
     for box, _ in covers:
         canvas.cover(box)

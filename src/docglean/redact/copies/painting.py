@@ -7,6 +7,7 @@ from functools import lru_cache
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont
 
 from docglean.document import Box
@@ -48,16 +49,17 @@ class Canvas:
         grey = np.asarray(self.picture.convert("L"))
         ink = (grey < _INK).astype(np.uint8)
         length, thickness = round(_SHORTEST_RULE * self._scale), round(_THICKEST_RULE * self._scale)
-        kept = np.zeros_like(ink)
-        for shape in ((1, length), (length, 1)):
-            kept |= cv2.morphologyEx(ink, cv2.MORPH_OPEN, np.ones(shape, np.uint8))
+
+        def opened(*shape: int) -> NDArray[np.bool_]:
+            return cv2.morphologyEx(ink, cv2.MORPH_OPEN, np.ones(shape, np.uint8)).astype(bool)
+
         # The dark parts of a photograph are made of long lines too.
-        kept &= 1 - cv2.morphologyEx(ink, cv2.MORPH_OPEN, np.ones((thickness, thickness), np.uint8))
+        kept = (opened(1, length) | opened(length, 1)) & ~opened(thickness, thickness)
         for box in boxes:
             left, top, right, bottom = self._pixels(box, 0.2 * min(box[3] - box[1], box[2] - box[0]) + _MARGIN)
-            kept[top:bottom, left:right] = 1
+            kept[top:bottom, left:right] = True
         self.picture = Image.fromarray(np.where(kept, grey, np.uint8(255)))
-        return bool(np.count_nonzero(ink & (1 - kept)) > _LEAST_STRAY_INK * self._scale**2)
+        return bool(np.count_nonzero(ink[~kept]) > _LEAST_STRAY_INK * self._scale**2)
 
     def cover(self, box: Box) -> None:
         ImageDraw.Draw(self.picture).rectangle(self._pixels(box, _MARGIN), "black")

@@ -92,7 +92,9 @@ class Paragraph(Struct, array_like=True, gc=False, tag=0):
     @property
     def is_heading(self) -> bool:
         """Whether it heads a section. Running text is often given a heading's style just for its numbering."""
-        sentence = len(self.text) > LONGEST_PLAIN_HEADING or self.text.rstrip().endswith((".", "。", ";"))
+        sentence = len(self.text) > LONGEST_PLAIN_HEADING or (
+            bool(self.number) and self.text.endswith((".", "。", ";"))
+        )
         return self.kind == "heading" and (self.style.bold or not sentence)
 
     def words(self, start: int = 0, end: int | None = None) -> list[Word]:

@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
+from itertools import pairwise
 
 from docglean.document.blocks import Block, Box, Cell, Paragraph, Table
 from docglean.document.phrases import Phrase, phrases_of
 
+FEWEST_ENTRIES = 2
 LINE_OVERLAP = 0.3
 """Two boxes are on one line when they share this much of the lower one's height."""
 
@@ -100,7 +102,19 @@ class Outline:
     def phrases(self) -> list[Phrase]:
         """Every stretch of text that could be a label, in reading order."""
         cells = {s.first: s.end for s in self.slots if s and s.end - s.first > 1}
-        return phrases_of(self.paragraphs, cells, self._closed)
+        found = phrases_of(self.paragraphs, cells, self._closed)
+        listed = self._contents(found)
+        return [phrase for phrase in found if phrase.at not in listed] if listed else found
+
+    def _contents(self, phrases: list[Phrase]) -> set[int]:
+        """The entries of a table of contents whose page numbers stand apart: each comes again further on."""
+        pairs = enumerate(pairwise(self.paragraphs))
+        numbered = {at for at, (_, after) in pairs if len(after.text) < 4 and after.text.isdigit()}
+        if len(numbered) < FEWEST_ENTRIES:
+            return set()
+        headings = {phrase.key: phrase.at for phrase in phrases if self.paragraphs[phrase.at].is_heading}
+        found = {p.at for p in phrases if p.at in numbered and headings.get(p.key, 0) > p.at}
+        return found if len(found) >= FEWEST_ENTRIES else set()
 
     @cached_property
     def keys(self) -> set[str]:

@@ -5,7 +5,7 @@ import re
 from docglean.document import TICKED, UNTICKED
 from docglean.layout.marks import PlacedWord
 
-BULLETS = frozenset("•·∙●○◦◉◎▪▫■◆◇♦❖⬥⬧⧫❍❑►▶▸‣⁃➢➤➔→⇒⇨✦★\uf0b7\uf0a7\uf0d8")
+BULLETS = frozenset("•·∙●○◦◉◎▪▫■◆◇♦❖⬥⬧⧫❍❑►▶▸‣⁃➢⮚➤➔→⇒⇨✦★\uf0b7\uf0a7\uf0d8")
 DASHES = frozenset("-–—−‐*+")
 TICK_BOXES = frozenset(f"{TICKED}{UNTICKED}☑□")
 NUMBER = re.compile(r"\(?(?:\d{1,2}[a-z]?|[a-zA-Z]|[ivx]{2,5}|[IVX]{2,5})[.)]|\d{1,2}(?:\.\d{1,2})+\.?|\[\d{1,3}\]")

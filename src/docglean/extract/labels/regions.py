@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from itertools import takewhile
 
 from docglean.document import Box, enclose
 from docglean.document.outline import Outline, Slot, on_one_line
@@ -69,6 +70,9 @@ class Regions:
             end = len(outline.paragraphs)
         elif slot:
             end = slot.end
+            if len(slot.grid.rows[slot.row]) == 1:  # in a table of one column, a value may run on into the next row
+                rows = takewhile(lambda row: len(row) == 1, slot.grid.rows[slot.row :])
+                end = max(row[0].end for row in rows) if parts else end
         else:
             end = outline.section_end(at)
         if not unbounded:
@@ -84,7 +88,8 @@ class Regions:
             if end > at and end == following.phrase.at and end not in self.opening:
                 tail = [(end, 0, following.phrase.start)]
         if parts and not unbounded and not outline.paragraphs[at].is_heading:
-            end = next((p for p in range(at + 1, end) if outline.slots[p] is not slot), end)
+            grid = slot and slot.grid
+            end = next((p for p in range(at + 1, end) if ((s := outline.slots[p]) and s.grid) is not grid), end)
         paragraph = outline.paragraphs[at]
         if not unbounded and not paragraph.is_heading:
             if parts and not paragraph.text[parts[0][1] : parts[0][2]].strip(" _.…\t"):
@@ -134,10 +139,13 @@ class Regions:
         for row in range(slot.row + slot.cell.row_span, len(rows)):
             cells = slot.under(row)
             owned = cells and any(self._labelled(other, ends) for other in rows[row][: cells[0].place][-1:])
-            if any(self._labelled(other, ends) for other in cells) or owned:
+            if any(self._labelled(other, ends) for other in cells) or owned or self._is_header(rows[row]):
                 break
             found = (found or []) + [part for other in cells for part in self.whole(other.first, other.end)]
         return found
+
+    def _is_header(self, row: list[Slot]) -> bool:
+        return bool(row) and not row[0].empty and row[0].first in self._tables
 
     def _labelled(self, slot: Slot, ends: Ends) -> bool:
         return not slot.empty and slot.first in self.opening and ends(self.opening[slot.first])

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from docglean.document import Box
 from docglean.document.outline import Outline, Slot, on_one_line
 from docglean.document.phrases import Phrase
+from docglean.extract.types import name_likeness
 from docglean.learn.labels.sample import NEARLY_ALL, Look, Sample, in_control, look
 from docglean.learn.labels.tables import AS_STATIC, Sighting
 from docglean.text import bare_label
@@ -18,6 +19,7 @@ MOST_PLAIN_WORDS = 14
 MOST_COLON_WORDS = 24
 ROW_LABELS = 8
 """At most so many labels stand in a row over their values."""
+SURE_NAME = 0.9
 VERSION = 0.2
 """The least share of a group that counts as a version of its template."""
 REFERENCE_LETTERS = 400
@@ -25,6 +27,9 @@ LONG_PARAGRAPH = 100
 """Letters. A longer paragraph that never changes is boilerplate, whatever colons it holds."""
 
 _SENTENCE_END = re.compile(r"(?:(?:\w{4}|\W\d+|[”\")])[.。!]|[,;，；])\s*$")
+_COUNTED = re.compile(r"\s(?:\d+[a-z]?|[A-Z]|[IVX]+)\s*$")
+_NO_LABEL = re.compile(r"\d+\s+\w{1,3}$|\w{1,2} $|[a-z]+:$")
+"""A quantity with its unit, the letters before a postcode, or the scheme of an address."""
 _ADDRESS = re.compile(r"://|@\w|www\.")
 
 
@@ -36,7 +41,7 @@ def find_labels(sample: Sample, tables: list[list[Sighting]]) -> tuple[list[list
         data[sighting.document].update(() if sighting.asks else sighting.span)
         headers[sighting.document].update(range(sighting.span.start, sighting.rows[0][0].first))
     judges = [Judge(sample, number, data[number], headers[number]) for number in range(sample.size)]
-    votes = Counter(key for judge in judges for key in {phrase.key for phrase in judge.labels()})
+    votes = Counter(key for judge in judges for key in judge.vote())
     sure = {key for key, count in votes.items() if count >= max(2, 0.6 * min(sample.key_counts[key], sample.size))}
     found = [judge.labels(sure) for judge in judges]
     manners = Counter(judge.manner(phrase) for judge, phrases in zip(judges, found, strict=True) for phrase in phrases)
@@ -50,6 +55,7 @@ class Judge:
     def __init__(self, sample: Sample, number: int, data: set[int], headers: set[int]) -> None:
         self.sample, self.number, self.data = sample, number, data
         self.outline: Outline = sample.outlines[number]
+        self._all_bold = all(paragraph.style.bold and not paragraph.changes for paragraph in self.outline.paragraphs)
         self.phrases: dict[int, list[Phrase]] = defaultdict(list)
         skipped = headers | self._reference_tables()
         for phrase in self.outline.phrases:
@@ -61,6 +67,14 @@ class Judge:
         self._unstyled = not any(map(self._stands_out, static - {0}))
         self._bare: dict[int, Phrase] = {}
         """The labels so far that have no value in their own paragraph, by position."""
+
+    def vote(self) -> set[str]:
+        """The keys of the labels, but for plain text that stands as a value more often."""
+        found = self.labels()
+        times = Counter(phrase.key for phrase in found)
+        marked = {phrase.key for phrase in found if phrase.form != "whole" or self._stands_out(phrase.at)}
+        as_text = Counter(p.key for at, phrases in self.phrases.items() for p in phrases if p.form == "whole")
+        return {key for key, count in times.items() if key in marked or 2 * count >= as_text[key]}
 
     def labels(self, sure: set[str] | None = None) -> list[Phrase]:
         """The document's labels by its own evidence, or those of them that the group agrees on."""
@@ -157,6 +171,9 @@ class Judge:
         if sum(map(str.isalpha, bare)) < max(2 if bare.isascii() else 1, len(phrase.key) // 2) or _ADDRESS.search(bare):
             return False
         paragraph, slot = self.outline.paragraphs[phrase.at], self.outline.slots[phrase.at]
+        glued = paragraph.text[phrase.end : phrase.end + 1].isalnum() or phrase.form != "colon"
+        if glued and phrase.text.isascii() and _NO_LABEL.match(phrase.text):
+            return False
         fixed = len(self.sample.texts[self.number][phrase.at]) > LONG_PARAGRAPH and self.sample.static_at(
             self.number, phrase.at
         )
@@ -187,6 +204,8 @@ class Judge:
         title = (
             phrase.form == "whole" and not paragraph.changes and (paragraph.is_heading or self._stands_out(phrase.at))
         )
+        before, colon, _ = phrase.text.partition(":")
+        title = title and (not colon or paragraph.is_heading or phrase.at < 2 or bool(_COUNTED.search(before)))
         rank = 0 if title else {"colon": 1, "midline": 1, "styled": 2, "open": 2}.get(phrase.form, 3)
         if phrase.last > phrase.at:
             rank = -1
@@ -210,6 +229,13 @@ class Judge:
             return words <= MOST_COLON_WORDS or opens_cell or paragraph.style.bold
         if at in self.data or self._in_value_place(phrase):
             return False
+        if (
+            words > 1
+            and not paragraph.is_heading
+            and name_likeness(phrase.text) >= SURE_NAME
+            and not self._stands_out(at)
+        ):
+            return False  # the same people come to every meeting
         if phrase.form == "open":
             count = self.sample.key_counts[phrase.key]
             varies = self.sample.text_counts[self.sample.texts[self.number][at]] < count
@@ -220,7 +246,7 @@ class Judge:
         if agreed or (
             slot and self.sample.is_box(slot) and slot.first == at and (self._rest(phrase) or slot.end > at + 1)
         ):
-            return slot is None or slot.first == at or bool(paragraph.lines) or self._own_look(at)
+            return slot is None or slot.first == at or bool(paragraph.lines) or self._stands_out(at)
         if paragraph.is_heading and slot is None:
             return True
         stands_out = self._stands_out(at)
@@ -239,7 +265,7 @@ class Judge:
         if self._times[phrase.key] > 2 and not stands_out and (slot is None or slot.place):
             return False
         often = self.sample.key_counts[phrase.key] >= self._most
-        if often and stands_out and self._leads(phrase):
+        if often and (stands_out or phrase.last + 1 in self.data) and self._leads(phrase):
             return True
         return (often or self._own_look(at) or (slot is not None and slot.first == at)) and self._has_place(phrase)
 
@@ -376,7 +402,7 @@ class Judge:
     def _stands_out(self, at: int) -> bool:
         paragraphs, slot = self.outline.paragraphs, self.outline.slots[at]
         larger = any(paragraphs[at].style.size > after.style.size + 1 for after in paragraphs[at + 1 : at + 2])
-        return paragraphs[at].style.bold or (slot.cell.shaded if slot else larger)
+        return (paragraphs[at].style.bold and not self._all_bold) or (slot.cell.shaded if slot else larger)
 
     def _is_bare_cell(self, slot: Slot) -> bool:
         label = self._bare.get(slot.first) if not slot.empty else None

@@ -115,6 +115,8 @@ def _header_count(sample: Sample, outline: Outline, row: list[Slot]) -> int:
         return 0
     worded = [slot for slot in filled if any(map(str.isalpha, cell_text(outline, slot)))]
     counts = [sample.cell_count(outline, slot) for slot in worded]
+    if any(re.search(r"\d[.,]\d", cell_text(outline, slot)) for slot in filled if slot not in worded):
+        return 0  # an amount heads no column
     if sum(sample.holds_value(outline, slot) for slot in worded) > len(worded) / 3:
         return 0
     least = max(2, sample.least * 2 // 3)

@@ -44,9 +44,14 @@ def foreign_words() -> set[str]:
 
 
 def given_names(dictionary: set[str]) -> set[str]:
-    """Faker's long English list, which the value types leave out because it holds surnames and words as well."""
-    listed = importlib.import_module("faker.providers.person.en").Provider.first_names
-    return {key_of(name) for name in listed if len(name) > 2} - dictionary - words("forenames") - surnames()
+    """Those that the value types leave out: other scripts, and a long English list that holds words as well."""
+    names = listed("first_names", "first_names_male", "first_names_female")
+    return (
+        {name for name in names if len(name) > 2}
+        - dictionary
+        - words("forenames")
+        - set(filter(str.isascii, surnames()))
+    )
 
 
 def places() -> set[str]:
@@ -55,14 +60,19 @@ def places() -> set[str]:
     return {key_of(name) for name in names}
 
 
-def surnames() -> set[str]:
+def listed(*attributes: str) -> set[str]:
+    """The names of one word in some of each locale's lists, in the scripts that have capitals."""
     names: set[str] = set()
     for module in pkgutil.iter_modules(faker.providers.person.__path__):
         provider = importlib.import_module(f"faker.providers.person.{module.name}").Provider
-        for attribute in ("last_names", "last_names_male", "last_names_female", "last_romanized_names"):
-            listed = getattr(provider, attribute, ())
-            names |= set() if isinstance(listed, property) else {key_of(name) for name in listed if " " not in name}
-    return {name for name in names if name.isascii() and name.isalpha() and len(name) > 1}
+        for attribute in attributes:
+            found = getattr(provider, attribute, ())
+            names |= set() if isinstance(found, property) else {key_of(name) for name in found if " " not in name}
+    return {name for name in names if name.isalpha() and name.islower() and len(name) > 1}
+
+
+def surnames() -> set[str]:
+    return listed("last_names", "last_names_male", "last_names_female", "last_romanized_names")
 
 
 def write(name: str, notice: str, words: set[str]) -> None:

@@ -2,6 +2,8 @@ import random
 
 import pytest
 
+from docglean.document import Document, Page, Paragraph
+from docglean.record import Record
 from docglean.redact.editor import edited
 from docglean.redact.finder import Hit, replaced, replaced_in_pieces
 from docglean.redact.identifiers import find_numbers
@@ -9,6 +11,7 @@ from docglean.redact.people import parse_name, people_of
 from docglean.redact.prose import Prose
 from docglean.redact.roles import account_people, announces_people, listed_people
 from docglean.redact.rules import Pattern, Rules, Term
+from docglean.redact.survey import survey
 from docglean.redact.vocabulary import Usage
 from tests.builders.releases import cleansed, cleanser, starred
 
@@ -90,6 +93,10 @@ def test_people_in_running_text(text, expected):
         ("Quarnby, A.; Lindo, Carla", {"A Quarnby", "Carla Lindo"}),
         ("Dr Ann Lee (chair), Moon Garden Institute", {"Ann Lee"}),
         ("王小雨、平小安 李  星", {"王小雨", "平小安", "李星"}),
+        ("Quarnby, A; Lindo-Orsun, CB", {"A Quarnby", "C B Lindo-Orsun"}),
+        ("佐藤 花子、ธนา มีสุข", {"花子 佐藤", "มีสุข ธนา"}),
+        ("tavik orsunbay", {"tavik orsunbay"}),
+        ("Precious Goodnight 2021-03-04", {"Precious Goodnight"}),
         ("None", set()),
         ("无", set()),
         ("All members of the board", set()),
@@ -173,3 +180,10 @@ def test_cleansed_text_holds_no_leak_however_its_words_are_mixed():
         done = edited(editor, text)
         assert editor.leaks(done) == [], text
         assert "lopez" not in starred(done).lower()
+
+
+def test_names_as_ocr_reads_them_on_a_dotted_line():
+    lines = [Paragraph("PRESENTED BY.Mario Roberto. Quarnby"), Paragraph("MichaelOrsunbay")]
+    document = Document.of_pages([Page(lines, scanned=True)])
+    found = survey(b"", document, Record(path="a.tif"), Rules())
+    assert set(map(str, found.in_prose)) == {"Mario Roberto Quarnby", "Michael Orsunbay"}

@@ -182,6 +182,9 @@ class Prose:
             follows_initial = at > 1 and _is_initial(spelt[at - 1]) and _is_forename(spelt[0])
             if follows_initial and spelt[at - 1].endswith(".") and not is_everyday(key_of(word)):
                 return at + 1
+            if spelt[at - 1].islower() and _is_forename(spelt[0]) and not self._is_word(spelt[0]):  # after a particle
+                count = at + 1
+                continue
             in_capitals = word.isupper() and len(word) > 3 and _is_forename(spelt[0]) and is_surname(key_of(word))
             if not (self._may_be_surname(word, shouted) or in_capitals or _is_forename(word)):
                 return at + 1 if at == len(spelt) - 1 and self._completes(spelt[at - 1], word) else count

@@ -34,6 +34,14 @@ _BETWEEN = re.compile(r"[;；,，、/|&+\t:：•]| {3,}|\s[-–—]\s|\s(?:and|
 _UNSPACED_RUN = re.compile(rf"(?<![{UNSPACED}])[{UNSPACED}][ \u3000]{{1,2}}[{UNSPACED}](?![{UNSPACED}])|[{UNSPACED}]+")
 _HAN = re.compile("[\u4e00-\u9fff]+")
 _DIRECTORY_NAME = re.compile(r"[^\s,]{2,}, [^\s,]{2,}(?: \w\.?)?")
+_BARE_INITIALS = re.compile(
+    r"(?<=[^\W\d_A-Z]), ?(?!PhD|MD|PE|USA|UK)([A-Z](?:[ -]?[A-Z]){0,2})(?=\s*(?:[,;&]|and\b|$))"
+)
+"""As in "Lee, AB", where the comma parts no two people."""
+_TRAILING_NUMBER = re.compile(r"^([^\d\s]+ [^\d]+?) \S*\d.*")
+"""A date or an extension after a full name."""
+_HANGUL = re.compile("[\uac00-\ud7a3]")
+_TWO_PARTS = re.compile(rf"\s*([{UNSPACED}]+)[ \u3000・]([{UNSPACED}]+)\s*")
 _MOST_UNSPACED = 5
 _ADDRESSED = re.compile(r"^(?:M\.|Mme|Sr\.?|Sra\.?|[ÔB](?:ng|à)|Anh|Chị|Đ/c|TS\.|ThS\.)\s+(?=\w{2,} \w)")
 _LABELLED = re.compile(rf"(?:^|\t)([^\t\n:：]{{2,{LONGEST_LABEL}}}?)(?:[:：][ \t]*\n?|\t+)(?=([^\t\n]+))", re.MULTILINE)
@@ -74,12 +82,16 @@ def listed_people(text: str, usage: Usage, *, sure: bool) -> set[Name]:
         if len(line) > _LONGEST_ENTRY and not sure:
             continue
         line = _ASIDE.sub(";", line)
+        for entry in _BETWEEN.split(line) if sure and not line.isascii() else ():
+            if (parts := _TWO_PARTS.fullmatch(entry)) and _is_one_person(parts[1], parts[2]):
+                found.add(Name(parts[1], (parts[2],)))
+                line = line.replace(entry, "")
         found.update(_unspaced_people(line, sure))
         names = [(name, _likeness(name, entry, usage, sure)) for name, entry in _entries(line)]
         # A line that also holds a sentence or an address is no mere list, but it may still open with its person.
         is_list = all(likeness for _, likeness in names)
         for at, (name, likeness) in enumerate(names):
-            opens = not at and name is not None and bool(name.given)
+            opens = not at and name is not None and (bool(name.given) or len(names) <= 2)
             least = _Likeness.POSSIBLE if is_list or opens else _Likeness.LIKELY
             if name and likeness >= (least if sure else _Likeness.PLAIN):
                 found.add(name)
@@ -111,12 +123,14 @@ def is_address(name: Name) -> bool:
 
 def _entries(line: str) -> list[tuple[Name | None, str]]:
     """A line's items, each as a name and as printed. A comma may part two people, or a surname from its forenames."""
+    line = _BARE_INITIALS.sub(lambda found: found[0] if found[1] in printed_cues("states") else f" {found[1]}", line)
     inverted = [name for name in split_names(line) if "," in name] if "," in line else []
     if not all(name.casefold() in line.casefold() and _is_inverted(name, line) for name in inverted):
         inverted = []
     for entry in inverted:
         line = re.sub(re.escape(entry), ";", line, flags=re.IGNORECASE)
     entries = [entry.strip() for entry in (*inverted, *_BETWEEN.split(line))]
+    entries = [_TRAILING_NUMBER.sub(r"\1", entry) for entry in entries]
     entries = [entry for entry in entries if NAME_WORD.search(entry) and not _is_degree(entry)]
     return [(parse_name(_without_posts(_ADDRESSED.sub("", entry))), entry) for entry in entries]
 
@@ -157,7 +171,12 @@ def _likeness(name: Name | None, entry: str, usage: Usage, sure: bool) -> _Liken
     ordinary = [in_dictionary(key) or is_foreign_word(key) or usage.has_lower(key) or is_everyday(key) for key in keys]
     inner = [at for at, word in enumerate(spelt) if word.islower() and 0 < at < len(spelt) - 1 and not ordinary[at]]
     if sum(map(str.islower, spelt)) > len(inner[:1]):  # typed in haste, or a sentence
-        is_name = all(listed) and not any(map(usage.is_ordinary, keys)) and not all(map(in_dictionary, keys))
+        is_strange = all(
+            word.isascii() and len(word) > 3 and not in_dictionary(key) and not is_foreign_word(key)
+            for word, key in zip(spelt, keys, strict=True)
+        )
+        is_full = len(keys) == 2 and is_forename(keys[0]) and is_surname(keys[1]) and not any(map(is_everyday, keys))
+        is_name = (is_strange and (len(keys) == 2 or all(listed))) or (is_full and entry.isascii())
         return _Likeness.POSSIBLE if is_name else _Likeness.NONE
     if name.given and name.given[0].title() in printed_cues("vietnamese_surnames"):
         return _Likeness.PLAIN
@@ -177,6 +196,12 @@ def _likeness(name: Name | None, entry: str, usage: Usage, sure: bool) -> _Liken
     )
     if words_only:  # "Patti Goodnight", "Precious Okafor"
         is_name = words_only == 1 and (opens_with_forename or has_initial or (listed[-1] and not ordinary[-1]))
+        is_name = is_name or (
+            len(keys) == 2
+            and not any(map(is_everyday, keys))
+            and cues("roles").isdisjoint(keys)
+            and not any(map(usage.has_lower, keys))
+        )
         return _Likeness.POSSIBLE if is_name and len(keys) < MOST_WORDS else _Likeness.NONE
     if opens_with_forename or (listed[-1] and (has_initial or not ordinary[-1])):
         return _Likeness.PLAIN if sure or not all(map(usage.has_lower, keys)) else _Likeness.LIKELY
@@ -212,13 +237,22 @@ def _unspaced_people(line: str, sure: bool) -> list[Name]:
     ]
     named = [run for run in fitting if is_chinese_name(run)]
     is_list = len(fitting) == len(runs) and (sure or any(is_chinese_name(run, sure=True) for run in named))
-    if is_list and sure and (2 * len(named) >= len(runs) or not any(map(_is_simplified_word, runs))):
+    if is_list and sure and (2 * len(named) >= len(runs) or not any(map(_is_chinese_word, runs))):
         return [Name(run) for run in fitting]  # a surname need not be one of the list's
     is_named = is_list and (sure or 2 * len(named) > len(runs) + 1)
     return [Name(run) for run in named if is_named or (sure and run == runs[0]) or is_chinese_name(run, sure=True)]
 
 
-def _is_simplified_word(run: str) -> bool:
+def _is_one_person(first: str, second: str) -> bool:
+    """Japanese and Thai set a space inside a name, where Chinese and Korean set it between two."""
+    if not _HAN.fullmatch(first + second):
+        return not _HANGUL.match(first) or len(first) == 1
+    are_two = is_chinese_name(first) and is_chinese_name(second)
+    is_family = len(first) > 1 or (len(second) > 1 and first in printed_cues("other_unspaced_surnames"))
+    return is_family and len(first + second) <= _MOST_UNSPACED + 1 and not are_two
+
+
+def _is_chinese_word(run: str) -> bool:
     """Whether characters without a Chinese surname are no Japanese or Korean name either."""
     return bool(_HAN.fullmatch(run)) and not run.startswith(printed_cues("other_unspaced_surnames"))
 

@@ -16,7 +16,7 @@ from docglean.extract.types.words import words
 from docglean.redact.key import Key
 from docglean.redact.people import Name, is_vietnamese, people_of
 from docglean.redact.phrases import Phrases
-from docglean.redact.tokens import Token, is_unspaced, key_of
+from docglean.redact.tokens import UNSPACED, Token, is_unspaced, key_of
 from docglean.redact.vocabulary import (
     Usage,
     cues,
@@ -34,7 +34,8 @@ _LONGEST_ACRONYM = 4
 _SHORTEST_MISREAD = 6
 _BROKEN = re.compile(r"[\xad\u200b-\u200d\u2060\ufeff\ufffe'’]?|[-‐‑\xad]\s*")
 """What may stand inside one word."""
-_INITIALS_BETWEEN = re.compile(r" (?:[A-Z]\.? ?)*")
+_INITIALS_BETWEEN = re.compile(r" (?:[A-Z]\.? ?)+")
+_UNSPACED_BREAK = re.compile(rf"[^\w\s·•{UNSPACED}]")
 _SPACE = re.compile(r"[ \xa0]{1,2}|\. ?|-")
 
 
@@ -140,7 +141,7 @@ class Roster:
         is_local = not entry.people.isdisjoint(scope.people)
         if is_unspaced(printed):
             is_together = len(printed) == len(tokens) or entry.form == Form.FULL
-            return is_together and not re.search(r"[^\w\s·•]", printed) and (entry.form != Form.LOCAL or is_local)
+            return is_together and not _UNSPACED_BREAK.search(printed) and (entry.form != Form.LOCAL or is_local)
         if entry.form == Form.FULL:
             return len(tokens) > 1 or not in_dictionary(tokens[0][2])
         if entry.form == Form.INITIALS:
@@ -208,6 +209,10 @@ def _outranks(form: Form, other: Form) -> bool:
 
 def _forms(name: Name, in_field: bool, usage: Usage) -> Iterator[tuple[str, Form]]:
     family, given = key_of(name.family), [key_of(word) for word in name.given]
+    if is_unspaced(name.family) and given:
+        yield from ((both, Form.FULL) for both in (family + given[0], given[0] + family))
+        yield from ((part, Form.RARE) for part in (family, given[0]) if len(part) > 1)
+        return
     if is_unspaced(name.family):
         yield family, Form.FULL
         yield from ((family[0] + title, Form.RARE) for title in printed_cues("chinese_titles") if len(family) < 4)
@@ -246,7 +251,9 @@ def _forms(name: Name, in_field: bool, usage: Usage) -> Iterator[tuple[str, Form
         if not in_field and (not is_called or is_common):
             yield key, Form.LOCAL
         else:
-            yield key, Form.ORDINARY if usage.is_ordinary(key) or len(key) == 2 else Form.RARE
+            # A name that is typed in lower case is no ordinary word for that.
+            is_word = usage.is_ordinary(key) and (in_dictionary(key) or not word.islower())
+            yield key, Form.ORDINARY if is_word or len(key) == 2 else Form.RARE
 
 
 def _has_initials(entry: Entry, text: str, tokens: list[Token]) -> bool:

@@ -22,6 +22,10 @@ from docglean.redact.vocabulary import Usage, is_everyday, is_forename
 
 _ACCOUNTS = ("author", "last_modified_by", "manager")
 _PROGRAMS = ("creator", "producer", "created", "modified")
+_GLUED = re.compile(r"\b[A-Z][a-z]{3,}(?=[A-Z][a-z]{2})")
+"""A word that may have lost the space after it."""
+_LEADERS = re.compile(r"(?:\.{2,}|_+|(?<=\w\w)\.(?=[A-Z][a-z])|(?<=[a-z]{4})\.(?= [A-Z][\w-]+\.*$))[ .]*", re.MULTILINE)
+"""What OCR makes of the dotted line on which a name is typed."""
 _MAILBOX = re.compile(r"([^\W\d_]{3,})[._](?:[a-z][._])?([^\W\d_]{2,})\d*@")
 
 
@@ -60,6 +64,8 @@ def survey(data: bytes, document: Document, record: Record, rules: Rules, model:
     found = Survey(usage, set(), set(), set(), set(), any(document.page(n).scanned for n in document.numbers))
     found.numbers = {number for number in find_numbers(text, rules.all_regions) if number[0] in rules.builtin}
     if "people" in rules.builtin:
+        text = _GLUED.sub(lambda glued: f"{glued[0]} " if is_forename(key_of(glued[0])) else glued[0], text)
+        text = _LEADERS.sub(" ", text) if found.scanned else text
         prose = Prose(text, usage)
         found.in_prose, found.doubts = prose.names | set(_mailbox_names(text)), prose.doubts
         if model:

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from docglean.text import fold
 
-UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7a3\uf900-\ufaff\U00020000-\U0002ffff"
+UNSPACED = "\u3005\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7a3\uf900-\ufaff\U00020000-\U0002ffff"
 """Scripts that set no space around a name, so that each character is a token."""
 MARKS = "\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0981-\u0dff"
 LETTER = rf"[^\W\d_{UNSPACED}]"

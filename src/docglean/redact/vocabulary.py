@@ -74,7 +74,7 @@ def _ordered_dictionary() -> list[str]:
 
 
 def is_forename(key: str) -> bool:
-    return key in words("forenames") or key in _packed("forenames")
+    return key in words("forenames") or key in _packed("forenames") or key in cues("short_forenames")
 
 
 def is_surname(key: str) -> bool:

@@ -12,7 +12,7 @@ from docglean.document import Box
 
 _CODES = bytes(range(0x21, 0x7F))
 """The characters that Courier has in every viewer. Further fonts give the same codes other meanings."""
-_ADVANCE, _DESCENT = 0.6, 0.2  # ems
+_ADVANCE, _DESCENT, _LEAST_GAP = 0.6, 0.2, 0.15  # ems
 _CATALOGUE, _PAGES, _FONTS = 1, 2, 3
 
 
@@ -43,7 +43,9 @@ class PdfFile:
     def _word(self, word: str, box: Box, page_height: float) -> str:
         left, top, right, bottom = box
         size = max(bottom - top, 1.0)
-        stretch = max(right - left, 1.0) / (_ADVANCE * len(word))
+        # A little is left free, or a reader would join the words of tight print.
+        width = max(right - left, 1.0)
+        stretch = (width - min(_LEAST_GAP * size, width / 3)) / (_ADVANCE * len(word))
         shown, font = [], -1
         for character in f"{word} ":
             place = self._characters.setdefault(character, len(self._characters)) if character != " " else -1

@@ -36,5 +36,8 @@ class MissingExtraError(DocgleanError):
         super().__init__(feature, extra)
 
     def __str__(self) -> str:
+        from importlib.metadata import requires  # slow to load, and every command loads this module
+
         feature, extra = self.args
-        return f'{feature} needs the "{extra}" extra; in the docglean folder, run: pip install ".[{extra}]"'
+        needed = [line.partition(";")[0] for line in requires("docglean") or () if line.endswith(f"== '{extra}'")]
+        return f'{feature} needs the "{extra}" extra; run: pip install ' + " ".join(f'"{n.strip()}"' for n in needed)

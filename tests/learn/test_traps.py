@@ -218,7 +218,7 @@ def test_labels_and_answers_take_turns_where_nothing_is_styled():
 
 def test_numbered_running_text_in_a_heading_style_is_a_value():
     def make(n, w):
-        clauses = [Paragraph(f"The {w} {verb}.", kind="heading", level=2) for verb in ("grows", "falls")]
+        clauses = [Paragraph(f"The {w} {verb}.", kind="heading", number="1.1", level=2) for verb in ("grows", "falls")]
         return document(bold("Purpose"), clauses[0], bold("Impact"), clauses[1])
 
-    assert learned(make)[0] == {"purpose": "The amber grows.", "impact": "The amber falls."}
+    assert learned(make)[0] == {"purpose": ["The amber grows."], "impact": ["The amber falls."]}

@@ -30,7 +30,7 @@ def in_reading_order(blocks: list[Block], depth: int = 0) -> list[Block]:
         # Before the text that it stands beside, so that no section of that text is cut in two.
         place = next(n for n, block in enumerate(main) if box_of(block)[3] > box_of(side[0])[1] - _BREAK / 2)
         return main[:place] + side + main[place:]
-    bands = _cut(blocks, 1)
+    bands = parted(blocks, 1)
     parts = _columns_joined(bands) if len(bands) > 1 else _side_by_side(blocks)
     if len(parts) == 1 or depth > _MAX_DEPTH:
         return sorted(blocks, key=lambda block: (round(box_of(block)[1] / 3), box_of(block)[0]))
@@ -53,7 +53,7 @@ def _sidebar(blocks: list[Block]) -> list[Block]:
     return []
 
 
-def _cut(blocks: list[Block], axis: int) -> list[list[Block]]:
+def parted(blocks: list[Block], axis: int) -> list[list[Block]]:
     """The blocks, parted wherever white runs through all of them: left to right on axis 0, downwards on axis 1."""
     parts: list[list[Block]] = []
     end = -1e9
@@ -67,7 +67,7 @@ def _cut(blocks: list[Block], axis: int) -> list[list[Block]]:
 
 
 def _side_by_side(blocks: list[Block]) -> list[list[Block]]:
-    parts = _cut(blocks, 0)
+    parts = parted(blocks, 0)
     texts = [block.text for block in blocks if isinstance(block, Paragraph)]
     if 2 * sum(bool(RIGHT_TO_LEFT.search(text)) for text in texts) > len(texts):
         parts.reverse()
@@ -91,7 +91,7 @@ def _columns_joined(bands: list[list[Block]]) -> list[list[Block]]:
 
 def _columns_around(bands: list[list[Block]], seed: int, floor: int) -> tuple[int, int, list[list[Block]]] | None:
     """The first and the past-the-last band through which a gutter of the seed runs, and what stands on each side."""
-    sides = _cut(bands[seed], 0)
+    sides = parted(bands[seed], 0)
     for before, after in pairwise(sides):
         if not (_prose(before)[0] and _prose(after)[0]):
             continue

@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Sequence
 
 from docglean.document import Block, Box, Cell, Table, enclose
+from docglean.layout.divided import divided
 from docglean.layout.grids import Grid
 from docglean.layout.marks import PlacedWord
 from docglean.layout.rules import area
@@ -50,7 +51,7 @@ def ruled_table(
         (box, fill(own, blocks, box) if own or blocks else [], index in shaded)
         for index, (box, own, blocks) in enumerate(zip(grid.boxes, words, inner, strict=True))
     ]
-    return table_of(cells, ruled=True)
+    return table_of(divided(cells), ruled=True)
 
 
 def table_of(cells: list[tuple[Box, list[Block], bool]], *, ruled: bool) -> Table:

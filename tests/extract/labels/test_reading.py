@@ -188,3 +188,7 @@ def test_a_lone_document_gives_what_its_structure_shows():
         "notes": "Dry soil.",
         "item": Rows(["Item", "Cost"], [["Pen", "2"], ["Ink", "3"]]),
     }
+
+
+def test_a_short_value_ends_at_an_unknown_label_of_the_same_style():
+    assert read("a: Owner", bold("Owner: Ann"), bold("Fax: 555"), "More") == {"a": "Ann"}

@@ -105,7 +105,7 @@ def table_rows(outline: Outline, header: list[Slot], rows: list[list[Slot]]) -> 
             cells[place] = f"{cells[place]} {text}".strip()
         return cells
 
-    return Rows([" ".join(name.split()) for name in spread(header)], [list(spread(row)) for row in rows])
+    return Rows([squeeze(name) for name in spread(header)], [list(spread(row)) for row in rows])
 
 
 def crossed_options(outline: Outline, at: int, options: list[str]) -> Found | None:

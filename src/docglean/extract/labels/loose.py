@@ -8,7 +8,7 @@ from docglean.extract.labels.content import cell_text
 from docglean.extract.labels.reading import Reading
 from docglean.record import Value
 from docglean.templates.model import Column, Field, Template
-from docglean.text import bare_label, field_name, letters
+from docglean.text import bare_label, field_name, letters, squeeze
 
 LOOSE_CONFIDENCE = 0.75
 """With no other document to compare, instructions and labels can pass for values."""
@@ -23,7 +23,7 @@ def loose_values(outline: Outline) -> dict[str, Value]:
     for grid in outline.grids:
         rows = [row for row in grid.rows if not all(slot.empty for slot in row)]
         if len(rows) > 1 and _is_header(outline, rows[0], rows[1:]):
-            names = [" ".join(cell_text(outline, slot).split()) for slot in rows[0]]
+            names = [squeeze(cell_text(outline, slot)) for slot in rows[0]]
             fields.setdefault(field_name(next(filter(None, names))), Field(columns=[Column(label=[n]) for n in names]))
             claimed.update(range(grid.first, grid.end))
     for phrase in outline.phrases:

@@ -321,7 +321,7 @@ class Finder:
         names = [column.label[0] for column in columns]
         cells = [[row[p].found.text if p in row else "" for p in range(len(columns))] for row in rows]
         cells = [row for row in cells if any(row)]
-        text = "\n".join(["\t".join([" ".join(cell.split()) for cell in line]) for line in [names, *cells]])
+        text = "\n".join(["\t".join([squeeze(cell) for cell in line]) for line in [names, *cells]])
         parts = [part for row in rows for source in row.values() for part in source.found.parts]
         found = Found(text, Rows(names, [list(row) for row in cells]), parts) if cells else Found("", "", [])
         return Source(rule.field.label[0] if rule.field.label else names[0], found, f'blocks from "{names[0]}"')

@@ -7,6 +7,7 @@ from itertools import takewhile
 
 from docglean.document import Box, enclose
 from docglean.document.outline import Outline, Slot, on_one_line
+from docglean.document.phrases import SHORT_LINE
 from docglean.extract.labels.anchors import Anchor
 
 Part = tuple[int, int, int]
@@ -94,9 +95,19 @@ class Regions:
         if not unbounded and not paragraph.is_heading:
             if parts and not paragraph.text[parts[0][1] : parts[0][2]].strip(" _.…\t"):
                 end, tail = at + 1, []  # the line to write on was left blank
+            elif parts and end > at + 1 and self._has_unknown_peer(anchor, parts[0]):
+                end, tail = at + 1, []
             elif paragraph.lines and (parts or not paragraph.style.bold) and slot is None:
                 end = next((p for p in range(at + 1, end) if self._apart(p)), end)
         return parts + self.whole(at + 1, end) + tail
+
+    def _has_unknown_peer(self, anchor: Anchor, value: Part) -> bool:
+        """Whether a short value is followed by a line that opens as its own does, with a label that is not known."""
+        mine, following = self.outline.paragraphs[value[0] : value[0] + 2]
+        if anchor.phrase.form == "whole" or value[2] - value[1] > SHORT_LINE or value[0] + 1 in self.opening:
+            return False
+        label, colon, _ = following.text[:SHORT_LINE].partition(":")
+        return bool(colon) and following.style.bold and following.kind == mine.kind and len(label.split()) < 5
 
     def _apart(self, at: int) -> bool:
         """Whether a paragraph stands well away from the one before it on their page."""

@@ -13,7 +13,7 @@ from docglean.extract.labels.content import Found, cell_text, table_rows
 from docglean.extract.labels.regions import Part
 from docglean.record import Rows, Scalar
 from docglean.templates.model import Column
-from docglean.text import label_key
+from docglean.text import label_key, squeeze
 
 LEAST_HEADERS = 0.5
 """A row is the header when it has more than this share of the named columns."""
@@ -48,7 +48,7 @@ class Headers:
             if phrase.key in self._places and (slot := outline.slots[phrase.at]) and slot.first == phrase.at:
                 if id(row := slot.grid.rows[slot.row]) not in rows:
                     rows[id(row)] = slot.grid.header(slot.row)
-        found = []
+        found: list[Header] = []
         for row in rows.values():
             if found and row and row[0] in found[-1].row:
                 continue  # the lower half of a header of two rows
@@ -82,7 +82,7 @@ class Headers:
         ]
         table = table_rows(outline, header, rows)
         lines: list[Sequence[Scalar]] = [table.columns, *table.rows]
-        text = "\n".join(["\t".join([" ".join(str(cell).split()) for cell in line]) for line in lines])
+        text = "\n".join(["\t".join([squeeze(str(cell)) for cell in line]) for line in lines])
         return Found(text, self._ordered(table), parts)
 
     def _ordered(self, table: Rows) -> Rows:

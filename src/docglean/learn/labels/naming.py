@@ -8,6 +8,7 @@ from collections.abc import Collection
 
 from docglean.learn.labels.sample import NEARLY_ALL, Sample
 from docglean.templates.model import Field
+from docglean.templates.naming import unique
 from docglean.text import field_name, label_key, slug
 
 OPENING = 8
@@ -28,7 +29,7 @@ def group_name(sample: Sample, fields: dict[str, Field], taken: Collection[str])
 
 def unused_name(words: str, taken: Collection[str]) -> str:
     """A group's name from some words."""
-    return _unused("-".join(slug(words).split("-")[:MOST_WORDS])[:60].rstrip("-") or "group", "-", taken)
+    return unique("-".join(slug(words).split("-")[:MOST_WORDS])[:60].rstrip("-") or "group", taken, "{}-{}")
 
 
 def _caption(sample: Sample, labels: set[str]) -> str:
@@ -89,7 +90,7 @@ def named(fields: list[Field], taken: Collection[str]) -> dict[str, Field]:
                 name = "_".join([*field_name(outer[0]).split("_")[:SECTION_WORDS], name])
             elif field.label and (hint := field.label[0].partition("(")[2]):
                 name = f"{name}_{field_name(hint)}"
-        found[_unused(name, "_", {*found, *taken})] = field
+        found[unique(name, {*found, *taken})] = field
     return found
 
 
@@ -98,8 +99,3 @@ def _plain_name(field: Field) -> str:
         return field_name(field.label[0])
     first = next((column.label[0] for column in field.columns if column.label[0]), "")
     return f"{field_name(first)}_table" if first else "heading"
-
-
-def _unused(name: str, separator: str, taken: Collection[str]) -> str:
-    numbered = (f"{name}{separator}{number}" for number in range(2, len(taken) + 3))
-    return next(candidate for candidate in (name, *numbered) if candidate not in taken)

@@ -129,16 +129,45 @@ def check_corpus(corpus: Path, collection: Path, release: Path) -> None:
     # Every other person's name counts as a word that should have stayed, so the share is a lower bound.
     sensitive = {word for person in people for word in words_of(person)}
     kept, total = Counter[str](), Counter[str]()
+    garbled = []
     for path, copy in copies_of(collection, release).items():
         before = Counter(
             word for word in words_of(re.sub(r"\S+@\S+", " ", body_of(corpus / path))) if word not in sensitive
         )
         family = path.partition("/")[0]
-        kept[family] += (before & Counter(words_of(body_of(copy)))).total()
+        remaining = (before & Counter(words_of(body_of(copy)))).total()
+        # A PDF whose fonts have no meanings gives pdftotext stray letters, and its copy has the words that OCR read.
+        if 2 * sum(count for word, count in before.items() if len(word) == 1 and word.isascii()) > before.total():
+            garbled.append((path, remaining, before.total()))
+            continue
+        kept[family] += remaining
         total[family] += before.total()
     report(f"{corpus.name}: other words that remain", 100 * kept.total() / total.total(), "%")
+    share = (kept.total() + sum(file[1] for file in garbled)) / (total.total() + sum(file[2] for file in garbled))
+    report(f"{corpus.name}: with the {len(garbled)} originals whose text is garbled", 100 * share, "%")
     lowest = min(+total, key=lambda family: kept[family] / total[family])
     report(f"{corpus.name}: the same in its lowest family", 100 * kept[lowest] / total[lowest], f"% ({lowest})")
+
+
+def check_pictures(corpus: Path, collection: Path, release: Path) -> None:
+    """Reads the pages of the scanned reports that name their authors, as a person would see them."""
+    copies, before, after = copies_of(collection, release), [], []
+    for label in labels_of(corpus):
+        if label.get("text", "digital") != "digital" and label["file"] in copies:
+            surnames = {
+                words_of(re.sub(r",? (Jr|III?)\b", "", person))[-1] for person in label["fields"].get("creator", [])
+            }
+            for found, path in ((before, corpus / label["file"]), (after, copies[label["file"]])):
+                seen = {word for page in label["metadata_pages"] for word in words_of(picture_text(path, page))}
+                found += sorted(surnames & seen)
+    report(f"{corpus.name}: authors' surnames that OCR sees in the scans", len(before))
+    report(f"{corpus.name}: and in their copies", len(after), ", ".join(after))
+
+
+def picture_text(pdf: Path, page: int) -> str:
+    with tempfile.TemporaryDirectory() as folder:
+        output_of("pdftoppm", "-gray", "-r", 150, "-f", page, "-singlefile", pdf, Path(folder) / "page")
+        return output_of("tesseract", Path(folder) / "page.pgm", "-", "--psm", 6)
 
 
 def shown_words(person: str, text: str, transcript: str) -> list[str]:
@@ -161,9 +190,7 @@ def check_theses(collection: Path, release: Path) -> None:
     missed, count, kept, total = [], 0, 0, 0
     for path, copy in copies_of(collection, release).items():
         label = labels[Path(path).name]
-        with tempfile.TemporaryDirectory() as folder:
-            output_of("pdftoppm", "-gray", "-r", 150, "-singlefile", copy, Path(folder) / "page")
-            picture = output_of("tesseract", Path(folder) / "page.pgm", "-", "--psm", 6)
+        picture = picture_text(copy, 1)
         layer = output_of("pdftotext", "-raw", copy, "-")
         for person in label["fields"].get("creator", []):
             count += 1
@@ -214,7 +241,10 @@ def run(quick: bool) -> None:
         folder = Path(name)
         for corpus in (CORPORA / "families", CORPORA / "reports"):
             families = sorted(path for path in corpus.iterdir() if path.is_dir())
-            check_corpus(corpus, *timed_release(corpus.name, families[2:4] if quick else families, folder))
+            made = timed_release(corpus.name, families[2:4] if quick else families, folder)
+            check_corpus(corpus, *made)
+            if corpus.name == "reports":
+                check_pictures(corpus, *made)
         pages = [CORPORA / f"public/etd500/pages/{number}.tif" for number in THESES[:: 10 if quick else 1]]
         check_theses(*timed_release("theses", pages, folder))
     if find_spec("safetensors"):

@@ -132,6 +132,7 @@ def test_rules_take_fields_terms_and_patterns_out_of_records_and_copies(folder):
         ("patterns: ['a*']", "matches empty text"),
         ("patterns: [{pattern: a, replace: '\\2'}]", "group 2"),
         ("fields:\n  drop: [feee]", r'rules.yaml:2: .*no field "feee"; did you mean "fee"'),
+        ("terms: [Ash, {text: Elm, replace: ASH}]", "itself to be hidden"),
         ("term: [a]", 'did you mean "terms"'),
         ("lists: [gone.csv]", "gone.csv"),
     ],

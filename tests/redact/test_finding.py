@@ -7,7 +7,7 @@ from docglean.record import Record
 from docglean.redact.editor import edited
 from docglean.redact.finder import Hit, replaced, replaced_in_pieces
 from docglean.redact.identifiers import find_numbers
-from docglean.redact.people import parse_name, people_of
+from docglean.redact.people import parse_name, parted, people_of
 from docglean.redact.prose import Prose
 from docglean.redact.roles import account_people, announces_people, listed_people
 from docglean.redact.rules import Pattern, Rules, Term
@@ -29,7 +29,7 @@ from tests.builders.releases import cleansed, cleanser, starred
         ("Lopez's view, and Maria's", "*'s view, and *'s"),
         ("Maria\nLopez", "*\n*"),
         ("Lo-\npez, Lo\xadpez, L O P E Z", "*\n*, *, *"),
-        ("MariaLopez_v2 mlopez marialopez7", "*_v2 * *7"),
+        ("MariaLopez_v2 mlopez, marialopez7", "*_v2 *, *7"),
         ("Lopez² and Lopez1", "*² and *1"),
         ("Mariana slopes", "Mariana slopes"),
     ],
@@ -74,6 +74,7 @@ def test_a_short_form_joins_a_person_only_if_it_fits_no_other():
         ("Work by J. R. Quillfeather shows it.", {"J R Quillfeather"}),
         ("See Brandvold et al. and Tarnow, K. L. for more.", {"Brandvold", "K L Tarnow"}),
         ("1. Quarnby AB, Lindo C, et al. Cells.", {"A B Quarnby", "C Lindo"}),
+        ("Senators Quarnby, Cotton, and Lindo voted.", {"Quarnby", "Cotton", "Lindo"}),
         ("Then Gabriel said no.", {"Gabriel"}),
         ("Falou com João da Silva ontem.", {"João da Silva"}),
         ("Liên hệ bà Nguyễn Thị Sao để biết.", {"Nguyễn Thị Sao"}),
@@ -187,3 +188,12 @@ def test_names_as_ocr_reads_them_on_a_dotted_line():
     document = Document.of_pages([Page(lines, scanned=True)])
     found = survey(b"", document, Record(path="a.tif"), Rules())
     assert set(map(str, found.in_prose)) == {"Mario Roberto Quarnby", "Michael Orsunbay"}
+
+
+def test_two_names_that_stood_a_line_each_are_two_people():
+    names = parted({parse_name("Ann Quarnby Tavik Orsun")}, {parse_name("Ann Quarnby")})
+    assert set(map(str, names)) == {"Ann Quarnby", "Tavik Orsun"}
+
+
+def test_half_a_character_stops_no_rule():
+    assert cleansed("\ud835 a@example.org X1", rules=Rules(patterns=[Pattern(pattern=r"X\d")])) == "\ud835 * *"

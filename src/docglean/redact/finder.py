@@ -13,7 +13,7 @@ from docglean.redact.key import TOKEN, Key
 from docglean.redact.phrases import Phrases
 from docglean.redact.roster import Roster, Scope
 from docglean.redact.rules import GROUP_REFERENCE, Rules
-from docglean.redact.tokens import Token, key_of, tokens_of
+from docglean.redact.tokens import Token, encodable, key_of, tokens_of
 
 _TOKEN_KINDS = {"phones": "Phone", "accounts": "Account", "identifiers": "ID"}
 _LINE = re.compile(r"[^\n\t]*[^\s]")
@@ -61,13 +61,17 @@ class Finder:
             token = key.token("Term", key_of(term.text[0])) if term.replace is None else term.replace
             literals.update(dict.fromkeys(map(key_of, term.text), Literal("terms", token)))
         self._literals = Phrases(literals)
-        # A replacement stays as the user wrote it, even if some rule would find it.
+        # A replacement stays as the user wrote it, even if some rule would find a part of it.
         fields = rules.fields.replace.values() if rules.fields else ()
-        written = [*fields, *(rule.replace or "" for rule in (*rules.terms, *rules.patterns))]  # type: ignore[attr-defined]
-        self._written = {text for text in written if key_of(text) and not GROUP_REFERENCE.search(text)}
-        self._kept = Phrases(dict.fromkeys(filter(None, map(key_of, rules.keep)), True))
+        written = [
+            *fields,
+            *(term.replace or "" for term in rules.terms),
+            *(one.replace or "" for one in rules.patterns),
+        ]
+        written = [text for text in written if not GROUP_REFERENCE.search(text)]
+        kept = {key for key in map(key_of, written) if key not in literals and not roster.knows(key)}
+        self._kept = Phrases(dict.fromkeys(filter(None, kept.union(map(key_of, rules.keep))), True))
         self._patterns = [re2.compile(rule.pattern) for rule in rules.patterns]
-        self._replacements = Phrases({key_of(text): text for text in self._written})
 
     def find(self, text: str, context: Context, *, is_name: bool = False, is_prose: bool = True) -> list[Hit]:
         """The hits in order, none overlapping. In what is not `is_prose`, such as a shape's outline, numbers stay."""
@@ -90,7 +94,7 @@ class Finder:
         if context.values and is_prose:
             hits += self._phrases(Phrases(context.values), text, tokens, True)
         if self._finds_emails and _HAS_AT.search(text):
-            for match in EMAIL.finditer(text):
+            for match in EMAIL.finditer(encodable(text)):
                 hits.append(
                     Hit(
                         match.start(),
@@ -130,7 +134,7 @@ class Finder:
 
     def _matches(self, text: str) -> Iterator[Hit]:
         for number, (rule, pattern) in enumerate(zip(self.rules.patterns, self._patterns, strict=True), 1):
-            for match in pattern.finditer(text):
+            for match in pattern.finditer(encodable(text)):
                 if rule.replace is None:
                     replacement = self._key.token("Text", match[0])
                 else:
@@ -150,11 +154,6 @@ class Finder:
         kept = [match.span() for match in TOKEN.finditer(text)]
         for first in self._kept.starts(tokens):
             kept += [(tokens[first][0], tokens[last][1]) for last, _ in self._kept.at(text, tokens, first)]
-        for first in self._replacements.starts(tokens):
-            for last, written in self._replacements.at(text, tokens, first):
-                start, end = tokens[first][0], tokens[last][1]
-                if written in text[max(end - len(written), 0) : start + len(written)]:
-                    kept.append((start, end))
         if not kept:
             return hits
         reach = {at: (start, end) for start, end in sorted(kept, key=lambda span: span[1]) for at in range(start, end)}

@@ -118,3 +118,14 @@ def _handles(name: Name) -> Iterator[tuple[str, ...]]:
 def _agree(full: Name, other: Name) -> bool:
     pairs = zip(map(key_of, full.given[1:]), map(key_of, other.given[1:]), strict=False)
     return all(one.startswith(two) or two.startswith(one) for one, two in pairs)
+
+
+def parted(names: set[Name], known: set[Name]) -> set[Name]:
+    """The names, with each that is a known person's run into the next one's cut in two."""
+    keys = {key_of(str(name)) for name in known | names}
+    found = set()
+    for name in names:
+        spelt = str(name).split()
+        cut = next((at for at in range(2, len(spelt) - 1) if key_of("".join(spelt[:at])) in keys), 0)
+        found |= {parse_name(" ".join(part)) or name for part in (spelt[:cut], spelt[cut:])} if cut else {name}
+    return found

@@ -8,7 +8,7 @@ from functools import cache, lru_cache
 
 from docglean.extract.types.words import words
 from docglean.redact.people import Name, parse_name
-from docglean.redact.tokens import LETTER, WORD, key_of
+from docglean.redact.tokens import LETTER, WORD, key_of, tokens_of
 from docglean.redact.vocabulary import (
     Usage,
     cues,
@@ -53,7 +53,7 @@ class Prose:
         self.names: set[Name] = set()
         self.doubts: set[str] = set()
         self._text, self._usage = text, usage
-        self._last_end = -1
+        self._last_end, self._last_was_lone = -1, False
         for run in _runs().finditer(text):
             self._read(run)
         self.names.update(_chinese_names(text))
@@ -83,6 +83,9 @@ class Prose:
 
     def _read(self, run: re.Match[str]) -> None:
         lead = self._word_before(run.start())
+        if run[0].istitle() and run[0].isalpha() and self._is_next_surname(run):
+            self._add(run[0], run.end())
+            return
         if run[0].isalpha() and not (_is_title(lead[0]) or self._may_be_surname(run[0]) or _is_forename(run[0])):
             return
         items = list(_ITEM.finditer(self._text, *run.span()))
@@ -114,6 +117,12 @@ class Prose:
                 self.doubts.add(" ".join(spelt[at : at + 2]))
             at += count or 1
 
+    def _is_next_surname(self, run: re.Match[str]) -> bool:
+        """As in "Senators Lee, Roy and Cotton"."""
+        key = key_of(run[0])
+        follows = self._last_was_lone and bool(_JOINS.fullmatch(self._text, self._last_end, run.start()))
+        return follows and not (is_everyday(key) or key in cues("not_people") or is_place(key) or _is_title(run[0]))
+
     def _word_before(self, start: int) -> tuple[str, str]:
         """The word before a place, and the sign that closes it."""
         found = _WORD_BACKWARDS.match(self._text[max(start - 24, 0) : start][::-1])
@@ -129,7 +138,7 @@ class Prose:
             and not (is_cut_short and len("".join(name.given)) < 2)
         ):
             self.names.add(name)
-            self._last_end = end
+            self._last_end, self._last_was_lone = end, not name.given
 
     def _length(self, spelt: list[str], before: str, in_list: bool) -> int:
         """How many of the words, from the first, are a person's name."""
@@ -272,7 +281,7 @@ def _is_forename(word: str) -> bool:
 
 @lru_cache(maxsize=1 << 16)
 def _is_english(word: str) -> bool:
-    return all(in_dictionary(key) or is_everyday(key) for key in map(key_of, word.split("-")))
+    return all(in_dictionary(key) or is_everyday(key) for _, _, key in tokens_of(word))
 
 
 def is_believable(name: Name, usage: Usage) -> bool:

@@ -77,7 +77,7 @@ def _cleansed_value(value: Value, cleanser: Cleanser, quiet: Cleanser) -> Value:
         content = text
     elif content is not None and kind == "text":
         content = edited(quiet, str(content))
-    elif content is not None and (hits or quiet.leaks(str(content))):
+    elif content is not None and (hits or quiet.hits(str(content))):
         content, kind = text, "text"  # a number or a date says again what its text did
     evidence = replace(value.evidence, rule=edited(quiet, value.evidence.rule))
     label, doubt = edited(quiet, value.label), edited(quiet, value.doubt)

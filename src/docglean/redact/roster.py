@@ -34,7 +34,7 @@ _LONGEST_ACRONYM = 4
 _SHORTEST_MISREAD = 6
 _BROKEN = re.compile(r"[\xad\u200b-\u200d\u2060\ufeff\ufffe'’]?|[-‐‑\xad]\s*")
 """What may stand inside one word."""
-_INITIALS_BETWEEN = re.compile(r" (?:[A-Z]\.? ?)+")
+_INITIALS_BETWEEN = re.compile(r" (?:[A-Z]\.? ?)*")
 _UNSPACED_BREAK = re.compile(rf"[^\w\s·•{UNSPACED}]")
 _SPACE = re.compile(r"[ \xa0]{1,2}|\. ?|-")
 
@@ -125,6 +125,10 @@ class Roster:
                 is_certain = entry.form in (Form.FULL, Form.RARE)
                 if is_certain and self._counts(entry, text, tokens[first : last + 1], Scope(), False):
                     yield tokens[first][0], tokens[last][1], self.tokens[min(entry.people)]
+
+    def knows(self, key: str) -> bool:
+        """Whether a key is that of somebody's full name."""
+        return key in self._phrases.entries and self._phrases.entries[key].form == Form.FULL
 
     def token_of(self, account: str) -> str:
         """The token of a user name that is no known person's."""
@@ -245,7 +249,7 @@ def _forms(name: Name, in_field: bool, usage: Usage) -> Iterator[tuple[str, Form
             and bool(given)
             and (len(given[0]) == 1 or not in_dictionary(given[0]) or is_forename(given[0]))
         )
-        if in_dictionary(key) and not is_listed and not is_sure and (given or not in_field):
+        if in_dictionary(key) and not is_listed and not is_sure and given:
             continue
         is_common = in_dictionary(key) or usage.has_lower(key) or is_place(key) or len(key) < _SHORTEST_IN_ANY_CASE
         if not in_field and (not is_called or is_common):

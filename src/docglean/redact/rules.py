@@ -93,9 +93,12 @@ def load_rules(path: Path, field_names: set[str]) -> Rules:
 
 
 def _problems(rules: Rules, field_names: set[str]) -> Iterator[Problem]:
+    hidden = {key_of(text) for term in rules.terms for text in term.text} | set(map(key_of, rules.people))
     for at, term in enumerate(rules.terms):
         if not term.text or not all(map(key_of, term.text)):
             yield ("terms", at), "a term needs a letter or a digit; use a pattern for signs"
+        if term.replace and key_of(term.replace) in hidden:
+            yield ("terms", at), f'the replacement "{term.replace}" is itself to be hidden; choose another'
     for at, person in enumerate(rules.people):
         if parse_name(person) is None:
             yield ("people", at), f'"{person}" is no name; put it under "terms"'

@@ -17,7 +17,7 @@ from docglean.redact.people import Name
 from docglean.redact.prose import Prose
 from docglean.redact.roles import LONGEST_LABEL, account_people, announces_people, labelled_texts, listed_people
 from docglean.redact.rules import Rules
-from docglean.redact.tokens import key_of, tokens_of
+from docglean.redact.tokens import encodable, key_of, tokens_of
 from docglean.redact.vocabulary import Usage, is_everyday, is_forename
 
 _ACCOUNTS = ("author", "last_modified_by", "manager")
@@ -88,7 +88,7 @@ def _as_prose(path: str) -> str:
 
 def _mailbox_names(text: str) -> Iterator[Name]:
     """As in ann.lee@example.org."""
-    for address in EMAIL.findall(text) if "@" in text else ():
+    for address in EMAIL.findall(encodable(text)) if "@" in text else ():
         match = _MAILBOX.match(address)
         if match and is_forename(key_of(match[1])) and not any(is_everyday(key_of(word)) for word in match.groups()):
             yield Name(match[2].title(), (match[1].title(),))

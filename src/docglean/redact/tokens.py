@@ -2,6 +2,8 @@
 
 import re
 from functools import lru_cache
+from itertools import accumulate, compress, count
+from operator import not_
 
 from docglean.text import fold
 
@@ -11,9 +13,10 @@ MARKS = "\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0981-\u0dff"
 LETTER = rf"[^\W\d_{UNSPACED}]"
 WORD = rf"{LETTER}+(?:[{MARKS}]+{LETTER}*)*"
 
-_TOKEN = re.compile(rf"{WORD}|\d+|[{UNSPACED}]")
+_TOKEN = re.compile(rf"([A-Za-z]++(?![^\x00-\x7f])|{WORD}|\d+|[{UNSPACED}])")
 _IS_UNSPACED = re.compile(f"[{UNSPACED}]").match
 _PLAIN_LETTERS = str.maketrans({"đ": "d", "ð": "d", "ł": "l", "ø": "o", "ı": "i", "æ": "ae", "œ": "oe"})
+_SURROGATE = re.compile(r"[\ud800-\udfff]")
 _RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹ªº"
 
 Token = tuple[int, int, str]
@@ -22,15 +25,28 @@ Token = tuple[int, int, str]
 
 def tokens_of(text: str) -> list[Token]:
     """The words and numbers. "AnnLee" is two, as is a name with a raised note mark."""
+    # No loop in Python touches a plain word: this runs over every text several times.
+    parts = _TOKEN.split(text)
+    edges, words = list(accumulate(map(len, parts))), parts[1::2]
+    keys = list(map(_whole_key, words))
+    tokens = list(zip(edges[::2], edges[1::2], keys, strict=False))
+    if "" not in keys:
+        return tokens
     found: list[Token] = []
-    for match in _TOKEN.finditer(text):
-        start, end = match.span()
-        pieces = _pieces(match[0])
-        if len(pieces) == 1:
-            found.append((start, end, pieces[0][2]))
-        else:
-            found += [(start + first, start + last, key) for first, last, key in pieces]
-    return found
+    done = 0
+    for at in compress(count(), map(not_, keys)):
+        start = tokens[at][0]
+        found += tokens[done:at]
+        found += [(start + first, start + last, key) for first, last, key in _pieces(words[at])]
+        done = at + 1
+    return found + tokens[done:]
+
+
+@lru_cache(maxsize=1 << 17)
+def _whole_key(word: str) -> str:
+    """Empty for a word of several pieces."""
+    pieces = _pieces(word)
+    return pieces[0][2] if len(pieces) == 1 else ""
 
 
 @lru_cache(maxsize=1 << 17)
@@ -39,11 +55,16 @@ def key_of(text: str) -> str:
     return "".join(key for _, _, key in tokens_of(text))
 
 
+def encodable(text: str) -> str:
+    """The text for RE2, which refuses the half characters that PDFium gives. Its length stays."""
+    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
+
+
 def is_unspaced(text: str) -> bool:
     return bool(_IS_UNSPACED(text))
 
 
-@lru_cache(maxsize=1 << 17)
+@lru_cache(maxsize=1 << 12)
 def _pieces(word: str) -> tuple[Token, ...]:
     cuts = [0]
     if not (word.isascii() and (word[1:].islower() or word.isupper() or word.isdigit())):

@@ -19,7 +19,7 @@ from docglean.redact.finder import Context, Finder, Literal
 from docglean.redact.identifiers import Identifier
 from docglean.redact.key import Key
 from docglean.redact.last_pass import Inspector
-from docglean.redact.people import Name, parse_name
+from docglean.redact.people import Name, parse_name, parted
 from docglean.redact.prose import is_believable
 from docglean.redact.records import cleansed_template
 from docglean.redact.report import FileReport, Report
@@ -99,6 +99,8 @@ class Release:
         in_fields = self._people_in_fields(usage)
         listed = set(filter(None, map(parse_name, rules.people)))
         labelled = set[Name]().union(*in_fields.values(), *(found.labelled for found in surveys.values()))
+        for record_id, found in surveys.items():
+            found.in_prose = parted(found.in_prose, found.labelled | in_fields.get(record_id, set()))
         in_prose = {name for found in surveys.values() for name in found.in_prose if is_believable(name, usage)}
         kept = set(map(key_of, rules.keep))
         labelled, in_prose = (

@@ -111,7 +111,7 @@ def edit_part(root: Element, editor: Editor) -> None:
     names: dict[object, str] = {}
     for element in root.iter():
         name = names.get(element.tag) or names.setdefault(element.tag, local_name(element))
-        if name in _RUN_TEXT or name in _SIGNS:
+        if name in _RUN_TEXT or (name in _SIGNS and not _is_tab_stop(element)):
             paragraph, state = _place(element)
             text = _SIGNS.get(name) or element.text or ""
             piece = Piece(text, element if name in _RUN_TEXT else None, state)
@@ -155,6 +155,10 @@ def _edited_code(code: str, editor: Editor) -> str:
     return code if new == plain else new
 
 
+def _is_tab_stop(element: Element) -> bool:
+    return any(str(name).endswith("pos") for name in element.attrib)
+
+
 def _place(element: Element) -> tuple[Element | None, str]:
     """The paragraph of a run's content, and how that is shown."""
     state = markup.PLAIN
@@ -166,7 +170,7 @@ def _place(element: Element) -> tuple[Element | None, str]:
             state = markup.DELETED
         elif name in ("ins", "moveTo") and state == markup.PLAIN:
             state = markup.INSERTED
-        elif name in ("tabs", "rt") or (name == "r" and ancestor.find("{*}rPr/{*}vanish") is not None):
+        elif name == "rt" or (name == "r" and ancestor.find("{*}rPr/{*}vanish") is not None):
             state = markup.HIDDEN
     return None, state
 

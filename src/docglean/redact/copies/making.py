@@ -69,7 +69,6 @@ def _edited(parts: Parts, format: str, cleanser: Cleanser) -> Copy | None:
     parts.edit(cleanser)
     data = parts.zipped()
     document = readers.read(data)
-    text = document.text()
     if any(cleanser.leaks(paragraph.text) for paragraph in document.page(1).paragraphs()):
         return None
-    return Copy(data, format, edited(cleanser.quiet(), text), parts.omitted, document)
+    return Copy(data, format, edited(cleanser.quiet(), document.text()), parts.omitted, document)

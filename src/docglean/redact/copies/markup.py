@@ -39,6 +39,9 @@ class Piece:
                 self.element.set("{http://www.w3.org/XML/1998/namespace}space", "preserve")
 
 
+_BREAK = Piece("\n")
+
+
 class Dialect(NamedTuple):
     """What the attributes of a format hold, by local name, or by that of element and attribute."""
 
@@ -50,19 +53,21 @@ class Dialect(NamedTuple):
     """Such as fonts' names, which a cleansed document needs to look like its original."""
 
 
-def edit_lines(lines: Iterable[list[Piece]], editor: Editor, role: Role = "prose") -> None:
+def edit_lines(lines: Iterable[list[Piece]], editor: Editor) -> None:
     """Edit paragraphs as one text, so that a name is found across runs and across their ends."""
-    pieces = [piece for line in lines for piece in (*line, Piece("\n"))]
-    states = {piece.state for piece in pieces}
-    for view in dict.fromkeys(frozenset(view & states) for view in _VIEWS):
-        _edit([piece for piece in pieces if piece.state in view], editor, role)
-    for state in sorted(states - {PLAIN}):  # a word that was replaced stands against its replacement with no space
-        _edit([piece if piece.state == state else Piece("\n") for piece in pieces], editor, role)
+    states = [(line, {piece.state for piece in line}) for line in lines]
+    for at, view in enumerate(_VIEWS):
+        # A later view reads only the lines that it shows otherwise than all earlier ones do.
+        fresh = (line for line, own in states if not at or all(own & view != own & seen for seen in _VIEWS[:at]))
+        _edit([piece for line in fresh for piece in (*line, _BREAK) if piece.state in view], editor)
+    for state in (INSERTED, DELETED, HIDDEN):  # a word that was replaced stands against its replacement with no space
+        mixed = (line for line, own in states if state in own and len(own) > 1)
+        _edit([piece if piece.state == state else _BREAK for line in mixed for piece in (*line, _BREAK)], editor)
 
 
-def _edit(pieces: list[Piece], editor: Editor, role: Role) -> None:
+def _edit(pieces: list[Piece], editor: Editor) -> None:
     texts = [piece.text for piece in pieces]
-    if hits := editor.hits("".join(texts), role):
+    if texts and (hits := editor.hits("".join(texts))):
         for piece, text in zip(pieces, replaced_in_pieces(texts, hits), strict=True):
             piece.write(text)
 

@@ -155,7 +155,7 @@ def paged_copy(data: bytes, document: Document, cleanser: Cleanser) -> tuple[byt
                 if page.scanned and not keep_pictures and canvas.keep_only(_legible(text)):
                     omitted["page with unread marks"] += 1
                 _paint(canvas, text, sheet if sheet and not sheet.needs_ocr else None, cleanser)
-                file.add_page(_smallest(canvas, page), page.width, page.height, text.words(cleanser))
+                file.add_page(canvas.finished(), page.width, page.height, text.words(cleanser))
                 texts.append(text.text)
                 if sheet:
                     sheet.close()
@@ -164,12 +164,6 @@ def paged_copy(data: bytes, document: Document, cleanser: Cleanser) -> tuple[byt
                 omitted += pdf.omitted
                 pdf.close()
     return file.finish(), "\n".join(texts), omitted
-
-
-def _smallest(canvas: Canvas, page: Page) -> Image.Image:
-    picture = canvas.finished()
-    # Sixteen greys keep a scan's letters smooth, and halve its size.
-    return picture.point(lambda level: level // 16 * 17) if page.scanned and picture.mode == "L" else picture
 
 
 def _legible(text: PageText) -> Iterator[Box]:

@@ -73,14 +73,14 @@ class Canvas:
             ImageDraw.Draw(self.picture).text((left, (top + bottom) / 2), text, color, _font(int(size)), "lm")
 
     def finished(self) -> Image.Image:
-        """The picture in the smallest form that loses nothing."""
-        if self.picture.mode == "RGB":
-            pixels = np.asarray(self.picture)
-            if np.array_equal(pixels[::3, ::3, 0], pixels[::3, ::3, 1]) and np.array_equal(
-                pixels[::3, ::3, 0], pixels[::3, ::3, 2]
-            ):
-                return self.picture.getchannel(0)
-        return self.picture
+        """The picture, in grey if it has no colour. Sixteen greys keep letters smooth, and halve its size."""
+        picture = self.picture
+        if picture.mode == "RGB":
+            sample = np.asarray(picture.reduce(4))
+            if (sample.min(axis=2) != sample.max(axis=2)).any():
+                return picture
+            picture = picture.getchannel(0)
+        return picture.point(lambda level: level // 16 * 17)
 
 
 @lru_cache(maxsize=64)

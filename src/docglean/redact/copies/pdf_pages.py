@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Iterator
-from ctypes import c_uint
+from ctypes import c_float, c_uint
 from typing import Any
 
 import pypdfium2.raw as raw
@@ -21,6 +21,9 @@ _THINNEST_PICTURE = 1
 """Pixels. Some programs draw ruling lines as stretched pixels."""
 _MOST_PLAIN_SEGMENTS = 18
 """A box with rounded corners has no more. A signature or a letter's outline has."""
+_FEWEST_LETTERS, _MOST_BOX_SEGMENTS = 5, 6
+"""Among so many drawings, a shape with more segments than a box may be the outline of a plain letter such as L."""
+_DRAWING = "drawing"
 _SHOWN_NOTES = (raw.FPDF_ANNOT_LINK, raw.FPDF_ANNOT_HIGHLIGHT, raw.FPDF_ANNOT_UNDERLINE, raw.FPDF_ANNOT_STRIKEOUT)
 _TICK_BOXES = (raw.FPDF_FORMFIELD_CHECKBOX, raw.FPDF_FORMFIELD_RADIOBUTTON)
 
@@ -47,8 +50,10 @@ class PdfPages:
         if not is_scan and not keep_pictures:
             shapes = _shapes(sheet.page.raw, raw.FPDFPage_CountObjects, raw.FPDFPage_GetObject)
             kinds = [(shape, _uninspected(shape)) for shape in shapes]
-            for shape in (shape for shape, kind in kinds if kind):
-                raw.FPDFPageObj_SetIsActive(shape, False)
+            has_lettering = sum(kind == _DRAWING for _, kind in kinds) >= _FEWEST_LETTERS
+            for shape, kind in kinds:
+                if kind or (has_lettering and raw.FPDFPath_CountSegments(shape) > _MOST_BOX_SEGMENTS):
+                    raw.FPDFPageObj_SetIsActive(shape, False)
             # One picture or drawing may be thousands of shapes.
             self.omitted.update({f"page with {kind}s" for _, kind in kinds if kind})
         return sheet.render(dpi, grey=is_scan)
@@ -92,11 +97,22 @@ def _uninspected(shape: Any) -> str:
     """What a shape is, if it could show a name or a face."""
     kind = raw.FPDFPageObj_GetType(shape)
     if kind == raw.FPDF_PAGEOBJ_PATH:
-        count = raw.FPDFPath_CountSegments(shape)
-        kinds = (raw.FPDFPathSegment_GetType(raw.FPDFPath_GetPathSegment(shape, at)) for at in range(count))
-        return "drawing" if count > _MOST_PLAIN_SEGMENTS and raw.FPDF_SEGMENT_BEZIERTO in kinds else ""
+        return _DRAWING if _is_drawing(shape) else ""
     if kind == raw.FPDF_PAGEOBJ_IMAGE:
         width, height = c_uint(), c_uint()
         raw.FPDFImageObj_GetImagePixelSize(shape, width, height)
         return PICTURE if min(width.value, height.value) > _THINNEST_PICTURE else ""
     return PICTURE if kind == raw.FPDF_PAGEOBJ_FORM else ""
+
+
+def _is_drawing(path: Any) -> bool:
+    """Whether a path is more than a box or a table's grid."""
+    count, x, y, before = raw.FPDFPath_CountSegments(path), c_float(), c_float(), (0.0, 0.0)
+    for index in range(count if count > _MOST_PLAIN_SEGMENTS else 0):
+        segment = raw.FPDFPath_GetPathSegment(path, index)
+        raw.FPDFPathSegment_GetPoint(segment, x, y)
+        is_slanted = x.value != before[0] and y.value != before[1]
+        if is_slanted and raw.FPDFPathSegment_GetType(segment) != raw.FPDF_SEGMENT_MOVETO:
+            return True
+        before = (x.value, y.value)
+    return False

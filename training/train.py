@@ -92,7 +92,10 @@ def is_right(name: str, guess: Guess, fields: dict) -> bool | None:
         return {tuple(sorted(words_of(n))) for n in wanted} == {tuple(sorted(words_of(n))) for n in guess.value}
     if name == "report_number":
         return bool(wanted) and set(map(letters, wanted)) <= set(map(letters, guess.value))
-    return letters(wanted) == letters(str(guess.value))
+    ours, theirs = letters(str(guess.value)), letters(wanted)
+    if name == "publisher":  # how much of a body's hierarchy belongs to its name is a judgement
+        return bool(theirs) and (ours in theirs or theirs in ours)
+    return ours == theirs
 
 
 def cross_validate(

@@ -11,7 +11,7 @@ from docglean.extract.covers.features import Setting, page_features
 from docglean.extract.covers.network import shipped
 from docglean.record import SURE
 from docglean.templates.files import builtin_templates
-from tests.builders.blocks import document, heading, table
+from tests.builders.blocks import document, heading, item, table
 from tests.builders.covers import PROSE, Scanner, body, paged, report_cover, row, sheet
 
 TITLE = row("Tides of the Marrow Estuary", 200, 22, bold=True)
@@ -66,6 +66,16 @@ def test_a_name_broken_over_two_lines_is_one_name():
 def test_names_side_by_side_are_several_authors():
     rows = row("Ann Lee", 280, left=150), row("Omar Haddad", 280, left=380)
     assert read(paged(sheet(TITLE, *rows)))["authors"] == ["Lee, Ann", "Haddad, Omar"]
+
+
+@pytest.mark.parametrize("firm", ["Marrow Security, LLC", "Independent Harbour Surveyors"])
+def test_a_firm_is_not_an_author(firm):
+    assert read(paged(sheet(TITLE, row("Ann Lee", 280), row(firm, 296))))["authors"] == ["Lee, Ann"]
+
+
+def test_an_edition_is_no_part_of_the_title():
+    page = sheet(TITLE, row("Second Edition", 228, 22, bold=True), row("by Ann Lee", 320))
+    assert read(paged(page))["title"] == "Tides of the Marrow Estuary"
 
 
 def test_no_day_is_invented():
@@ -160,6 +170,7 @@ def test_a_word_file_has_a_title_block_without_a_page_break():
     [
         [heading("Minutes of the Harbour Board"), "Present:", "Ann Lee", "Omar Haddad", PROSE],
         [heading("Change request"), table(*[[f"Label {n}", "Ann Lee"] for n in range(12)])],
+        [heading("Agenda"), item("Locks"), item("Weirs"), item("Gauges"), Paragraph(PROSE, new_page=True)],
         [],
     ],
 )

@@ -191,15 +191,10 @@ def _bylines(page: CoverPage, named: dict[CoverLine, float]) -> list[CoverLine]:
             lines.append(line)
     for line, odds in named.items():
         is_plain = line.name_likeness > LIKELY or (line.name_likeness and not page.scanned)
-        if (
-            odds > LIKE_ITS_NEIGHBOUR
-            and line not in lines
-            and is_plain
-            and not line.cues.inside & _OTHERS
-            and "earlier-degree" not in line.cues.opening
-        ):
-            if any(other.style == line.style and _are_adjacent(line, other) for other in lines):
-                lines.append(line)
+        is_other = line.cues.inside & _OTHERS or "earlier-degree" in line.cues.opening
+        is_alike = any(other.style == line.style and _are_adjacent(line, other) for other in lines)
+        if odds > LIKE_ITS_NEIGHBOUR and line not in lines and is_plain and is_alike and not is_other:
+            lines.append(line)
     return sorted(lines, key=lambda line: line.at)
 
 

@@ -50,6 +50,7 @@ class Cover:
         self._network = network
         self._pages: dict[int, CoverPage] = {}
         self._scored: dict[int, Scored] = {}
+        self._titles: dict[tuple[Scored, ...], Guess | None] = {}
         self._letters: dict[int, str] = {}
 
     @property
@@ -146,12 +147,12 @@ class Cover:
         read: list[Scored] = []
         for number in self.candidates(lambda number: self._may_add(read, number)):
             is_sheet = bool(read) and number < read[-1].page.number
-            if is_sheet and (title := best_title(read)) and title.signs[0] > 0 and best_authors(read):
+            if is_sheet and (title := self._title(read)) and title.signs[0] > 0 and best_authors(read):
                 break
             scored = self.scored(number, [] if is_sheet else [earlier.page.number for earlier in read])
             # A sheet's dates and numbers are the repository's own.
             read.append(scored.only("title", "title start", "title end", "author") if is_sheet else scored)
-            title = best_title(read)
+            title = self._title(read)
             rest = [scored.without(title.lines) for scored in read] if title else []
             guesses = title, best_authors(rest), best_date(rest)
             if all(guess and guess.signs[0] > SETTLED for guess in guesses) and not self._may_be_translated(number):
@@ -162,7 +163,7 @@ class Cover:
     def guesses(self) -> dict[str, Guess]:
         """By field, what the model finds; nothing if it finds no title."""
         pages, translation = self._one_language()
-        if not (title := best_title(pages)):
+        if not (title := self._title(pages)):
             return {}
         pages = [scored.without(title.lines) for scored in pages]
         found = {
@@ -191,9 +192,14 @@ class Cover:
     def _flowing_fronts(self) -> list[list[Paragraph]]:
         return locate.flowing_fronts(self.document)
 
+    def _title(self, pages: list[Scored]) -> Guess | None:
+        if (key := tuple(pages)) not in self._titles:
+            self._titles[key] = best_title(pages)
+        return self._titles[key]
+
     def _may_add(self, read: list[Scored], number: int) -> bool:
         """Once the title is plain, a page with text is laid out only if it has the title, a byline or a date."""
-        glance, title = self.document.glance(number), best_title(read)
+        glance, title = self.document.glance(number), self._title(read)
         if glance.needs_ocr or title is None or title.signs[0] < SETTLED:
             return True
         if title.lines[0].key in self.known_letters(number) or self._may_be_translated(number - 1):
@@ -218,7 +224,7 @@ class Cover:
 
     def _one_language(self) -> tuple[list[Scored], Guess | None]:
         """The pages without one that repeats the first title in another language, and that version."""
-        titled = [(scored, title) for scored in self.fronts if (title := best_title([scored])) and title.signs[0] > 0]
+        titled = [(scored, title) for scored in self.fronts if (title := self._title([scored])) and title.signs[0] > 0]
         for scored, title in titled[1:]:
             if in_other_languages(titled[0][1].text, title.text):
                 return [other for other in self.fronts if other is not scored], title

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import re
+from functools import lru_cache
 from statistics import median
 from typing import NamedTuple
 
@@ -12,7 +13,7 @@ from numpy.typing import NDArray
 
 from docglean.extract.covers.lines import HEADINGS, CoverLine, CoverPage
 from docglean.extract.covers.numbers import find_numbers
-from docglean.extract.covers.vocabulary import common_words
+from docglean.extract.covers.vocabulary import Cues, common_words
 from docglean.extract.types.words import words as listed_words
 
 Matrix = NDArray[np.float32]
@@ -125,6 +126,13 @@ def _wording(line: CoverLine) -> Features:
         "date range": len(dates) > 1 or (digits > 5 and bool(_RANGE.search(text))),
         "number share": sum(end - start for start, end in numbers) / len(text),
         "compound number": any(not text[start:end].replace(" ", "").isalnum() for start, end in numbers),
+        **_cue_features(cues),
+    }
+
+
+@lru_cache(maxsize=1024)
+def _cue_features(cues: Cues) -> Features:
+    return {
         **{f"has {cue}": cue in cues.inside for cue in _ANYWHERE},
         **{f"opens with {cue}": cue in cues.opening for cue in _OPENING},
         **{f"ends with {cue}": cue in cues.closing for cue in _CLOSING},
@@ -219,7 +227,7 @@ def _context(page: CoverPage, setting: Setting, scale: _Scale) -> list[Features]
         "page has title property": any(len(line.key) > 9 and line.key in setting.title_property for line in lines),
     }
     rows = []
-    heading, heading_at, names_before, dates_before, seen = "", 0, 0, 0, set[str]()
+    heading, heading_at, names_before, dates_before, seen = "", 0, 0, 0, frozenset[str]()
     for line, block, upper_link in zip(lines, blocks, upper_links, strict=True):
         after = _after(line, lines)
         second = _after(after, lines) if after else None
@@ -258,13 +266,20 @@ def _context(page: CoverPage, setting: Setting, scale: _Scale) -> list[Features]
                 "official two below": bool(second and second.cues.inside & {"official", "advisor"}),
                 "like line above": line.above is not None and line.name_likeness > 0 < line.above.name_likeness,
                 "near heading": 1 / (line.at - heading_at) if heading else 0.0,
-                **{f"under {cue}": heading == cue for cue in HEADINGS},
-                **{f"after {cue}": cue in seen for cue in HEADINGS},
+                **_heading_features(heading, seen),
             }
         )
         names_before += line.name_likeness > 0.5
         dates_before += any(len(date.iso) > 4 for date in line.dates)
         if cue := line.heading:
             heading, heading_at = cue, line.at
-            seen.add(cue)
+            seen |= {cue}
     return rows
+
+
+@lru_cache(maxsize=512)
+def _heading_features(heading: str, seen: frozenset[str]) -> Features:
+    return {
+        **{f"under {cue}": heading == cue for cue in HEADINGS},
+        **{f"after {cue}": cue in seen for cue in HEADINGS},
+    }

@@ -13,6 +13,7 @@ from docglean.text import letters
 
 LEAST_ODDS = -2.5
 LEAST_NUMBER_ODDS = -1.0
+FURTHER_NUMBER = 0.0
 MOST_NUMBERS = 3
 _PERIOD = -3.0
 """What a line loses that gives two dates as a period."""
@@ -84,7 +85,10 @@ def best_numbers(pages: list[Scored]) -> Guess | None:
     taken = [
         entry
         for at, (entry, key) in enumerate(zip(found, keys, strict=True))
-        if len(key) > 1 and keys.index(key) == at and not any(key in other != key for other in keys)
+        if (not at or entry.odds > FURTHER_NUMBER)
+        and len(key) > 1
+        and keys.index(key) == at
+        and not any(key in other != key for other in keys)
     ][:MOST_NUMBERS]
     if not taken:
         return None

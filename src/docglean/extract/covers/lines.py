@@ -101,7 +101,7 @@ class CoverLine:
 
     @cached_property
     def name_likeness(self) -> float:
-        if len(self.words) > LONGEST_BYLINE or self.text.islower():
+        if len(self.words) > LONGEST_BYLINE or (self.text.isascii() and sum(map(str.isupper, self.text)) < 2):
             return 0.0
         if len(self.words) > 6 and sum(word.islower() for word in self.text.split()) > len(self.words) / 2:
             return 0.0

@@ -16,6 +16,8 @@ SPARSE_LINES = 36
 SHEET_WORDS = 420
 MOST_PARAGRAPHS = 70
 """A flowing title page ends within this many paragraphs, empty ones included."""
+MOST_ITEMS = 2
+"""A page with more list items than this is an agenda or notes."""
 HEAD_PARAGRAPHS = 14
 HEAD_WORDS = 30
 """Without a page break, the title block is the opening run of paragraphs no longer than this."""
@@ -56,6 +58,8 @@ def flowing_fronts(document: Document) -> list[list[Paragraph]]:
     else:
         if len(pages) == 1 and len(pages[0]) < 2:
             return []
+    if sum(paragraph.kind == "item" for paragraph in pages[0]) > MOST_ITEMS:
+        return _title_block(pages[0])
     return pages[:-1] or _title_block(pages[0])
 
 

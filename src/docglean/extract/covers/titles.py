@@ -21,6 +21,8 @@ NO_TITLE = -5.0
 LINE_BONUS = 0.5
 """Added to each line's odds, since a title is more often cut short than run on."""
 RIVAL = 1.0
+HOPELESS = 12.0
+"""A run that has fallen this far behind the best single line is not followed further."""
 EDITION_WORDS = 5
 LATER_PAGE = -2.5
 EDGE_WEIGHT = 1.3
@@ -44,14 +46,15 @@ def best_title(pages: list[Scored]) -> Guess | None:
     for scored in pages:
         for span in _spans(scored):
             span = span if scored is pages[0] else span._replace(score=span.score + LATER_PAGE)
-            by_text.setdefault(letters(joined(_ranges(span.lines))), []).append(span)
+            by_text.setdefault("".join([line.key for line in span.lines]), []).append(span)
     weights = {text: sum(math.exp(span.score) for span in spans) for text, spans in by_text.items() if text}
     best = max(weights, key=weights.__getitem__, default=None)
     if best is None or weights[best] < math.exp(NO_TITLE):
         return None
     rivals = math.exp(NO_TITLE) + sum(weight for text, weight in weights.items() if text != best)
     _, page, lines = by_text[best][0]
-    text = title_text(page, lines)
+    if not (text := title_text(page, lines)):
+        return None
     signs = signs_of(math.log(weights[best] / rivals), float(len(by_text[best]) > 1), page, lines)
     return Guess(page, lines, _ranges(lines), text, text, signs)
 
@@ -105,18 +108,21 @@ def _spans(scored: Scored) -> Iterator[_Span]:
     # A line has one role, so what speaks for another speaks against the title.
     rivals = map(max, odds["author"], odds["date"], odds["identifier"], odds["publisher"])
     inside = [own + LINE_BONUS - RIVAL * max(rival, 0) for own, rival in zip(odds["title"], rivals, strict=True)]
+    least = max(NO_TITLE, *inside) - HOPELESS
     for first in lines:
         if inside[first.at] < LEAST_ODDS or (first.text.islower() and "link" in first.cues.whole):
             continue
         score, taken = _log_chance(starts[first.at]), list[CoverLine]()
         for line in lines[first.at : first.at + MOST_LINES]:
             gain = inside[line.at] + (_log_chance(-starts[line.at]) + _log_chance(-ends[taken[-1].at]) if taken else 0)
-            if inside[line.at] >= LEAST_ODDS and (line is first or _may_end(line)):
+            if inside[line.at] >= LEAST_ODDS and line.text[-1] != ":" and (line is first or _may_end(line)):
                 yield _Span(score + gain + _log_chance(ends[line.at]), scored.page, [*taken, line])
             skipping = SKIPPED_LINE if line.overlaps(first) and len(line.key) > 3 else SKIPPED_ASIDE
             if line is first or gain > skipping:
                 taken.append(line)
             score += gain if line is first else max(gain, skipping)
+            if score < least:
+                break
 
 
 def _may_end(line: CoverLine) -> bool:

@@ -133,6 +133,7 @@ def test_the_sets_are_the_groups_with_published_records(folder):
         ("verb=ListMetadataFormats&identifier=oai:docglean.invalid:0", "idDoesNotExist"),
         ("verb=ListRecords&metadataPrefix=oai_dc&until=2020-01-01", "noRecordsMatch"),
         ("verb=ListRecords&metadataPrefix=oai_dc&set=draft", "noRecordsMatch"),
+        ("verb=ListRecords&metadataPrefix=oai_dc&set=~72eport", "noRecordsMatch"),
     ],
 )
 def test_errors(folder, query, code):

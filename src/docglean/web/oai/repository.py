@@ -6,6 +6,7 @@ import re
 from datetime import UTC, datetime
 from functools import cached_property
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from docglean.operations.export import crosswalk_of
 from docglean.publish.catalogues.crosswalk import Crosswalk, load_crosswalk
@@ -36,6 +37,12 @@ class Item(NamedTuple):
 def set_spec(group: str) -> str:
     """A group's name in the characters that a setSpec may have (2.6). No two names give the same."""
     return re.sub(f"[^{UNRESERVED}]|~", lambda found: "".join(f"~{byte:02X}" for byte in found[0].encode()), group)
+
+
+def group_of(spec: str) -> str | None:
+    """The name that has a setSpec, if any can."""
+    name = unquote(spec.replace("~", "%"))
+    return name if set_spec(name) == spec else None
 
 
 class Repository:

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from docglean.publish.catalogues import marc, oai_dc
 from docglean.publish.xml_form import Element, add
 from docglean.web.oai.arguments import TOKEN, Arguments, Place, ProtocolError
-from docglean.web.oai.repository import Item, Repository, set_spec
+from docglean.web.oai.repository import Item, Repository, group_of, set_spec
 
 NAMESPACE = "http://www.openarchives.org/OAI/2.0/"
 PAGE_SIZES = {"ListRecords": 100, "ListIdentifiers": 1000}
@@ -83,6 +83,8 @@ def _list(repository: Repository, arguments: Arguments, body: Element) -> None:
     prefix, size = _known_format(place.prefix), PAGE_SIZES[verb]
     found = repository.items(place, size + 1)
     if not found:
+        if place.set:
+            _sets(repository)  # there may be none at all, which is another error
         raise ProtocolError("noRecordsMatch", "No record with the status ok matches.")
     for item in found[:size]:
         if verb == "ListRecords":
@@ -101,8 +103,9 @@ def _list(repository: Repository, arguments: Arguments, body: Element) -> None:
 def _start(repository: Repository, arguments: Arguments) -> Place:
     prefix = _known_format(arguments["metadataPrefix"])
     since, until = arguments.get("from", ""), arguments.get("until", "")
-    group = _sets(repository).get(arguments["set"]) if "set" in arguments else ""
+    group = group_of(arguments.get("set", ""))
     if group is None:
+        _sets(repository)
         raise ProtocolError("noRecordsMatch", "There is no such set; ListSets gives them all.")
     # A day sorts before each of its own times, so only `until` needs completing.
     until += "T23:59:59Z" if until and "T" not in until else ""

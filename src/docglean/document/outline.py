@@ -14,6 +14,9 @@ FEWEST_ENTRIES = 2
 LINE_OVERLAP = 0.3
 """Two boxes are on one line when they share this much of the lower one's height."""
 
+Part = tuple[int, int, int]
+"""A paragraph's position in the outline, and a range of its text."""
+
 _COLONS = (":", "：")
 
 
@@ -120,6 +123,9 @@ class Outline:
     def keys(self) -> set[str]:
         """The label keys of all phrases."""
         return {phrase.key for phrase in self.phrases}
+
+    def whole(self, first: int, end: int) -> list[Part]:
+        return [(at, 0, len(self.paragraphs[at].text)) for at in range(first, end)]
 
     def section_end(self, at: int) -> int:
         """Where the section that opens at a position ends: at the next heading that is not beneath it."""

@@ -67,29 +67,44 @@ def phrases_of(paragraphs: list[Paragraph], cells: dict[int, int], closed: Conta
             if len(whole) <= LONGEST_LABEL and not has_ticks(whole):
                 found.append(Phrase(at, 0, last, len(paragraphs[last].text), whole, label_key(whole), "wrapped"))
         numbered = len(text) < SHORT_LINE and ("o." in text or "r." in text)
-        if not (paragraph.changes or paragraph.controls or numbered or _SIGNS.search(text) or "  " in text):
-            _add(found, at, text, 0, len(text), "whole")  # most paragraphs: nothing in them could end a label
-        elif _BREAK.search(text):
-            if "\n" in text and len(text) <= LONGEST_LABEL:
-                _add(found, at, text, 0, len(text), "wrapped")
-            option = False
-            for segment in _SEGMENT.finditer(text):
-                if not option:
-                    _add_segment(found, at, paragraph, *segment.span())
-                option = segment.group() in (TICKED, UNTICKED)
+        if paragraph.changes or paragraph.controls or numbered or _SIGNS.search(text) or "  " in text:
+            _add_segments(found, at, paragraph)
         else:
-            _add_segment(found, at, paragraph, 0, len(text))
+            _add(found, at, text, 0, len(text), "whole")  # most paragraphs: nothing in them could end a label
         for line in paragraph.lines[:-1][:MOST_LINES]:
             _add(found, at, text, 0, line.end, "wrapped")
         if at in closed:
-            for phrase in found[-2 * MOST_LINES :]:
-                if phrase.last == at and phrase.end >= len(text.rstrip()):
-                    phrase.form = "colon"
-        elif len(text) < SHORT_LINE * max(1, min(len(paragraph.lines), MOST_LINES)):
-            for start in [line.start for line in paragraph.lines] or [0]:
-                if opening := _OPENING.match(text, start):
-                    _add(found, at, text, start, opening.end(), "open")
+            _close(found[-2 * MOST_LINES :], at, len(text.rstrip()))
+        elif len(text) < SHORT_LINE * (min(len(paragraph.lines), MOST_LINES) or 1):
+            _add_openings(found, at, paragraph)
     return found
+
+
+def _close(phrases: list[Phrase], at: int, end: int) -> None:
+    for phrase in phrases:
+        if phrase.last == at and phrase.end >= end:
+            phrase.form = "colon"
+
+
+def _add_openings(found: list[Phrase], at: int, paragraph: Paragraph) -> None:
+    for start in [line.start for line in paragraph.lines] or (0,):
+        if opening := _OPENING.match(paragraph.text, start):
+            _add(found, at, paragraph.text, start, opening.end(), "open")
+
+
+def _add_segments(found: list[Phrase], at: int, paragraph: Paragraph) -> None:
+    """A paragraph's lines and tab stops each start afresh."""
+    text = paragraph.text
+    if not _BREAK.search(text):
+        _add_segment(found, at, paragraph, 0, len(text))
+        return
+    if "\n" in text:
+        _add(found, at, text, 0, len(text), "wrapped")
+    option = False
+    for segment in _SEGMENT.finditer(text):
+        if not option:
+            _add_segment(found, at, paragraph, *segment.span())
+        option = segment.group() in (TICKED, UNTICKED)
 
 
 def _stacked(paragraphs: list[Paragraph], at: int) -> int:

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from statistics import median
 
+from docglean.document.outline import Part
 from docglean.extract.catalogue.placing import MOST_LINES, Candidates, Placed, rank_of, stands_in_order
 from docglean.extract.catalogue.tokens import Sheet, Token, box_of
-from docglean.extract.labels.regions import Part
 
 COLUMN_GAP = 2.2
 """In line heights: a wider gap in a line may part two boxes."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from msgspec import Struct
 from rapidfuzz import fuzz, process
@@ -30,6 +30,10 @@ class Anchor(Struct, gc=False):
     name: str
     """Which label it is; see `Labels.name`."""
     likeness: float = 1.0
+
+
+Ends = Callable[[Anchor], bool]
+"""Whether another label ends the value."""
 
 
 class Labels:

@@ -7,9 +7,8 @@ import re
 from msgspec import Struct
 
 from docglean.document import TICKED, UNTICKED, Box
-from docglean.document.outline import Grid, Outline, Slot, on_one_line
+from docglean.document.outline import Grid, Outline, Part, Slot, on_one_line
 from docglean.document.phrases import has_ticks
-from docglean.extract.labels.regions import Part
 from docglean.record import Rows
 from docglean.text import label_key, squeeze
 

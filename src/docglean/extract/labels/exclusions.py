@@ -5,8 +5,7 @@ from collections.abc import Iterable
 
 from rapidfuzz import fuzz, process
 
-from docglean.document.outline import Outline
-from docglean.extract.labels.regions import Part
+from docglean.document.outline import Outline, Part
 from docglean.text import letters
 
 SENTENCE = 30

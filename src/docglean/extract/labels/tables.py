@@ -7,10 +7,9 @@ from collections.abc import Callable, Sequence
 from msgspec import Struct
 from rapidfuzz import fuzz
 
-from docglean.document.outline import Outline, Slot
+from docglean.document.outline import Outline, Part, Slot
 from docglean.extract.labels.anchors import TYPO_LIKENESS
 from docglean.extract.labels.content import Found, cell_text, table_rows
-from docglean.extract.labels.regions import Part
 from docglean.record import Rows, Scalar
 from docglean.templates.model import Column
 from docglean.text import label_key, squeeze
@@ -46,8 +45,7 @@ class Headers:
         rows: dict[int, list[Slot]] = {}
         for phrase in outline.phrases:
             if phrase.key in self._places and (slot := outline.slots[phrase.at]) and slot.first == phrase.at:
-                if id(row := slot.grid.rows[slot.row]) not in rows:
-                    rows[id(row)] = slot.grid.header(slot.row)
+                rows[id(slot.grid.rows[slot.row])] = slot.grid.header(slot.row)
         found: list[Header] = []
         for row in rows.values():
             if found and row and row[0] in found[-1].row:

@@ -7,11 +7,10 @@ from typing import Any
 from msgspec import Struct
 from rapidfuzz import fuzz
 
-from docglean.document.outline import Outline
+from docglean.document.outline import Outline, Part
 from docglean.document.phrases import Phrase
 from docglean.extract.labels.anchors import TYPO_LIKENESS
 from docglean.extract.labels.content import Found, text_in
-from docglean.extract.labels.regions import Part
 from docglean.extract.types import typed
 from docglean.record import Evidence, Rows, Scalar, Value, ValueType
 from docglean.templates.model import Column, Field

@@ -7,9 +7,8 @@ from pathlib import PurePosixPath
 
 from msgspec.structs import replace
 
-from docglean.document.outline import Outline
+from docglean.document.outline import Outline, Part
 from docglean.document.phrases import Phrase
-from docglean.extract.labels.regions import Part
 from docglean.learn.examples.patterns import cutting_patterns, has_wording
 from docglean.learn.examples.places import Place
 from docglean.learn.examples.trials import Candidate, Example

@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from collections import Counter, defaultdict
 
+from docglean.document.outline import Part
 from docglean.document.phrases import has_ticks
 from docglean.extract.labels.exclusions import SENTENCE
-from docglean.extract.labels.regions import Part
 from docglean.learn.labels.sample import Look, Sample, in_control, look
 from docglean.text import letters, squeeze
 

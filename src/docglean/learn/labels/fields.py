@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from itertools import groupby
 
+from docglean.document.outline import Part
 from docglean.document.phrases import has_ticks
 from docglean.extract.labels.exclusions import Exclusions
-from docglean.extract.labels.regions import Part
 from docglean.learn.labels.boilerplate import boilerplate
 from docglean.learn.labels.captions import captions_of
 from docglean.learn.labels.direction import direction

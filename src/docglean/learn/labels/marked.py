@@ -6,10 +6,10 @@ from collections import Counter, defaultdict
 from collections.abc import Container, Iterator
 
 from docglean.document import Paragraph
-from docglean.document.outline import Outline, Slot
+from docglean.document.outline import Outline, Part, Slot
 from docglean.document.phrases import Phrase
 from docglean.extract.labels.anchors import Anchor
-from docglean.extract.labels.regions import Part, Regions
+from docglean.extract.labels.regions import Regions
 from docglean.learn.labels.aliases import find_aliases
 from docglean.learn.labels.judge import find_labels
 from docglean.learn.labels.sample import Look, Sample, look

@@ -21,8 +21,6 @@ STATIC_HEADERS = 0.6
 AS_STATIC = 0.75
 """A cell under a header is a label if it recurs this often, compared with the header."""
 RENAMED_LIKENESS = 60
-MOST_ROWS = 200
-"""A table that has gone on for this long goes on to its end."""
 
 
 class Sighting(Struct):
@@ -97,8 +95,8 @@ def _sightings(sample: Sample, document: int, grid: Grid) -> list[Sighting]:
             continue
         start = max(slot.row for slot in header) + 1
         rows = [row for row in grid.rows[start:] if row]
-        labelled = [_is_labelled(sample, outline, row, header, count) for row in rows[:MOST_ROWS]]
-        for place, (row, after) in enumerate(pairwise(rows[:MOST_ROWS])):
+        labelled = [_is_labelled(sample, outline, row, header, count) for row in rows]
+        for place, (row, after) in enumerate(pairwise(rows)):
             # A heading across the table, with more of the same rows under it, is part of the table.
             labelled[place] &= not (len(row) == 1 and len(after) == len(header) > 2 and not labelled[place + 1])
         rows = rows[: labelled.index(True)] if True in labelled else rows

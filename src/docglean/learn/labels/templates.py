@@ -7,7 +7,7 @@ from collections.abc import Collection
 
 from msgspec.structs import replace
 
-from docglean.document import Document
+from docglean.document import Document, Table
 from docglean.document.outline import Outline
 from docglean.extract.labels import Reading
 from docglean.learn.labels.fields import draft
@@ -20,6 +20,8 @@ from docglean.text import label_key
 
 MOST_PAGES = 30
 """Of longer documents, only so many first pages are searched for labels."""
+MOST_BLOCKS = 2000
+MOST_ROWS = 300
 SPARE_PAGES = 2
 HELD = 0.3
 FEWEST_FIELDS = 2
@@ -81,7 +83,9 @@ def _share_headings(documents: list[Document]) -> bool:
 
 
 def _outline(document: Document) -> Outline:
-    return Outline(document.blocks(document.numbers[:MOST_PAGES]))
+    """The start of a document and of its tables. The rest shows no more of the template, and is dear to compare."""
+    blocks = document.blocks(document.numbers[:MOST_PAGES])[:MOST_BLOCKS]
+    return Outline(replace(b, rows=b.rows[:MOST_ROWS]) if isinstance(b, Table) else b for b in blocks)
 
 
 def _match(template: Template, openings: list[Outline]) -> Match:

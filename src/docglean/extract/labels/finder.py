@@ -1,0 +1,223 @@
+"""Applying a template's rules to one document: which label counts, and which text, table or control is its."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from itertools import islice
+
+from docglean.document.outline import Part, Slot
+from docglean.document.phrases import has_ticks
+from docglean.extract.labels.anchors import Anchor, Ends, Labels
+from docglean.extract.labels.content import Found, crossed_options, found_in
+from docglean.extract.labels.regions import Regions
+from docglean.extract.labels.rules import Rule
+from docglean.extract.labels.tables import Header, Headers
+from docglean.extract.labels.values import Source, combined, narrowed
+from docglean.record import Rows
+from docglean.text import letters, squeeze
+
+
+class Finder:
+    """One document, while a template's rules are applied to it."""
+
+    def __init__(self, rules: list[Rule], labels: Labels, regions: Regions) -> None:
+        outline = regions.outline
+        self.outline, self.labels = outline, labels
+        self._headers = {rule.name: rule.headers.find(outline) for rule in rules if rule.headers}
+        # A table's headers are not labels, even where a field elsewhere has the same words.
+        rows = [header.row for headers in self._headers.values() for header in headers]
+        inside = {at for row in rows for slot in row for at in range(slot.first, slot.end)}
+        self._header_rows = {id(row) for row in rows}
+        own = {name for rule in rules if rule.headers for name in rule.labels}
+        kept = [anchor for anchor in regions.anchors if anchor.phrase.at not in inside or anchor.name in own]
+        self.regions = Regions(outline, kept, sorted(row[0].first for row in rows))
+        self._named: dict[str, list[Anchor]] = defaultdict(list)
+        for anchor in kept:
+            self._named[anchor.name].append(anchor)
+
+    def source(self, rule: Rule, path: str) -> Source | None:
+        field = rule.field
+        if rule.path:
+            found = rule.path.search(path.replace("\\", "/"))
+            text = found and (found.group(1 if rule.path.groups else 0) or "")
+            return Source("", Found(text, text, []), f"path {field.path}") if text else None
+        if rule.headers:
+            return self._table(rule, rule.headers) or self._blocks(rule)
+        sources = self._controls(rule) if field.control else []
+        if not sources:
+            anchors = self.anchors(rule)
+            anchors = {"first": anchors[:1], "last": anchors[-1:], "all": anchors}[field.take]
+            sources = [self._labelled(rule, anchor) for anchor in anchors]
+        if not field.label and not field.control and (rule.pattern or field.options):
+            sources = self._unlabelled(rule)
+        if field.take == "all":
+            return combined(sources[: field.most])
+        return sources[0 if field.take == "first" else -1] if sources else None
+
+    def anchors(self, rule: Rule) -> list[Anchor]:
+        """The places at which a field's label counts."""
+        found = self._in_order(rule.labels)
+        if len(found) > 1 and rule.field.take == "first" and not rule.rivals:
+            if rule.field.where == "right":  # not a table's title, which has nothing beside it
+                slots = [(anchor, self.outline.slots[anchor.phrase.at]) for anchor in found]
+                found = [a for a, slot in slots if slot is None or slot.row or slot.rightwards()] or found
+            # The same words in capitals, where the label has none, are more likely a warning in the text.
+            shouts = any(label.isupper() for label in rule.field.label)
+            found = [anchor for anchor in found if shouts or not anchor.phrase.text.isupper()] or found
+        if found and (rule.sections or rule.rivals):
+            sections = self._in_order(rule.sections | rule.rivals)
+            inside = [anchor for anchor in found if self._in_section(rule, anchor.phrase.at, sections, anchor)]
+            if rule.field.inside and not rule.rivals:
+                return inside or found
+            return inside if rule.sections else inside or found[:1] * (not sections)
+        return found
+
+    def _in_order(self, names: set[str]) -> list[Anchor]:
+        found = [anchor for name in names for anchor in self._named.get(name, ())]
+        return sorted(found, key=lambda a: (a.phrase.at, a.phrase.start)) if len(names) > 1 else found
+
+    def _in_section(self, rule: Rule, at: int, sections: list[Anchor], label: Anchor | None = None) -> bool:
+        outline = self.outline
+        opener = next((s for s in reversed(sections) if s.phrase.at <= at and s is not label), None)
+        if opener and outline.paragraphs[start := opener.phrase.at].is_heading and not outline.slots[start]:
+            opener = opener if at < outline.section_end(start) else None
+        return opener is not None and opener.name in rule.sections if rule.sections else opener is None
+
+    def _labelled(self, rule: Rule, anchor: Anchor, ends: Ends | None = None) -> Source:
+        if rule.field.options and (crossed := crossed_options(self.outline, anchor.phrase.at, rule.field.options)):
+            return Source(_printed_label(anchor), crossed, f'crossed under "{_printed_label(anchor)}"', anchor.likeness)
+        where, parts = self.parts(rule, anchor, ends or rule.ends)
+        parts = self._among_options(rule, anchor, parts)
+        label = _printed_label(anchor)
+        found = narrowed(self.outline, found_in(self.outline, parts), rule.field, rule.pattern)
+        return Source(label, found, f'{where} "{label}"', anchor.likeness, anchor.phrase)
+
+    def _among_options(self, rule: Rule, anchor: Anchor, parts: list[Part]) -> list[Part]:
+        """A blank that follows one of a field's options is not an option, and the next option is not its value."""
+        if not (rule.inner or rule.field.inside):
+            return parts
+        paragraphs, opening = self.outline.paragraphs, self.regions.opening
+        ticks = [place for place, (at, start, end) in enumerate(parts) if has_ticks(paragraphs[at].text[start:end])]
+        if ticks and rule.inner:
+            return [part for part in parts if part[0] not in opening or part[0] == anchor.phrase.last]
+        at = anchor.phrase.at
+        if (
+            ticks
+            and rule.field.inside
+            and has_ticks(paragraphs[at - 1].text + paragraphs[at].text[: anchor.phrase.start])
+        ):
+            return parts[: ticks[0]]
+        return parts
+
+    def parts(self, rule: Rule, anchor: Anchor, ends: Ends) -> tuple[str, list[Part]]:
+        """The direction in which a label's value lies, and the value's text."""
+        regions, outline, where = self.regions, self.outline, rule.field.where
+        clean = rule.exclusions.clean
+        slot = outline.slots[anchor.phrase.at]
+        flowing = slot is None and not outline.paragraphs[anchor.phrase.at].lines
+        if rule.until and (flowing or where in ("auto", "after")) and regions.next_end(anchor, ends):
+            return "after", clean(outline, regions.after(anchor, ends, unbounded=True))
+        if flowing or where == "after":
+            return "after", clean(outline, regions.after(anchor, ends))
+        if inline := clean(outline, regions.inline(anchor, ends)):
+            if where == "auto":
+                return "after", clean(outline, regions.after(anchor, ends))
+            return "after", inline + clean(outline, regions.wrapped(anchor, ends))
+        if where != "auto":
+            side = regions.right(anchor, ends) if where == "right" else regions.below(anchor, ends)
+            if side is not None:
+                return where, clean(outline, side)
+            # The same template, printed or saved otherwise, may have the value in the label's own flow.
+            spare = slot is None and where == "right" and regions.label_beside(anchor)
+            return where, [] if spare else clean(outline, regions.after(anchor, ends))
+        after = clean(outline, regions.after(anchor, ends))
+        if after and slot and not regions.shares_cell(anchor, slot):
+            return "after", after
+        if (right := regions.right(anchor, ends)) is not None:
+            return "right", clean(outline, right)
+        if slot is None and after:
+            return "after", after
+        return "below", clean(outline, regions.below(anchor, ends) or [])
+
+    def _controls(self, rule: Rule) -> list[Source]:
+        key, outline = letters(rule.field.control), self.outline
+        runs: list[list[Part]] = []
+        for at, paragraph in enumerate(outline.paragraphs):
+            for control in paragraph.controls:
+                if letters(control.name) == key:
+                    if not (runs and runs[-1][-1][0] == at - 1 and not control.start):
+                        runs.append([])
+                    runs[-1].append((at, control.start, control.end))
+        founds = (found_in(outline, rule.exclusions.clean(outline, parts)) for parts in runs)
+        name = rule.field.control
+        return [Source(name, narrowed(outline, f, rule.field, rule.pattern), f'control "{name}"') for f in founds]
+
+    def _unlabelled(self, rule: Rule) -> list[Source]:
+        outline, field = self.outline, rule.field
+        sections = self._in_order(rule.sections)
+        parts = outline.whole(0, len(outline.paragraphs))
+        parts = [part for part in parts if not rule.sections or self._in_section(rule, part[0], sections)]
+        if field.options:
+            return [Source("", narrowed(outline, found_in(outline, parts), field, rule.pattern), "ticked options")]
+        hits = (part for part in parts if rule.pattern and rule.pattern.search(outline.paragraphs[part[0]].text))
+        texts = ((outline.paragraphs[p[0]].text, p) for p in islice(hits, 1 if field.take == "first" else None))
+        founds = (narrowed(outline, Found(text, text, [part]), field, rule.pattern) for text, part in texts)
+        return [Source("", found, f"pattern {field.pattern}") for found in founds]
+
+    def _table(self, rule: Rule, headers: Headers) -> Source | None:
+        found = self._headers[rule.name]
+        if rule.sections:
+            sections = self._in_order(rule.sections | rule.rivals)
+            found = [header for header in found if self._in_section(rule, header.row[0].first, sections)]
+        anchor = next(iter(self.anchors(rule)), None)
+        if anchor:
+            found = [header for header in found if header.row[-1].end > anchor.phrase.at] or found
+        if found and rule.field.take != "all":
+            best = max(header.share for header in found)
+            found = [header for header in found if header.share >= best - 0.2]
+        if not found:
+            return self._labelled(rule, anchor) if anchor and rule.field.take != "all" else None
+        chosen: list[Header] = {"first": found[:1], "last": found[-1:], "all": found}[rule.field.take]
+
+        def is_end(row: list[Slot]) -> bool:
+            filled = [slot for slot in row if not slot.empty]
+            opening = self.regions.opening.get(filled[0].first) if filled else None
+            labelled = opening is not None and opening.name not in rule.inner and filled[0].place == 0
+            return labelled or id(row) in self._header_rows
+
+        label = _printed_label(anchor) if anchor else next(filter(None, headers.names), "")
+        sources = [
+            Source(
+                label,
+                headers.read(self.outline, header.row, is_end, rule.exclusions.excludes),
+                f'table "{label}"',
+                0.9 + header.share / 10,
+            )
+            for header in chosen
+        ]
+        return combined(sources) if len(sources) > 1 else sources[0]
+
+    def _blocks(self, rule: Rule) -> Source | None:
+        """A block of labels that repeats, as rows. A label that comes again starts the next row."""
+        columns = rule.field.columns
+        places = {self.labels.name(label): place for place, column in enumerate(columns) for label in column.label}
+        sections = self._in_order(rule.sections | rule.rivals)
+        rows: list[dict[int, Source]] = []
+        for anchor in self._in_order(set(places)) if rule.field.take == "all" else []:
+            if not rule.sections or self._in_section(rule, anchor.phrase.at, sections):
+                if not rows or places[anchor.name] in rows[-1]:
+                    rows.append({})
+                rows[-1][places[anchor.name]] = self._labelled(rule, anchor, lambda _: True)
+        if not rows:
+            return None
+        names = [column.label[0] for column in columns]
+        cells = [[row[p].found.text if p in row else "" for p in range(len(columns))] for row in rows]
+        cells = [row for row in cells if any(row)]
+        text = "\n".join(["\t".join([squeeze(cell) for cell in line]) for line in [names, *cells]])
+        parts = [part for row in rows for source in row.values() for part in source.found.parts]
+        found = Found(text, Rows(names, [list(row) for row in cells]), parts) if cells else Found("", "", [])
+        return Source(rule.field.label[0] if rule.field.label else names[0], found, f'blocks from "{names[0]}"')
+
+
+def _printed_label(anchor: Anchor) -> str:
+    return squeeze(anchor.phrase.text).rstrip(" :：")

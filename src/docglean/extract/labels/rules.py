@@ -1,0 +1,31 @@
+"""A template's field, made ready for many documents."""
+
+from __future__ import annotations
+
+import re2
+
+from docglean.extract.labels.anchors import Anchor, Labels
+from docglean.extract.labels.exclusions import Exclusions
+from docglean.extract.labels.tables import Headers
+from docglean.templates.model import Field, Template
+
+
+class Rule:
+    """A field with its labels named and its patterns compiled."""
+
+    def __init__(self, name: str, field: Field, template: Template, labels: Labels) -> None:
+        self.name, self.field = name, field
+        self.labels = {labels.name(label) for label in field.label}
+        self.sections = {labels.name(label) for label in (*field.section, *field.inside)}
+        self.until = {labels.name(label) for label in field.until}
+        self.exclusions = Exclusions([*field.exclude, *template.exclude])
+        self.headers = Headers(field.columns) if field.columns else None
+        self.pattern = re2.compile(field.pattern) if field.pattern else None
+        self.path = re2.compile(field.path) if field.path else None
+        self.inner: set[str] = set()
+        """The labels that stand inside this field's value."""
+        self.rivals: set[str] = set()
+        """The sections of the other fields that have this label."""
+
+    def ends(self, anchor: Anchor) -> bool:
+        return anchor.name in self.until if self.until else anchor.name not in self.inner

@@ -1,0 +1,113 @@
+"""The phrases of a document that have the shape of a label, the likelier first."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+
+from docglean.document.phrases import Phrase
+from docglean.learn.labels.cues import COLONS, Cues
+from docglean.learn.labels.sample import in_control
+from docglean.text import bare_label
+
+SHORT_LABEL = 7
+"""Words. Longer text that ends as a sentence does is one."""
+LONG_PARAGRAPH = 100
+"""Letters. A longer paragraph that never changes is boilerplate, whatever colons it holds."""
+REFERENCE_LETTERS = 400
+FEWEST_ECHOES = 8
+
+SENTENCE_END = re.compile(r"(?:(?:\w{4}|\W\d+|[”\")])[.。!]|[,;，；])\s*$")
+_COUNTED = re.compile(r"\s(?:\d+[a-z]?|[A-Z]|[IVX]+)\s*$")
+_NO_LABEL = re.compile(r"\d+\s+\w{1,3}$|\w{1,2} $|[a-z]+:$")
+"""A quantity with its unit, the letters before a postcode, or the scheme of an address."""
+_ADDRESS = re.compile(r"://|@\w|www\.")
+_RANKS = {"colon": 1, "midline": 1, "styled": 2, "open": 2}
+
+
+def candidates(cues: Cues, headers: set[int]) -> dict[int, list[Phrase]]:
+    """The phrases by position, but for those in the tables' headers."""
+    found = defaultdict(list)
+    skipped = headers | _reference_tables(cues)
+    for phrase in cues.outline.phrases:
+        if phrase.at not in skipped and _is_worded(cues, phrase) and _is_shaped(cues, phrase):
+            found[phrase.at].append(phrase)
+    return {at: sorted(phrases, key=lambda phrase: _preference(cues, phrase)) for at, phrases in found.items()}
+
+
+def _reference_tables(cues: Cues) -> set[int]:
+    """The positions in tables that nobody fills in, such as a glossary of the form's own labels."""
+    texts, phrases = cues.sample.texts[cues.number], cues.outline.phrases
+    first_seen = {phrase.key: phrase.at for phrase in reversed(phrases)}
+    earlier = {phrase.at: first_seen[phrase.key] for phrase in phrases if not phrase.start}
+    found: set[int] = set()
+    for grid in cues.outline.grids:
+        span = [at for at in range(grid.first, grid.end) if texts[at]]
+        total = sum(len(texts[at]) for at in span)
+        if total < REFERENCE_LETTERS:
+            continue
+        cells = [slot for row in grid.rows for slot in row]
+        full = sum(slot.empty for slot in cells) <= len(cells) / 10 and len(cells) > 3
+        fixed = full and all(cues.holders(at) >= cues.nearly_all for at in span)
+        echoes = sum(earlier.get(slot.first, grid.first) < grid.first for slot in cells if not slot.empty)
+        static = sum(len(texts[at]) for at in span if cues.static(at))
+        if fixed or (echoes >= max(FEWEST_ECHOES, len(grid.rows) / 2) and static > 0.8 * total):
+            found.update(range(grid.first, grid.end))
+    return found
+
+
+def _is_worded(cues: Cues, phrase: Phrase) -> bool:
+    bare = bare_label(phrase.text)
+    if sum(map(str.isalpha, bare)) < max(2 if bare.isascii() else 1, len(phrase.key) // 2) or _ADDRESS.search(bare):
+        return False
+    spaced = phrase.form == "colon" and not cues.paragraphs[phrase.at].text[phrase.end : phrase.end + 1].isalnum()
+    return spaced or not (phrase.text.isascii() and _NO_LABEL.match(phrase.text))
+
+
+def _is_shaped(cues: Cues, phrase: Phrase) -> bool:
+    at, bare = phrase.at, bare_label(phrase.text)
+    paragraph, slot = cues.paragraphs[at], cues.slots[at]
+    fixed = len(cues.sample.texts[cues.number][at]) > LONG_PARAGRAPH and cues.static(at)
+    if fixed and phrase.start and not paragraph.text.rstrip().endswith(COLONS):
+        return False
+    if phrase.form == "colon":
+        return True
+    asks = slot is not None and slot.first == at and bool(slot.rightwards())
+    if len(bare.split()) > SHORT_LABEL and SENTENCE_END.search(bare) and not asks:
+        return bool(paragraph.number) or (slot.cell.shaded if slot else paragraph.is_heading)
+    if in_control(cues.outline, at, phrase.start):
+        return paragraph.is_heading
+    if phrase.form == "wrapped" and cues.rest(phrase) and paragraph.style.bold and not paragraph.changes:
+        return cues.sample.is_box(slot)
+    if cues.sample.is_box(slot) and (phrase.last > at or paragraph.lines):
+        return phrase.last == at and phrase.end <= paragraph.lines[0].end
+    return phrase.last == at or _is_one_label(cues, phrase)
+
+
+def _is_one_label(cues: Cues, phrase: Phrase) -> bool:
+    """Whether several paragraphs are one label, wrapped."""
+    beside = cues.beside(phrase.at)
+    if beside is not None and cues.slots[phrase.at] is None and len(cues.paragraphs[beside].lines) > 1:
+        return False  # they may be two labels, each with a line of the text beside them
+    bare, styles = bare_label(phrase.text), {cues.look(at)[:4] for at in range(phrase.at, phrase.last + 1)}
+    return len(styles) == 1 and len(bare.split()) <= SHORT_LABEL and not re.search("[:：].", bare)
+
+
+def _preference(cues: Cues, phrase: Phrase) -> tuple[int, int, int, int]:
+    """Of the phrases that start at one place: the one that recurs most, then the one that a colon closes."""
+    count = cues.sample.key_counts[phrase.key]
+    rank = -1 if phrase.last > phrase.at else 0 if _is_title(cues, phrase) else _RANKS.get(phrase.form, 3)
+    if phrase.form == "midline":
+        return phrase.end, -count, rank, phrase.start
+    return phrase.start, -round(count / cues.sample.size * 5), rank, -len(phrase.key)
+
+
+def _is_title(cues: Cues, phrase: Phrase) -> bool:
+    """Whether a line is one heading, such as "Part 1: Data", and not a label with its value."""
+    paragraph = cues.paragraphs[phrase.at]
+    if phrase.form != "whole" or paragraph.changes:
+        return False
+    before, colon, _ = phrase.text.partition(":")
+    return paragraph.is_heading or (
+        cues.stands_out(phrase.at) and (not colon or phrase.at < 2 or bool(_COUNTED.search(before)))
+    )

@@ -200,3 +200,17 @@ def test_a_person_who_is_named_only_in_a_file_name(tmp_path):
         (record,) = store.records()
     assert starred(record.path) == "in/*_notes.docx"
     assert "kowalczyk" not in everything_in(done.folder)
+
+
+def test_a_person_in_a_custom_property_is_hidden_in_the_text(tmp_path):
+    parts = w.parts(w.paragraph("Orsunbay waters the beds."))
+    link = f'<Relationship Id="c" Type="{w.OFFICE}/relationships/custom-properties" Target="custom.xml"/>'
+    parts["_rels/.rels"] = parts["_rels/.rels"].replace(b"</Rel", f"{link}</Rel".encode())
+    parts["custom.xml"] = b'<all><property name="Checked by"><lpwstr>Tavik Orsunbay</lpwstr></property></all>'
+    done = released(tmp_path, {"a.docx": w.zipped(parts)})
+    assert (done.report.counts, "orsunbay" in everything_in(done.folder)) == ({"people": 1}, False)
+
+
+def test_an_empty_collection_gives_an_empty_release(tmp_path):
+    Store.create(tmp_path / "old").close()
+    assert cleanse(tmp_path / "old", tmp_path / "new", workers=0).summary().startswith("0 documents cleansed")

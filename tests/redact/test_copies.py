@@ -106,7 +106,11 @@ def test_a_name_is_in_no_part_of_an_opendocument_text():
     }
     copy = copy_of(w.zipped({name: part.encode() for name, part in parts.items()}))
     assert [text for text in ("maria", "pez", "xq17") if text in unzipped(copy.data).lower()] == []
-    assert (starred(copy.text), copy.format, copy.omitted) == ("By *  today\nsite\nPlan", "odt", {"thumbnail": 1})
+    assert (starred(copy.text), copy.format, copy.omitted) == (
+        "By *  today\nsite\nPlan",
+        "odt",
+        {"thumbnail": 1, "set of custom properties": 1},
+    )
 
 
 @pytest.mark.parametrize("suffix", [".doc", ".rtf"])

@@ -85,9 +85,8 @@ def _cleansed_value(value: Value, cleanser: Cleanser, quiet: Cleanser) -> Value:
 
 
 def _cleansed_rows(table: Rows, text: str, hits: list[Hit], quiet: Cleanser) -> Rows:
-    touched = [
-        cell[0] for cell in _CELL.finditer(text) if any(h.start < cell.end() and cell.start() < h.end for h in hits)
-    ]
+    hidden = {at for hit in hits for at in range(hit.start, hit.end)}
+    touched = {cell[0] for cell in _CELL.finditer(text) if not hidden.isdisjoint(range(*cell.span()))}
     rows: list[list[Scalar]] = [list(row) for row in table.rows]
     types = list(table.types)
     for at in range(len(table.columns)):

@@ -48,6 +48,7 @@ def survey(data: bytes, document: Document, record: Record, rules: Rules, model:
     collector = Collector()
     if parts := editable_parts(data, document.content.format):
         parts.edit(collector)
+        collector.texts.update(dict.fromkeys(parts.properties))
     properties = document.content.properties
     collector.accounts.update(properties[name] for name in _ACCOUNTS if name in properties)
     corrected = [f"{value.label}: {value.text}" for value in record.fields.values() if value.corrected]

@@ -212,6 +212,9 @@ class _Gathering:
                 attributes["Target"] = _relative(self._keep(name, kind, new), new)
             else:
                 self.parts.omitted.update([_OMISSIONS[kind]] if kind in _OMISSIONS else [])
+                if kind == "custom-properties":
+                    entries = parse_xml(self._package.get(name) or b"<none/>")
+                    self.parts.properties += [f"{each.get('name')}: {each.findtext('*', '')}" for each in entries]
                 continue
             etree.SubElement(links, f"{{{_LINKS}}}Relationship", attributes)
         if len(links):

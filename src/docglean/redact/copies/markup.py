@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import NamedTuple, cast
 from urllib.parse import unquote
 
@@ -126,8 +126,3 @@ def remove(element: Element) -> None:
     elif element.tail:
         parent.text = (parent.text or "") + element.tail
     parent.remove(element)
-
-
-def remove_all(root: Element, is_unwanted: Callable[[Element], bool]) -> None:
-    for element in [element for element in root.iter() if is_unwanted(element)]:
-        remove(element)

@@ -18,6 +18,7 @@ from docglean.redact.vocabulary import word_set
 
 _MANIFEST = "urn:oasis:names:tc:opendocument:xmlns:manifest:1.0"
 _HREF = "{http://www.w3.org/1999/xlink}href"
+_META_NAME = "{urn:oasis:names:tc:opendocument:xmlns:meta:1.0}name"
 _MEDIA_TYPE = "application/vnd.oasis.opendocument.text"
 _TEXT_PARTS = ("content.xml", "styles.xml", "meta.xml")
 _OBJECTS = frozenset({"object", "object-ole", "plugin", "applet", "floating-frame"})
@@ -60,8 +61,10 @@ def open_odt(data: bytes, keep_pictures: bool) -> Parts:
             root = parts.kept[name] = parse_xml(part)
             version = root.get(OFFICE + "version", version)
             parts.omitted.update(OBJECT for element in root.iter() if local_name(element) in _OBJECTS)
-            markup.remove_all(root, lambda element: local_name(element) in _UNWANTED and element.prefix != "text")
-            markup.remove_all(root, lambda element: element.tag in (TEXT + "section-source", TEXT + "script"))
+            custom = root.iterfind(f"{OFFICE}meta/{{*}}user-defined")
+            parts.properties += [f"{entry.get(_META_NAME)}: {entry.text or ''}" for entry in custom]
+            for element in [element for element in root.iter() if _is_unwanted(element)]:
+                markup.remove(element)
             for element in root.iter():
                 if local_name(element) == "image" or (element.get(_HREF) and local_name(element) in _PICTURES):
                     old = unquote(element.get(_HREF, "")).removeprefix("./").lower()
@@ -70,9 +73,15 @@ def open_odt(data: bytes, keep_pictures: bool) -> Parts:
                         element.set(attribute, "image/png")
                 elif element.get(_HREF) and local_name(element) != "a":
                     element.set(_HREF, "")
+    parts.omitted.update(["set of custom properties"] if parts.properties else [])
     parts.omitted.update(["thumbnail"] if "thumbnails/thumbnail.png" in package else [])
     parts.kept["META-INF/manifest.xml"] = _manifest(list(parts.kept)[1:], version)
     return parts
+
+
+def _is_unwanted(element: Element) -> bool:
+    """A field that shows a custom property has that property's name, and stays."""
+    return local_name(element) in _UNWANTED and element.tag != TEXT + "user-defined"
 
 
 def _manifest(names: list[str], version: str) -> Element:

@@ -10,8 +10,6 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 
-from PIL import Image
-
 from docglean.document import TICKED, UNTICKED, Box, Document, Page, Paragraph, enclose
 from docglean.readers import scan
 from docglean.readers.pdf import engine

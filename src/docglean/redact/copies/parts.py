@@ -29,6 +29,8 @@ class Parts(Struct):
     edit_part: Callable[[Element, Editor], None]
     omitted: Counter[str]
     """What was left out, by kind."""
+    properties: list[str] = []
+    """The custom properties as "name: value". They are left out, but may say who is named elsewhere."""
 
     def edit(self, editor: Editor) -> None:
         for part in self.kept.values():

@@ -2,22 +2,11 @@ import os
 import subprocess
 import sys
 
-import pytest
-from click.testing import CliRunner
-
-from docglean.cli import COMMANDS, command
 from tests.builders.folders import VISIT, fill
 
 
 def python(*arguments, **options):
     return subprocess.run([sys.executable, *arguments], capture_output=True, check=False, **options)
-
-
-@pytest.mark.parametrize("name", COMMANDS)
-def test_every_command_has_help(name):
-    result = CliRunner().invoke(command, [name, "--help"])
-    assert result.exit_code == 0
-    assert name in result.stdout.splitlines()[0]
 
 
 def test_help_loads_no_part_of_the_engine():

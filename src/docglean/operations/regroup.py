@@ -14,7 +14,7 @@ from docglean.operations.choice import NO_GROUP
 from docglean.operations.corrections.naming import column_labels, field_meant, new_name, rule_name
 from docglean.operations.harvest import refresh
 from docglean.operations.history import forget, write_edit
-from docglean.operations.template_edits import Source, require_original, source_of
+from docglean.operations.template_edits import Source, source_of
 from docglean.record import Record
 from docglean.store import Filter, Store
 from docglean.templates.domain import FILE_NAME, load_domain
@@ -33,7 +33,7 @@ _SHORTEST_MARK = 6
 
 def rename_group(store: Store, old: str, new: str) -> None:
     """Give a group, its template and that template's file a new name."""
-    require_original(store)
+    store.require_original()
     source, new = source_of(store, old), _free_name(store, new)
     _check_domain(store, old, new)
     text = edited(source.text, str(source.path), replace(source.template, name=new))
@@ -49,7 +49,7 @@ def rename_group(store: Store, old: str, new: str) -> None:
 
 def merge_groups(store: Store, target: str, others: Sequence[str]) -> None:
     """Put the records of other groups into one, whose template gains their labels and fields."""
-    require_original(store)
+    store.require_original()
     source = source_of(store, target)
     sources = [source_of(store, other) for other in dict.fromkeys(others)]
     template, renames = source.template, {}
@@ -79,7 +79,7 @@ def merge_groups(store: Store, target: str, others: Sequence[str]) -> None:
 
 def move_records(store: Store, group: str, record_ids: Sequence[str]) -> None:
     """Put records into a group for good, whatever the templates' matches say."""
-    require_original(store)
+    store.require_original()
     source_of(store, group)
     store.pin([record.id for record in _readable(store, record_ids)], group)
     _finish(store)
@@ -90,7 +90,7 @@ def split_group(store: Store, name: str, record_ids: Sequence[str]) -> bool:
 
     Records of one group keep their columns. For any other choice, a template is learned.
     """
-    require_original(store)
+    store.require_original()
     name, records = _free_name(store, name), _readable(store, record_ids)
     parent, *more = {record.group for record in records}
     with ExitStack() as stack:
@@ -153,7 +153,7 @@ def drop_field(store: Store, group: str, field: str) -> None:
 
 def _field(store: Store, group: str, typed: str) -> tuple[Source, str, str]:
     """A group's template, and a field's name in the records and in it (none if only corrections have it)."""
-    require_original(store)
+    store.require_original()
     refresh(store)
     source = source_of(store, group)
     template: Template = source.template

@@ -73,11 +73,6 @@ def source_of(store: Store, group: str) -> Source:
     raise CollectionError(f'{store.folder} has no group "{group}"; {suggestion(group, known)}')
 
 
-def require_original(store: Store) -> None:
-    if store.cleansed:
-        raise CollectionError(f"{store.folder} is a cleansed release; change the original and cleanse it again")
-
-
 def preview_template(store: Store, group: str, text: str, limit: int = 50) -> Effect:
     """What saving this text would change in the group. Nothing is written."""
     source = source_of(store, group)
@@ -90,7 +85,7 @@ def save_template(store: Store, group: str, text: str, *, base: str | None = Non
 
     `base` is the text that the user began with; if the file is no longer that, nothing is saved.
     """
-    require_original(store)
+    store.require_original()
     source = source_of(store, group)
     Extractor([_parsed(source, text)])
     if base is not None and base.splitlines() != source.text.splitlines():

@@ -18,11 +18,6 @@ def clean(text: str) -> str:
     return text if text.isprintable() else _NOT_XML.sub("", _LINE_BREAKS.sub("\n", text))
 
 
-def printable(text: str) -> str:
-    """The text without anything that a terminal would obey."""
-    return re.sub("[\x7f-\x9f]", "", clean(text))
-
-
 def one_line(text: str) -> str:
     return squeeze(clean(text))
 

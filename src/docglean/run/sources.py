@@ -32,7 +32,7 @@ class Found(NamedTuple):
     """Differs whenever the content does. It ends with `#` and the inode, where files have one."""
 
 
-def printable(path: str) -> str:
+def shown_path(path: str) -> str:
     """A path as records show it: composed alike on every system, and without control characters."""
     return _UNPRINTABLE.sub("\ufffd", unicodedata.normalize("NFC", path))
 

@@ -99,36 +99,30 @@ class Store:
         """Whether this is a release made by cleansing, which cannot be harvested into."""
         return bool(database.get_meta(self.db, "cleansed"))
 
+    def require_original(self) -> None:
+        if self.cleansed:
+            raise CollectionError(f"{self.folder} is a cleansed release; change the original and cleanse it again")
+
     def records(
         self, chosen: Filter = EVERYTHING, *, order: Order = "path", after: str = "", limit: int = -1
     ) -> Iterator[Record]:
         """The chosen records, lazily, with corrections applied. `after` is the id of the previous page's last."""
-        for record, _ in self._select(chosen, order, after, limit, "deleted = 0"):
-            yield record
-
-    def records_and_tombstones(
-        self, chosen: Filter = EVERYTHING, *, order: Order = "id", after: str = "", limit: int = -1
-    ) -> Iterator[tuple[Record, bool]]:
-        """As `records`, each with whether it is deleted. A tombstone keeps id, path, group, status and datestamp."""
-        return self._select(chosen, order, after, limit, "1")
-
-    def _select(self, chosen: Filter, order: Order, after: str, limit: int, live: str) -> Iterator[tuple[Record, bool]]:
         where, parameters = chosen.where()
         key = "id" if order == "id" else f"{order}, id"
         if after:
             where += f" AND ({key}) > (SELECT {key} FROM records WHERE id = ?)"
             parameters.append(after)
         # The plus keeps SQLite from walking a whole index in order when a few ids would do.
-        live = live if chosen.ids is None else f"+{live}"
+        live = "deleted = 0" if chosen.ids is None else "+deleted = 0"
         # Only keys are sorted, and each record is fetched as it is wanted, so that memory stays flat.
         keys = f"SELECT number FROM records WHERE {live} AND {where} ORDER BY {key} LIMIT ?"
         numbers = array("q", (number for (number,) in self.db.execute(keys, [*parameters, limit])))
         for number in numbers:
-            query = f"SELECT data, datestamp, deleted FROM records WHERE number = ? AND {live}"
-            for data, datestamp, deleted in self.db.execute(query, (number,)).fetchall():
+            query = f"SELECT data, datestamp FROM records WHERE number = ? AND {live}"
+            for data, datestamp in self.db.execute(query, (number,)).fetchall():
                 record = writing.decode_record(data)
                 record.datestamp = datestamp
-                yield record, bool(deleted)
+                yield record
 
     def count(self, chosen: Filter = EVERYTHING) -> int:
         where, parameters = chosen.where()

@@ -7,10 +7,10 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from docglean.errors import CollectionError, TemplateError
+from docglean.errors import CollectionError
 from docglean.store.database import transaction
 from docglean.store.disk import digest_of, write_whole
-from docglean.templates.files import load_template, template_paths
+from docglean.templates.files import claim_name, load_template, template_paths
 from docglean.templates.model import Template
 from docglean.text import slug
 
@@ -46,13 +46,13 @@ class TemplateFolder:
         """Every template, by name. Raises TemplateError for a wrong one."""
         known = {row[0]: row[1:] for row in self._db.execute("SELECT file, learned, applied, parsed FROM templates")}
         found: dict[str, TemplateFile] = {}
+        paths: dict[str, Path] = {}
         for path in template_paths(self.folder) if self.folder.is_dir() else ():
             digest = digest_of(path.read_bytes())
             learned, applied, parsed = known.get(path.name, (None, None, b""))
             template = _decode(parsed) if digest == applied else load_template(path)
             template.origin = "learned" if digest == learned else "user"
-            if twin := found.get(template.name):
-                raise TemplateError(f'{path}: {twin.path.name} has the name "{template.name}" too; rename one of them')
+            claim_name(template, path, paths)
             found[template.name] = TemplateFile(path, digest, template)
         return found
 
@@ -64,13 +64,6 @@ class TemplateFolder:
         """The templates as `take_changes` last saw them, so that an edit in mid-run reaches all its records or none."""
         rows = self._db.execute("SELECT parsed, learned IS applied FROM templates ORDER BY name")
         return [replace(_decode(parsed), origin="learned" if learned else "user") for parsed, learned in rows]
-
-    def path(self, name: str) -> Path:
-        """The file of a template."""
-        files = self.files()
-        if name not in files:
-            raise CollectionError(f'{self.folder} has no template "{name}"; it has: {", ".join(files) or "none"}')
-        return files[name].path
 
     def write(self, path: Path, text: str) -> None:
         """Write a template's file on the user's behalf. The next harvest or refresh applies it."""

@@ -107,6 +107,12 @@ def test_a_domain_model_added_later_renames_columns_and_puts_them_first(folder, 
     assert records(into)["in/repair-1.docx"].fields["person"].text == answer("Reported by", 1)
 
 
+def test_a_misspelt_group_in_the_domain_model_is_noted(folder, into):
+    (into / "domain.yaml").write_text("fields:\n  person: {synonyms: Host, groups: Visit notes}\n", encoding="utf-8")
+    [note] = harvest(folder, into, workers=0).notes
+    assert note == 'domain.yaml names a group "Visit notes", which has no documents; did you mean "visit-note"?'
+
+
 def test_a_renamed_template_takes_its_group_along(folder, into):
     edit(into / "templates/visit-note.yaml", "name: visit-note", "name: guests")
     (into / "templates/visit-note.yaml").rename(into / "templates/guests.yaml")

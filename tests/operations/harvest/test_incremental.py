@@ -8,6 +8,7 @@ from docglean import readers
 from docglean.errors import CollectionError, DocgleanError
 from docglean.operations.harvest import harvest
 from docglean.store import Store
+from docglean.store.writing import decode_record
 from tests.builders.folders import REQUEST, VISIT, answer, correct, fill, form, records, sizes
 
 
@@ -126,7 +127,8 @@ def test_a_deleted_file_leaves_a_tombstone_and_comes_back_with_its_correction(fo
     (folder / "repair-1.docx").unlink()
     assert counts(harvest(folder, into, workers=0)) == {"deleted": 1, "unchanged": 4}
     with Store.open(into) as store:
-        assert [(r.id, r.fields) for r, deleted in store.records_and_tombstones() if deleted] == [(record_id, {})]
+        [(tombstone,)] = store.db.execute("SELECT data FROM records WHERE deleted")
+    assert (decode_record(tombstone).id, decode_record(tombstone).fields) == (record_id, {})
     assert len(list(into.glob("cache/documents-*/*/*"))) == 4
     (folder / "restored.docx").write_bytes(form(REQUEST, 1))
     harvest(folder, into, workers=0)

@@ -10,11 +10,12 @@ from pathlib import Path
 
 from docglean.errors import CollectionError, DocgleanError
 from docglean.operations.choice import Place
-from docglean.operations.harvest.changes import check_files, check_forced, copy_templates, queue_changes
+from docglean.operations.harvest.changes import check_files, check_forced, copy_templates, queue_changes, unknown_groups
 from docglean.operations.harvest.context import Progress, Run
 from docglean.operations.harvest.extraction import extract_stage
 from docglean.operations.harvest.learning import learn_wave
-from docglean.operations.harvest.listing import count_failed, list_files, pin_listed, reconcile
+from docglean.operations.harvest.listing import count_failed, list_files, pin_listed
+from docglean.operations.harvest.reconciling import reconcile
 from docglean.operations.harvest.summary import Summary
 from docglean.readers import SUFFIXES
 from docglean.run.sources import Found, Source
@@ -23,7 +24,7 @@ from docglean.store.database import FILE_NAME, explained
 from docglean.store.ledger import Stage
 from docglean.store.lock import BusyError, harvest_lock
 from docglean.store.originals import location_of
-from docglean.templates.files import load_templates
+from docglean.templates import files
 from docglean.templates.model import Template
 
 __all__ = ["Harvest", "Place", "Progress", "Summary", "check_outside", "harvest", "harvesting", "refresh"]
@@ -89,8 +90,8 @@ class Harvest:
         _work(run)
         if summary.changed or summary.deleted:
             store.drop_unused()
-        summary.notes = list(dict.fromkeys(summary.notes))
         summary.describe(store)
+        summary.notes = list(dict.fromkeys([*summary.notes, *unknown_groups(store, summary.groups)]))
         summary.failed_here = count_failed(run) if summary.failed else 0
         return summary
 
@@ -111,9 +112,9 @@ def harvesting(
     found = [Source(each) for each in ([sources] if isinstance(sources, str | os.PathLike) else sources)]
     if not found:
         raise DocgleanError("name at least one folder or file to harvest")
-    given = load_templates(Path(templates)) if templates else {}
-    if template and Path(template).suffix.lower() in (".yaml", ".yml"):
-        [(path, forced)] = load_templates(Path(template)).items()
+    given = files.load_templates(Path(templates)) if templates else {}
+    if template and Path(template).suffix.lower() in files.SUFFIXES:
+        [(path, forced)] = files.load_templates(Path(template)).items()
         given[path], template = forced, forced.name
     if not (Path(into) / FILE_NAME).exists():
         _check_first(Path(into), found, wait)
@@ -148,7 +149,7 @@ def check_outside(sources: Iterable[Place], output: Path, into: Path) -> None:
 
 def _templates_in(collection: Path) -> Iterable[Template]:
     folder = collection / template_folder.FOLDER_NAME
-    return load_templates(folder).values() if folder.is_dir() else ()
+    return files.load_templates(folder).values() if folder.is_dir() else ()
 
 
 def _work(run: Run) -> None:
@@ -170,8 +171,7 @@ def refresh(store: Store, workers: int | None = None) -> bool:
 
     Returns False if a harvest is running, which will then do it.
     """
-    if store.cleansed:
-        raise CollectionError(f"{store.folder} is a cleansed release; change the original and cleanse it again")
+    store.require_original()
     try:
         with harvest_lock(store.folder):
             store.templates.flush()

@@ -1,5 +1,6 @@
 """Which records must be made again because templates, settings or docglean itself have changed."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 import msgspec
@@ -7,12 +8,12 @@ from msgspec.structs import replace
 
 from docglean import __version__, readers
 from docglean.errors import TemplateError
-from docglean.store import Store
+from docglean.store import Group, Store
 from docglean.store.database import get_meta, set_meta
 from docglean.store.disk import digest_of
 from docglean.store.ledger import Stage
 from docglean.store.template_folder import Change
-from docglean.templates.domain import load_domain
+from docglean.templates.domain import FILE_NAME, load_domain
 from docglean.templates.files import builtin_templates
 from docglean.templates.model import Template
 from docglean.templates.syntax import read_yaml_text
@@ -24,6 +25,15 @@ def check_files(store: Store) -> None:
     store.templates.files()
     load_domain(store.folder)
     store.reload_settings()
+
+
+def unknown_groups(store: Store, groups: list[Group]) -> Iterator[str]:
+    """A note on each group that the domain model names in vain. It is no fault, as its documents may yet come."""
+    domain, names = load_domain(store.folder), [group.name for group in groups if group.name]
+    for wanted in domain.fields.values() if domain else ():
+        for name in wanted.groups:
+            if name not in names:
+                yield f'{FILE_NAME} names a group "{name}", which has no documents; {suggestion(name, names)}'
 
 
 def queue_changes(store: Store) -> None:

@@ -7,6 +7,7 @@ from docglean.operations.harvest.context import Run
 from docglean.run.messages import Grouping, Learned, Sample, task
 from docglean.store.ledger import Stage
 from docglean.templates.files import dump_template
+from docglean.templates.naming import unique
 
 _LARGEST_SAMPLE = 64
 """No fewer than learning wants of a group. A task may take as long as this many files."""
@@ -103,10 +104,7 @@ def _learn(run: Run, samples: list[Sample], taken: set[str]) -> list[Learned | N
 
 def _named_apart(learned: Learned, taken: set[str]) -> Learned:
     """Groups are learned side by side, so two may choose one name. The larger keeps it."""
-    stem, number = learned.template.name, 1
-    if stem not in taken:
+    if learned.template.name not in taken:
         return learned
-    while learned.template.name in taken:
-        number += 1
-        learned.template.name = f"{stem}-{number}"
+    learned.template.name = unique(learned.template.name, set(map(str.lower, taken)), "{}-{}")
     return Learned(learned.template, dump_template(learned.template))

@@ -1,0 +1,149 @@
+"""Telling from a listing which files are new, changed, moved or gone, and giving each its lasting id."""
+
+from __future__ import annotations
+
+import sqlite3
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from pathlib import PurePosixPath
+from typing import NamedTuple
+
+from docglean.operations.harvest.context import Run
+from docglean.operations.harvest.listing import PRESENT, is_gone
+from docglean.run.sources import Source
+from docglean.store.disk import digest_of
+from docglean.store.ledger import Stage
+
+
+class _Known(NamedTuple):
+    id: str
+    location: str
+    stamp: str
+    digest: str
+    stage: int
+
+
+_KNOWN = "id, files.location, files.stamp, files.digest, stage"
+
+
+def reconcile(run: Run, sources: list[Source], listed: int, prune: bool) -> None:
+    """Bring the ledger in line with the listing, inside the caller's transaction."""
+    db, summary = run.store.db, run.summary
+    sources = [source for source in sources if not source.is_document]  # a shell may have named thousands
+    db.execute(
+        "UPDATE files SET stamp = arrivals.stamp FROM arrivals"
+        f" WHERE files.location = arrivals.location AND files.digest = arrivals.digest AND {PRESENT}"
+    )
+    db.execute(
+        "DELETE FROM arrivals WHERE EXISTS (SELECT 1 FROM files INDEXED BY files_by_location"
+        f" WHERE location = arrivals.location AND digest = arrivals.digest AND {PRESENT})"
+    )
+    absent = db.execute(f"SELECT {_KNOWN} FROM files WHERE {PRESENT} AND location NOT IN (SELECT location FROM listed)")
+    # A file that was renamed a moment ago is not ready under its new name, and is not to be deleted meanwhile.
+    unready = {_inode(stamp) for (stamp,) in db.execute("SELECT stamp FROM listed WHERE NOT ready")} - {""}
+    missing = {
+        known.id: known
+        for known in map(_Known._make, absent)
+        if _inode(known.stamp) not in unready
+        and (any(source.covers(known.location) for source in sources) or (prune and not _unreachable(sources, known)))
+    }
+    replaced = {
+        known.id: known
+        for known in map(
+            _Known._make,
+            db.execute(f"SELECT {_KNOWN} FROM arrivals CROSS JOIN files USING (location) WHERE {PRESENT}"),
+        )
+    }
+    moves = _moves(db, missing, replaced)
+    moved_ids = {known.id for known in moves.values()}
+    harvest = run.store.ledger.harvest
+    for location, path, stamp, digest in _arrivals(db):
+        known = moves.get(location)
+        if known and known.stage != Stage.GONE:
+            summary.moved += 1
+            db.execute(
+                "UPDATE files SET location = ?, path = ?, stamp = ?,"
+                f" stage = iif(stage = {Stage.DONE}, {Stage.DUE}, stage) WHERE id = ?",
+                (location, path, stamp, known.id),
+            )
+            continue
+        if known is None:
+            here = db.execute(f"SELECT {_KNOWN} FROM files WHERE location = ? ORDER BY stage, id", (location,))
+            known = next((each for each in map(_Known._make, here.fetchall()) if each.id not in moved_ids), None)
+        if known and replaced.pop(known.id, None):
+            summary.changed += 1
+        else:
+            summary.added += 1
+        db.execute(
+            "INSERT INTO files (id, location, path, stamp, digest, stage, wave, harvest)"
+            f" VALUES (?, ?, ?, ?, ?, {Stage.QUEUED}, -1, ?) ON CONFLICT (id) DO UPDATE SET location = ?2, path = ?3,"
+            f" stamp = ?4, digest = ?5, stage = {Stage.QUEUED}, wave = -1, harvest = ?6, member = NULL",
+            (known.id if known else _new_id(db, path), location, path, stamp, digest, harvest),
+        )
+    gone = sorted((missing.keys() | replaced.keys()) - moved_ids)
+    run.store.delete(gone)
+    run.store.ledger.move(gone, Stage.GONE)
+    summary.deleted = len(gone)
+    summary.unchanged = listed - summary.added - summary.changed - summary.moved
+    for source in sources:
+        if source.empty and not prune and run.store.count():
+            summary.notes.append(
+                f"{source.given} is empty, as if not mounted; any records from it are kept (see --prune)"
+            )
+
+
+def _unreachable(sources: list[Source], known: _Known) -> bool:
+    return any(source.is_unreachable(known.location) for source in sources)
+
+
+def _arrivals(db: sqlite3.Connection) -> Iterator[tuple[str, str, str, str]]:
+    return db.execute("SELECT location, path, arrivals.stamp, digest FROM arrivals CROSS JOIN listed USING (location)")
+
+
+def _moves(db: sqlite3.Connection, missing: dict[str, _Known], replaced: dict[str, _Known]) -> dict[str, _Known]:
+    """The known file that each location's new content came from, where it has left its old place."""
+    left: defaultdict[str, list[_Known]] = defaultdict(list)
+    for known in map(
+        _Known._make, db.execute(f"SELECT {_KNOWN} FROM files WHERE digest IN (SELECT digest FROM arrivals)")
+    ):
+        if known.stage == Stage.GONE or known.id in missing or known.id in replaced or is_gone(known.location):
+            left[known.digest].append(known)
+    if not left:
+        return {}
+    arrivals = {location: (stamp, digest) for location, _, stamp, digest in _arrivals(db) if digest in left}
+    moves: dict[str, _Known] = {}
+    # Among copies of one content, the file's own place counts first, then its inode, then its name.
+    keys: list[Callable[[str, str], str]] = [
+        lambda location, stamp: location,
+        lambda location, stamp: _inode(stamp),
+        lambda location, stamp: PurePosixPath(location.partition("::")[0].replace("\\", "/")).name,
+        lambda location, stamp: "any",
+    ]
+    for key in keys:
+        taken = {known.id for known in moves.values()}
+        free: defaultdict[tuple[str, str], list[_Known]] = defaultdict(list)
+        for candidates in left.values():
+            for known in sorted(candidates, key=lambda known: (known.stage != Stage.GONE, known.id)):
+                if known.id not in taken:
+                    free[known.digest, key(known.location, known.stamp)].append(known)
+        for location, (stamp, digest) in arrivals.items():
+            shared = key(location, stamp)
+            if shared and location not in moves and (candidates := free[digest, shared]):
+                known = candidates[-1]
+                # A file that was copied aside and then edited keeps its id; one that was renamed takes it along.
+                copied = _inode(stamp) and _inode(known.stamp) not in ("", _inode(stamp))
+                if not (copied and known.id in replaced and known.location not in arrivals):
+                    moves[location] = candidates.pop()
+    return moves
+
+
+def _inode(stamp: str) -> str:
+    return stamp.partition("#")[2]
+
+
+def _new_id(db: sqlite3.Connection, path: str) -> str:
+    """From the path, so that two harvests of one folder agree; a file that moved away may have taken the first."""
+    record_id = digest_of(path.encode())[:16]
+    while db.execute("SELECT 1 FROM files WHERE id = ?", (record_id,)).fetchone():
+        record_id = digest_of(record_id.encode())[:16]
+    return record_id

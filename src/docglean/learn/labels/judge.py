@@ -128,7 +128,7 @@ class Judge:
         if phrase.form == "open":
             varies = cues.holders(at) < self.sample.key_counts[phrase.key] or paragraph.text[phrase.end] in '«"“'
             single = self._times[phrase.key] <= 2 and paragraph.kind != "item" and not phrase.text[0].islower()
-            return cues.often(phrase) and varies and single
+            return (cues.often(phrase) or cues.stands_out(at)) and varies and single
         if slot and self.sample.is_box(slot):
             if at > slot.first and not cues.template_look(at):
                 return False

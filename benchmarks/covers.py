@@ -14,9 +14,9 @@ from functools import partial
 
 import msgspec
 import numpy as np
-from measure import SHARED, cpu_seconds, report
 from rapidfuzz.distance import Levenshtein
 
+from benchmarks.measure import SHARED, cpu_seconds, report
 from docglean import readers
 from docglean.document import Document
 from docglean.extract.covers import COVER_DC, Cover, CoverReading

@@ -74,7 +74,7 @@ class Inventor:
 
     def covers(self, count: int) -> Iterator[tuple[CoverPage, Setting, np.ndarray]]:
         for _ in range(count):
-            self.plain = self.chance(0.25)
+            self.plain = self.chance(0.3)
             self.size = self.random.choice([10, 11, 12, 12, 14])
             self.upper = self.chance(0.2)
             steps = [step.split() for step in self.random.choice(list(KINDS.values())).split(", ")]
@@ -122,6 +122,8 @@ class Inventor:
 
     def _title(self) -> Iterator[Part]:
         text = self.pick("short title") if self.chance(0.12) else self.random.choice(self.titles)
+        if self.chance(0.03):
+            text = "//".join(f"{part} {self.random.choice(self.titles)}" for part in ("I.", "II.")).replace(":", "")
         main, _, sub = (text.capitalize() if self.chance(0.15) else text).partition(": ")
         title = self.part(
             "title", main + (":" if sub and self.chance(0.5) else ""), (1.2, 1.4, 1.5, 1.7, 2, 2.4), bold=0.7
@@ -240,6 +242,8 @@ class Inventor:
         placed, roles = self._placed(parts)
         scanned = self.plain and self.chance(0.7)
         if scanned and self.chance(0.5):
+            placed = self._misjudged(placed)
+        if scanned and self.chance(0.5):
             placed += self._stamp(roles)
         document = Document.of_pages([lay_out(placed, [], WIDTH, HEIGHT, scanned=scanned)])
         page = printed_page(document.page(1), 1)
@@ -266,6 +270,15 @@ class Inventor:
         echoed = "".join(key for key in keys.values() if self.chance(0.25)) + keys["title"] * self.chance(0.3)
         own = [keys[role] * self.chance(0.25) for role in ("title", "author")]
         return page, Setting(int(self.chance(0.12)), echoed, *own) if not scanned else Setting(0, "", "", ""), y
+
+    def _misjudged(self, placed: list[PlacedWord]) -> list[PlacedWord]:
+        """OCR only estimates a line's size and weight, and now and then it is far out."""
+        styles = {}
+        for word in placed:
+            if word.box[1] not in styles:
+                wrong = Style(word.style.size * self.random.uniform(0.55, 1.35), self.chance(0.4))
+                styles[word.box[1]] = wrong if self.chance(0.25) else word.style
+        return [PlacedWord(word.text, word.box, styles[word.box[1]]) for word in placed]
 
     def _stamp(self, roles: dict[int, str]) -> Iterator[PlacedWord]:
         """A library's stamp or a signature, between the page's own rows."""

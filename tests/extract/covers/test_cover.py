@@ -139,6 +139,11 @@ def test_a_typewritten_line_in_pieces_is_one_line():
     assert (found["title"], found["authors"]) == ("TIDES OF THE MARROW ESTUARY", ["Lee, Ann"])
 
 
+def test_worn_letters_and_specks_in_a_scanned_title_are_mended():
+    page = sheet(row("THE FOPMATION OF SALT CRYSTALS IN TIDAL WÁTER", 200), row("by Ann Lee", 260), scanned=True)
+    assert read(paged(page))["title"] == "THE FORMATION OF SALT CRYSTALS IN TIDAL WATER"
+
+
 def test_a_report_without_a_cover_has_no_values_and_needs_review():
     source = paged(body(), body())
     record = Extractor(builtin_templates()).extract(source, "a.pdf")

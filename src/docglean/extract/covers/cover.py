@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
 from docglean.document import Document, Paragraph
@@ -200,7 +200,11 @@ class Cover:
     def _may_add(self, read: list[Scored], number: int) -> bool:
         """Once the title is plain, a page with text is laid out only if it has the title, a byline or a date."""
         glance, title = self.document.glance(number), self._title(read)
-        if glance.needs_ocr or title is None or title.signs[0] < SETTLED:
+        if title is None:
+            return True
+        if glance.needs_ocr:  # behind a cover with text of its own, a picture is a letter or a figure
+            return title.page.scanned or title.signs[0] < 0
+        if title.signs[0] < SETTLED:
             return True
         if title.lines[0].key in self.known_letters(number) or self._may_be_translated(number - 1):
             return True
@@ -238,6 +242,12 @@ class Cover:
                 text = "\n".join(line.text for line in lines)
                 return {"authors": Value("", text, closing_names(lines), CLOSING_CONFIDENCE, evidence, "names")}
         return {}
+
+
+@lru_cache(maxsize=1)
+def cover_of(document: Document) -> Cover:
+    """The same cover for as long as the same document is asked about, as when it is sketched after its extraction."""
+    return Cover(document)
 
 
 def cover_values(cover: Cover) -> dict[str, Value]:

@@ -11,9 +11,9 @@ from typing import NamedTuple
 from docglean.extract.covers.guesses import Guess, Scored, signs_of
 from docglean.extract.covers.lines import CoverLine, CoverPage, Range, joined
 from docglean.extract.covers.vocabulary import common_words, in_other_languages, label_end
-from docglean.text import fold, letters, squeeze
+from docglean.text import fold, squeeze
 
-MOST_LINES = 10
+MOST_LINES = 12
 LEAST_ODDS = -4.5
 """A line less likely than this neither starts nor ends a title."""
 NO_TITLE = -5.0
@@ -31,6 +31,10 @@ SKIPPED_LINE, SKIPPED_ASIDE = -4.0, -0.5
 """The cost of passing over a line between two of the title's, and over one beside them."""
 _NOTE_MARKS = "*∗†‡§¹² "
 _FORM_LABEL = re.compile(r"(?:TITLE[ ._]+(?=[A-Z][a-z])|Title[ ._]+(?=[A-Z]))(?![IVX]+\b)")
+_WORD = re.compile(r"[^\W_]+")
+_WORN_LETTERS = ("PR", "FE", "GC", "TI", "0O", "1I")
+"""What a typewriter's capital is read as when a stroke is faint or blotted, and what it is."""
+SHORTEST_RESPELT = 7
 _DOTTED_LINE = re.compile(r"\.\.+")
 
 
@@ -71,11 +75,22 @@ def title_text(page: CoverPage, lines: list[CoverLine]) -> str:
 
 
 def _without_specks(text: str) -> str:
-    """Dots are a form's ruling; and in an English title, the accent on an everyday word is dirt on the page."""
+    """A scanned title without a form's dotted lines and, if it is English, with its everyday words mended."""
     text = squeeze(_DOTTED_LINE.sub(" ", text))
-    if text.isascii() or in_other_languages(text, "the"):
-        return text
-    return " ".join(_plain(word) if letters(word) in common_words() else word for word in text.split())
+    return text if in_other_languages(text, "the") else _WORD.sub(lambda word: _respelt(word[0]), text)
+
+
+def _respelt(word: str) -> str:
+    """The everyday word that differs from this one only by an accent, or by a worn letter in a long word."""
+    known = common_words()
+    if fold(word) in known:
+        return _plain(word)
+    if len(word) >= SHORTEST_RESPELT and word.isupper():
+        for worn, whole in _WORN_LETTERS:
+            for mended in (word[:at] + whole + word[at + 1 :] for at, sign in enumerate(word) if sign == worn):
+                if fold(mended) in known:
+                    return mended
+    return word
 
 
 def _plain(word: str) -> str:

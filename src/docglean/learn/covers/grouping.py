@@ -8,13 +8,15 @@ from collections.abc import Callable, Iterator, Mapping
 from msgspec import Struct
 
 from docglean.document import Document
-from docglean.extract.covers import Cover
+from docglean.extract.covers import Cover, cover_of
 from docglean.extract.covers.layout import Shape, layout_of, likeness
 from docglean.extract.covers.lines import CoverLine
 
 LEAST_GROUP = 3
 """Fewer covers than this cannot outvote one another."""
-ALIKE = 0.5
+ALIKE = 0.4
+FEW_TEXTS = 3
+"""One shared line, such as "Technical Report", must not count as all of a bare cover's wording."""
 MOST_TEXTS = 16
 LONGEST_TEXT = 40
 MOST_TRIED = 8
@@ -38,7 +40,7 @@ Measure = Callable[[CoverSketch, CoverSketch], float]
 
 def sketch_cover(document: Document) -> CoverSketch | None:
     """None for a document without a cover."""
-    cover = Cover(document)
+    cover = cover_of(document)
     if cover.number is None:
         return None
     page = cover.page(cover.number)
@@ -60,8 +62,8 @@ def wording(line: CoverLine) -> str:
 def similarity(one: CoverSketch, other: CoverSketch) -> float:
     """From 0 to 1. Layout alone would join all plain centred title pages, so wording counts as much."""
     layout = likeness(one.layout, other.layout, scanned=one.scanned or other.scanned)
-    count = len(one.texts) + len(other.texts)
-    shared = 2 * len(set(one.texts) & set(other.texts)) / count if count else layout / 2
+    fewest = max(min(len(one.texts), len(other.texts)), FEW_TEXTS)
+    shared = len(set(one.texts) & set(other.texts)) / fewest if one.texts or other.texts else layout / 2
     return (layout + shared) / 2
 
 

@@ -12,7 +12,7 @@ from docglean.extract.catalogue.forms import FormFit
 from docglean.extract.catalogue.locating import Forms
 from docglean.extract.catalogue.tidying import tidy
 from docglean.extract.catalogue.unknown import unknown_form
-from docglean.extract.covers import Cover, CoverReading
+from docglean.extract.covers import Cover, CoverReading, cover_of
 from docglean.extract.findings import Findings
 from docglean.extract.labels import Reading
 from docglean.extract.matching import LabelTemplates, Outlines
@@ -48,7 +48,7 @@ class Extractor:
 
     def extract(self, document: Document, path: str, *, force: str | None = None, final: bool = True) -> Record | None:
         """The document's record; without `final`, None if no template fits. `force` names a template to use anyway."""
-        outlines, cover = Outlines(document), Cover(document)
+        outlines, cover = Outlines(document), cover_of(document)
         matches = self._forced(force, document, cover) if force else self._matches(outlines, cover)
         if not final and not force and not any(matches):
             return None

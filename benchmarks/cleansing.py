@@ -126,18 +126,21 @@ def check_corpus(corpus: Path, collection: Path, release: Path) -> None:
     report(f"{corpus.name}: found in the originals", len(found_in(corpus, people)[0]))
     report(f"{corpus.name}: found in the release", len(named), ", ".join(sorted(named)))
     report(f"{corpus.name}: whose last word is there with a capital", len(surnamed), ", ".join(sorted(surnamed)))
+    check_words(corpus, collection, release)
+
+
+def check_words(corpus: Path, collection: Path, release: Path) -> None:
     # Every other person's name counts as a word that should have stayed, so the share is a lower bound.
-    sensitive = {word for person in people for word in words_of(person)}
+    sensitive = {word for person in labelled_people(corpus) for word in words_of(person)}
     kept, total = Counter[str](), Counter[str]()
     garbled = []
     for path, copy in copies_of(collection, release).items():
-        before = Counter(
-            word for word in words_of(re.sub(r"\S+@\S+", " ", body_of(corpus / path))) if word not in sensitive
-        )
+        original = words_of(re.sub(r"\S+@\S+", " ", body_of(corpus / path)))
+        before = Counter(word for word in original if word not in sensitive)
         family = path.partition("/")[0]
         remaining = (before & Counter(words_of(body_of(copy)))).total()
         # A PDF whose fonts have no meanings gives pdftotext stray letters, and its copy has the words that OCR read.
-        if 2 * sum(count for word, count in before.items() if len(word) == 1 and word.isascii()) > before.total():
+        if 2 * sum(len(word) == 1 and word.isascii() for word in original) > len(original):
             garbled.append((path, remaining, before.total()))
             continue
         kept[family] += remaining
@@ -154,9 +157,8 @@ def check_pictures(corpus: Path, collection: Path, release: Path) -> None:
     copies, before, after = copies_of(collection, release), [], []
     for label in labels_of(corpus):
         if label.get("text", "digital") != "digital" and label["file"] in copies:
-            surnames = {
-                words_of(re.sub(r",? (Jr|III?)\b", "", person))[-1] for person in label["fields"].get("creator", [])
-            }
+            people = label["fields"].get("creator", [])
+            surnames = {[word for word in words_of(person) if len(word) > 2 and word != "iii"][-1] for person in people}
             for found, path in ((before, corpus / label["file"]), (after, copies[label["file"]])):
                 seen = {word for page in label["metadata_pages"] for word in words_of(picture_text(path, page))}
                 found += sorted(surnames & seen)

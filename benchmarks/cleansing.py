@@ -68,7 +68,8 @@ def texts_of(path: Path) -> Iterator[str]:
             for name in archive.namelist():
                 part = archive.read(name).decode(errors="replace")
                 yield from (name, html.unescape(re.sub(r"<[^>]*>", "", re.sub(r"</[\w:]*\b[ph]>", "\n", part))))
-                yield html.unescape("\n".join(set(re.findall(r'="([^"]*)"', part))))
+                # In the file's order: in any other, two unrelated codes may meet and spell a short name.
+                yield html.unescape("\n".join(dict.fromkeys(re.findall(r'="([^"]*)"', part))))
     elif path.suffix == ".pdf":
         yield from (output_of("pdftotext", "-raw", path, "-"), output_of("pdfinfo", path))
     else:

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import math
 import re
 
+from docglean.publish.publication import file_name
 from docglean.record import DOUBTFUL, Record, Rows, Scalar, Value
 from docglean.text import squeeze
 
@@ -55,6 +57,12 @@ def heading(name: str, label: str) -> str:
     """What to call a field: its printed label, or else its name in words."""
     words = name.replace("_", " ")
     return _ORNAMENT.sub("", squeeze(label)).rstrip(":： ") or words[:1].upper() + words[1:]
+
+
+def record_title(record: Record, longest: float = math.inf) -> str:
+    """A record's title, or else its file's name."""
+    titles = [*record.dc.get("title", ()), *(value.text for name, value in record.fields.items() if name == "title")]
+    return next((title for title in map(one_line, titles) if 0 < len(title) <= longest), one_line(file_name(record)))
 
 
 def doubts(record: Record) -> list[str]:

@@ -93,6 +93,9 @@ def _record(extractor: Extractor, brief: Brief, document: Document, file: File) 
 def _as_read_error(error: Exception) -> ReadError:
     if isinstance(error, ReadError):
         return error
+    if isinstance(error, ImportError):
+        # Of this kind, so that the file is tried again once the installation is mended.
+        return ReadError("unreachable", f"a library cannot be loaded ({error}); install docglean again")
     if isinstance(error, MemoryError):
         return ReadError("too-large", "reading it took more memory than there is")
     return ReadError("damaged", f"docglean could not process it ({type(error).__name__}: {error})")

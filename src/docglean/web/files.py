@@ -18,6 +18,7 @@ from docglean.errors import DocgleanError, ReadError
 from docglean.operations.export import export
 from docglean.publish import FORMATS
 from docglean.publish.publication import file_name
+from docglean.publish.values import record_title
 from docglean.readers.formats import signature
 from docglean.record import Record
 from docglean.store import Store
@@ -25,7 +26,6 @@ from docglean.store.originals import is_local, outermost, path_of
 from docglean.store.sort_index import ids_of
 from docglean.text import slug
 from docglean.web import guard
-from docglean.web.markup import record_title
 from docglean.web.pages.groups import Listing
 from docglean.web.settings import is_xslt
 from docglean.web.visit import Visit

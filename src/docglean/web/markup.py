@@ -13,7 +13,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from docglean.operations.choice import NO_GROUP
 from docglean.publish import FORMATS, values
 from docglean.publish.publication import file_name
-from docglean.record import SURE, Record, Rows, Value
+from docglean.record import SURE, Rows, Value
 from docglean.text import bare_label, field_name, letters
 from docglean.wording import counted, shortened
 
@@ -53,12 +53,6 @@ def group_key(name: str | None) -> str:
     return NO_GROUP if name is None else name
 
 
-def record_title(record: Record) -> str:
-    """A record's title, or else its file's name."""
-    titles = [*record.dc.get("title", ()), *(value.text for name, value in record.fields.items() if name == "title")]
-    return next(filter(None, map(values.one_line, titles)), file_name(record))
-
-
 def _flat(value: Value) -> str:
     """A value as plain text: a number as it is printed, and a table without the header that all its group shares."""
     if isinstance(value.value, Rows):
@@ -83,7 +77,7 @@ def _environment() -> Environment:
         "flat": _flat,
         "group_key": group_key,
         "group_title": group_title,
-        "record_title": record_title,
+        "record_title": values.record_title,
         "segment": lambda text: quote(text, safe=""),
         "sentence": lambda text: text[:1].upper() + text[1:],
         "shown": values.shown,

@@ -190,6 +190,15 @@ def test_a_bad_file_is_one_failed_record_until_it_is_mended(folder, into):
     assert harvest(folder, into, workers=0).failed == 1
 
 
+def test_a_file_that_a_broken_installation_failed_is_tried_again(folder, into, monkeypatch):
+    (folder / "new.docx").write_bytes(form(REQUEST, 9))
+    with monkeypatch.context() as patch:
+        patch.setitem(sys.modules, "docglean.readers.docx", None)
+        [failure] = harvest(folder, into, workers=0).failures
+    assert failure.error.message.endswith("install docglean again")
+    assert harvest(folder, into, workers=0).failed == 0
+
+
 @pytest.mark.parametrize(
     "harm", [shutil.rmtree, lambda cache: [p.write_bytes(p.read_bytes()[:40]) for p in cache.glob("*/*/*")]]
 )

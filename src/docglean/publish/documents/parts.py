@@ -8,8 +8,8 @@ from itertools import chain, groupby, islice
 
 from msgspec import Struct
 
-from docglean.publish.publication import Publication, file_name
-from docglean.publish.values import clean, flat, heading, is_doubtful, is_empty, one_line, shown, width_of
+from docglean.publish.publication import Publication
+from docglean.publish.values import clean, flat, heading, is_doubtful, is_empty, one_line, record_title, shown, width_of
 from docglean.record import Record, Rows, Value
 
 TO_CHECK = "to check"
@@ -72,7 +72,7 @@ def sections(publication: Publication) -> Iterator[list[Part]]:
 
 
 def _parts_of(record: Record, new_page: bool) -> Iterator[Part]:
-    yield Heading(_title(record), 1, new_page)
+    yield Heading(record_title(record, _LONGEST_TITLE), 1, new_page)
     state = {"review": "needs review", "failed": record.error.message if record.error else ""}.get(record.status)
     yield Remark(one_line("  ·  ".join(filter(None, [record.path, record.group, state]))))
     filled = [(_label(name, value), value) for name, value in record.fields.items() if not is_empty(value)]
@@ -89,11 +89,6 @@ def _parts_of(record: Record, new_page: bool) -> Iterator[Part]:
 
 def _label(name: str, value: Value) -> str:
     return one_line(heading(name, value.label if len(value.label) <= _LONGEST_LABEL else ""))
-
-
-def _title(record: Record) -> str:
-    titles = [*record.dc.get("title", ()), *(value.text for name, value in record.fields.items() if name == "title")]
-    return one_line(next((title for title in titles if 0 < len(title) <= _LONGEST_TITLE), file_name(record)))
 
 
 def as_printed(value: Value) -> str:

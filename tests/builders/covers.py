@@ -44,13 +44,15 @@ def report_cover(title="Tides of the Marrow Estuary", authors="Ann Lee and Omar 
 
 
 class Scanner:
-    """Pages that need OCR. `read` lists those that got it."""
+    """Pages that need OCR, but for those numbered in `digital`. `read` lists those that were laid out."""
 
-    def __init__(self, pages):
-        self.pages, self.read = pages, []
+    def __init__(self, pages, digital=()):
+        self.pages, self.digital, self.read = pages, digital, []
         self.document = Document(Content("pdf", len(pages), paged=True), lambda: self)
 
     def glance(self, number):
+        if number in self.digital:
+            return Glance(text_of(self.pages[number - 1].blocks))
         lines = sum(len(paragraph.lines) for paragraph in self.pages[number - 1].paragraphs())
         return Glance("", needs_ocr=True, line_count=lines if text_of(self.pages[number - 1].blocks) else 0)
 

@@ -132,6 +132,11 @@ def test_only_the_sheet_and_the_cover_of_a_long_scan_are_read():
     assert scanner.read == [1, 2]
 
 
+def test_a_picture_behind_a_cover_with_text_is_not_read_by_ocr():
+    scanner = Scanner([sheet(TITLE, row("March 2019", 300)), sheet(row("Dear Sir", 90), scanned=True)], digital=[1])
+    assert (read(scanner.document)["date"], scanner.read) == ("2019-03", [1])
+
+
 def test_a_typewritten_line_in_pieces_is_one_line():
     pieces = [row(word, 200, left=left) for word, left in [("TIDES", 180), ("OF THE", 228), ("MARROW ESTUARY", 282)]]
     names = row("Ann", 290, left=260), row("Lee", 290, left=298)

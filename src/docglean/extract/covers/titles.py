@@ -32,7 +32,7 @@ SKIPPED_LINE, SKIPPED_ASIDE = -4.0, -0.5
 _NOTE_MARKS = "*∗†‡§¹² "
 _FORM_LABEL = re.compile(r"(?:TITLE[ ._]+(?=[A-Z][a-z])|Title[ ._]+(?=[A-Z]))(?![IVX]+\b)")
 _WORD = re.compile(r"[^\W_]+")
-_WORN_LETTERS = ("PR", "FE", "GC", "TI", "0O", "1I")
+_WORN_LETTERS = {"P": "R", "F": "E", "G": "C", "T": "I", "0": "O", "1": "I"}
 """What a typewriter's capital is read as when a stroke is faint or blotted, and what it is."""
 SHORTEST_RESPELT = 7
 _DOTTED_LINE = re.compile(r"\.\.+")
@@ -86,7 +86,7 @@ def _respelt(word: str) -> str:
     if fold(word) in known:
         return _plain(word)
     if len(word) >= SHORTEST_RESPELT and word.isupper():
-        for worn, whole in _WORN_LETTERS:
+        for worn, whole in _WORN_LETTERS.items():
             for mended in (word[:at] + whole + word[at + 1 :] for at, sign in enumerate(word) if sign == worn):
                 if fold(mended) in known:
                     return mended

@@ -315,3 +315,35 @@ def test_a_template_edit_is_previewed_before_it_is_saved(tmp_path):
             save_template(store, "note", text, base="name: note")
         save_template(store, "note", text, base=TEMPLATE)
     assert column(collection, "goods") == ["2", "3"]
+
+
+def test_an_export_does_not_replace_edits_until_they_are_read_back(tmp_path):
+    def edit(sheet):
+        sheet["C2"] = "Amber Mills Ltd"
+
+    path = edited_workbook(collection := notes(tmp_path), tmp_path / "out.xlsx", edit)
+    edited = path.read_bytes()
+    run("correct", collection, path, "--dry-run")
+    for words in (["export", collection, "-o"], ["harvest", tmp_path / "in", "--into", collection, "--export"]):
+        assert '1 edited cell (the first is "customer" of in/0.rtf)' in run(*words, path, status=2).stderr
+        assert path.read_bytes() == edited
+    run("correct", collection, path)
+    assert "kept as" in run("export", collection, "-o", path).stderr
+    assert "kept as" not in run("export", collection, "-o", path).stderr
+    assert [copy.read_bytes() for copy in tmp_path.glob("out-*.xlsx")] == [edited]
+
+
+def test_a_workbook_with_work_that_cannot_be_read_back_is_kept(tmp_path):
+    collection = notes(tmp_path, 1)
+    for edit in (lambda sheet: sheet.parent.create_sheet("Mine"), lambda sheet: setattr(sheet, "title", "Notes")):
+        run("export", collection, "-o", edited_workbook(collection, tmp_path / "out.xlsx", edit))
+    assert "Mine" in openpyxl.load_workbook(tmp_path / "out-edited-1.xlsx")
+    assert "Notes" in openpyxl.load_workbook(tmp_path / "out-edited-2.xlsx")
+
+
+def test_an_added_column_becomes_a_field(tmp_path):
+    def edit(sheet):
+        sheet["H1"], sheet["H3"] = "Van", "Blue"
+
+    run("correct", collection := notes(tmp_path, 3), edited_workbook(collection, tmp_path / "out.xlsx", edit))
+    assert column(collection, "van") == [None, "Blue", None]

@@ -75,7 +75,7 @@ def test_marc_fields_and_byte_lengths():
 
 
 @pytest.mark.parametrize(
-    ("language", "code", "notes"), [("fr", "fre", []), ("en_US", "eng", []), ("Welsh", "und", ["Welsh"])]
+    ("language", "code", "notes"), [("fr", "fre", []), ("en_US", "eng", []), ("Cornish", "und", ["Cornish"])]
 )
 def test_a_language_is_coded_or_else_noted(language, code, notes):
     (found,) = marc(report(language=[language]))

@@ -137,6 +137,7 @@ def test_edits_are_found_after_rows_and_columns_have_moved(tmp_path):
         ("id1", "approved", "2022-01-31"),
         ("id1", "code", ""),
         ("id1", "steps", "1\tSort the post\t2021-06-01\n2\tShred it\t"),
+        ("id1", "My notes", "seen"),
     ]
 
 

@@ -15,6 +15,7 @@ from msgspec.structs import replace
 
 from docglean.errors import DocgleanError
 from docglean.operations.choice import READABLE, Choice, Groups, Names, Place, choose, snapshot
+from docglean.operations.workbooks import protect
 from docglean.publish import Format, Publication, choose_format, target
 from docglean.publish.values import heading
 from docglean.record import Record
@@ -120,7 +121,9 @@ def export(
         if not (words or ids is not None or choice.groups or choice.statuses or digest):
             publication.failures = partial(store.records, Filter(statuses=["failed"]))
         if path is not None:
+            kept = protect(store, path)
             _write_to_path(publication, chosen, path, each)
+            publication.notes += kept
         else:
             out: BinaryIO = output or sys.stdout.buffer  # type: ignore[assignment]
             if each and chosen.name != "dspace":
@@ -128,6 +131,9 @@ def export(
             else:
                 chosen.load()(publication, out)
             out.flush()
+    if reader.undated:
+        more = f" and {len(reader.undated) - 1:,} more" if len(reader.undated) > 1 else ""
+        publication.note(f"Left out a date that does not read as one: {reader.undated[0]}{more}.")
     return Exported(chosen.name, reader.count, reader.review, publication.notes, path)
 
 
@@ -204,13 +210,17 @@ class _Reader:
     def __init__(self, store: Store, wanted: Filter, only: Choice | None, format: Format, progress: Progress | None):
         self.store, self.wanted, self.only, self.format, self.progress = store, wanted, only, format, progress
         self.count = self.review = 0
+        self.undated: list[str] = []
+        """The paths of the records that have a date which a catalogue cannot take."""
 
     def records(self) -> Iterator[Record]:
-        self.count = self.review = 0
+        self.count, self.review, self.undated = 0, 0, []
         total = self.store.count(self.wanted) if self.progress else 0
         for record in self._narrowed(self.store.records(self.wanted)):
             self.count += 1
             self.review += record.status == "review"
+            if self.format.catalogue and _has_unread_date(record):
+                self.undated.append(record.path)
             if self.progress and self.count % _PROGRESS_STEP == 0:
                 self.progress(self.count, total)
             yield record
@@ -228,6 +238,13 @@ class _Reader:
             elif values:
                 # A document still takes its headings from Dublin Core; a table would gain unwanted columns.
                 yield replace(record, fields=values, dc={} if self.format.name in _TABULAR else record.dc)
+
+
+def _has_unread_date(record: Record) -> bool:
+    from docglean.publish.catalogues.crosswalk import iso_dates
+
+    is_printed = any(value.text for name, value in record.fields.items() if record.dc_fields.get(name) == "date")
+    return is_printed and not iso_dates(record.dc.get("date", []))
 
 
 def _address(store: Store, record: Record) -> str | None:

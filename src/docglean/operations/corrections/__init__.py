@@ -13,6 +13,7 @@ from docglean.operations.corrections.proposals import Proposal, preview
 from docglean.operations.corrections.teaching import ACCEPTED
 from docglean.operations.harvest import refresh
 from docglean.operations.history import Step, remember, undo, write_edit
+from docglean.operations.workbooks import mark_read
 from docglean.store import Filter, Store
 from docglean.wording import suggestion
 
@@ -80,6 +81,8 @@ def correct_from_workbook(
     finally:
         if step.replaced:
             remember(store, step)
+    if not dry_run:
+        mark_read(store, path)
     return outcome
 
 

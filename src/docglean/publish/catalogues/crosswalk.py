@@ -12,6 +12,7 @@ from typing import Literal
 from msgspec import Struct, field
 from msgspec.structs import asdict, replace
 
+from docglean.extract.types.languages import language_code
 from docglean.publish.publication import file_name
 from docglean.publish.values import is_empty, one_line, shown
 from docglean.record import Record, Rows
@@ -64,8 +65,8 @@ class Crosswalk:
         meant = {field: names[0] for field in self.own_fields if (names := fields_meant(field, labels))}
         found = {name: _values(term, record, meant) for name, term in self.terms.items()}
         found["title"] = found["title"] or [one_line(file_name(record))]
-        # DSpace and MARC index a date only in this form; any other would spoil the record.
-        found["date"] = [date[0] for text in found["date"] if (date := ISO_DATE.fullmatch(text.partition("T")[0]))]
+        found["date"] = iso_dates(found["date"])
+        found["language"] = [language_code(text) or text for text in found["language"]]
         for name, term in self.terms.items():
             given = [text for other in term.unless or () for text in found[other]]
             found[name] = [text for text in found[name] if not any(text in other for other in given)]
@@ -76,6 +77,11 @@ class Crosswalk:
         for name, texts in values.items():
             if place := getattr(self.terms[name], target):
                 yield from ((place, text) for text in texts)
+
+
+def iso_dates(texts: list[str]) -> list[str]:
+    """DSpace and MARC index a date only in this form; any other would spoil the record."""
+    return [date[0] for text in texts if (date := ISO_DATE.fullmatch(text.partition("T")[0]))]
 
 
 def _values(term: Term, record: Record, meant: Mapping[str, str]) -> list[str]:

@@ -10,6 +10,7 @@ from pymarc import Field, Indicators, Subfield
 from pymarc import Record as MarcRecord
 
 from docglean.extract.types import looks_like_organisation
+from docglean.extract.types.languages import marc_language
 from docglean.publish.catalogues.crosswalk import Crosswalk, load_crosswalk
 from docglean.publish.catalogues.oai_dc import XSI
 from docglean.publish.publication import Publication, mark
@@ -31,24 +32,18 @@ _ONCE = ("245", "100", "110", "264", "260")
 # Only English articles are skipped in filing: those of other languages are too often other words.
 _ARTICLE = re.compile(r"""["'(\[“‘]*(the|an|a) +["'(\[“‘]*(?=\w)""", re.IGNORECASE)
 _MOST_SKIPPED = 9
-_LANGUAGES = dict(
-    re.findall(
-        r"(\w+):(\w+)",
-        "ar:ara cs:cze da:dan de:ger el:gre en:eng es:spa fi:fin fr:fre he:heb hi:hin hu:hun id:ind it:ita ja:jpn"
-        " ko:kor nl:dut no:nor pl:pol pt:por ro:rum ru:rus sv:swe th:tha tr:tur uk:ukr vi:vie zh:chi",
-    )
-)
-"""MARC's codes for the two-letter ones that Dublin Core and DSpace use."""
 
 
 def fields_of(record: Record, crosswalk: Crosswalk) -> list[Field]:
     """A record's fields in the order of their tags."""
     values = crosswalk.values(record)
     fields: list[Field] = []
-    for place, text in crosswalk.placed(values, "marc"):
+    for place, text in crosswalk.placed(
+        values | {"date": [_as_supplied(record, date) for date in values["date"]]}, "marc"
+    ):
         head, code, *constants = place.split(" $")
         tag, indicators = head[:3], Indicators(*head[4:].replace("#", " "))
-        if tag == "546" and _language_code(text):  # a note is for words; a code goes to 008
+        if tag == "546" and marc_language(text):  # a note is for words; a code goes to 008
             continue
         subfields = [Subfield(code, text), *(Subfield(constant[0], constant[2:]) for constant in constants)]
         same = [f for f in fields if (f.tag, f.indicators) == (tag, indicators)] if tag in (*_JOINED, "245") else []
@@ -86,15 +81,17 @@ def _choose_main_entry(fields: list[Field], values: dict[str, list[str]]) -> Non
             field.indicators = Indicators(str(int(any(other.tag[0] == "1" for other in fields))), str(skipped))
 
 
-def _language_code(text: str) -> str | None:
-    return text if re.fullmatch("[a-z]{3}", text) else _LANGUAGES.get(re.split("[-_]", text.lower())[0])
+def _as_supplied(record: Record, date: str) -> str:
+    """A date that the cataloguer has put in brackets, such as [2009?], is displayed so."""
+    texts = (value.text for value in record.fields.values() if value.corrected and value.value == date)
+    return next((text for text in texts if text.startswith("[")), date)
 
 
 def _fixed_data(stamp: str, values: dict[str, list[str]]) -> str:
     """Field 008 for books. A bar says that no attempt was made to code a position."""
     dates = f"s{values['date'][0][:4]}    " if values["date"] else "nuuuuuuuu"
     contents = "m   " if values["degree"] else "||||"
-    language = next(filter(None, map(_language_code, values["language"])), "und")
+    language = next(filter(None, map(marc_language, values["language"])), "und")
     return f"{stamp[2:8]}{dates}xx |||||s{contents}|||| ||{language} d"
 
 

@@ -7,6 +7,7 @@ that a later harvest changed, and rows may be sorted, columns moved and either d
 from __future__ import annotations
 
 import re
+import zipfile
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -22,6 +23,8 @@ from docglean.publish.workbook.cells import CHECKSUM_LENGTH, FILE, KEY, ROW, che
 from docglean.templates.sheets import HEADER_WITHIN
 
 _LINK_TO_TABLE = re.compile(r"[\d,]+ rows?")
+_EXPORTED_ON = (1980, 1, 31)
+"""The date that XlsxWriter gives every part of a file. A spreadsheet program that saves it gives them another."""
 
 
 @dataclass(frozen=True)
@@ -29,8 +32,23 @@ class Edit:
     record_id: str
     path: str
     field: str
+    """The field's name, or the header of a column that the user has added."""
     text: str
     """Empty for a cleared cell. A date is ISO 8601; a table has a line to each row, with tabs between cells."""
+
+
+def is_as_exported(path: Path) -> bool:
+    """Whether this is a workbook of docglean's that nobody has saved since, or an empty file."""
+    if not path.stat().st_size:
+        return True
+    try:
+        with zipfile.ZipFile(path) as package:
+            if any(part.date_time[:3] != _EXPORTED_ON for part in package.infolist()):
+                return False
+        with CalamineWorkbook.from_path(path) as workbook:
+            return cells.FIELDS_SHEET in workbook.sheet_names
+    except (zipfile.BadZipFile, CalamineError, OSError):
+        return False
 
 
 def read_edits(path: Path, notes: list[str] | None = None) -> list[Edit]:
@@ -73,16 +91,17 @@ class _Reader:
             if not rows or sheet not in sheets:
                 continue
             exported = [field["Column"] for field in sheets[sheet]]
-            strange = [header for header in rows[0] if header and header not in (*exported, *cells.FIXED_HEADERS)]
-            if strange and (gone := [header for header in exported if header not in rows[0]]):
+            added = [header for header in rows[0] if header and header not in (*exported, *cells.FIXED_HEADERS)]
+            if added and (gone := [header for header in exported if header not in rows[0]]):
                 notes.append(
-                    f'The sheet {sheet} has no column "{gone[0]}", and "{strange[0]}" is none of docglean\'s; '
+                    f'The sheet {sheet} has no column "{gone[0]}", and "{added[0]}" is none of docglean\'s; '
                     "edits under a changed header are not read."
                 )
+                added = []
             for row in rows:
-                yield from self._edits_of(row, sheets[sheet])
+                yield from self._edits_of(row, sheets[sheet], added)
 
-    def _edits_of(self, row: dict[str, Any], fields: list[dict[str, Any]]) -> Iterator[Edit]:
+    def _edits_of(self, row: dict[str, Any], fields: list[dict[str, Any]], added: list[str]) -> Iterator[Edit]:
         record_id, _, sums = text_of_cell(row[KEY]).rpartition(" ")
         if not record_id:
             return
@@ -102,6 +121,7 @@ class _Reader:
                         f'{self.path}: "{field["Column"]}" of {file} is too long for a cell; correct it by command'
                     )
                 yield Edit(record_id, file, text_of_cell(field["Field"]), text)
+        yield from (Edit(record_id, file, header, text) for header in added if (text := text_of_cell(row[header])))
 
     def _tables(self, sheets: str) -> dict[str, str]:
         """The text of each file's rows on a table's sheets. A row without a number comes last."""

@@ -12,8 +12,9 @@ from variants import as_flowing
 
 from docglean.document import Document, Style
 from docglean.extract.covers.features import Setting
-from docglean.extract.covers.lines import CoverPage, printed_page
+from docglean.extract.covers.lines import CoverPage
 from docglean.extract.covers.network import OUTPUTS
+from docglean.extract.covers.setting import printed_page
 from docglean.extract.covers.vocabulary import common_words
 from docglean.extract.types.words import words
 from docglean.layout import PlacedWord, lay_out

@@ -9,7 +9,8 @@ from msgspec import structs
 
 from docglean.extract.covers import Cover
 from docglean.extract.covers.features import Setting
-from docglean.extract.covers.lines import CoverPage, flowing_page
+from docglean.extract.covers.lines import CoverPage
+from docglean.extract.covers.setting import flowing_page
 from examples import Example
 
 NO_FIELDS = {"title": "", "creator": [], "date": "", "identifier": [], "publisher": "", "advisor": []}

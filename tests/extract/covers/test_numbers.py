@@ -3,8 +3,8 @@
 import pytest
 
 from docglean.document import Paragraph
-from docglean.extract.covers.lines import flowing_page
 from docglean.extract.covers.numbers import find_numbers, number_text
+from docglean.extract.covers.setting import flowing_page
 
 
 @pytest.mark.parametrize(

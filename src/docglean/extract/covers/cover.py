@@ -12,7 +12,8 @@ from docglean.extract.covers import locate
 from docglean.extract.covers.authors import best_authors, closing_authors, closing_names, has_closing_heading
 from docglean.extract.covers.guesses import Guess, Scored
 from docglean.extract.covers.imprint import best_date, best_numbers, best_publisher
-from docglean.extract.covers.lines import CoverPage, flowing_page, printed_page, ranges_of
+from docglean.extract.covers.lines import CoverPage, ranges_of
+from docglean.extract.covers.setting import flowing_page, printed_page
 from docglean.extract.covers.titles import best_title
 from docglean.extract.covers.vocabulary import cues_of, in_other_languages, words_of
 from docglean.record import Evidence, Value, ValueType

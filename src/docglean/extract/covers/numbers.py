@@ -6,6 +6,7 @@ import re
 
 from docglean.extract.covers.lines import CoverLine
 from docglean.extract.covers.vocabulary import cues_of, words_of
+from docglean.text import squeeze
 
 _DASHES = str.maketrans("‐‑‒–—−", "------")
 _CODE = re.compile(
@@ -45,7 +46,7 @@ def find_numbers(line: CoverLine) -> list[tuple[int, int]]:
 
 def number_text(printed: str) -> str:
     """The number with plain hyphens, and no space around them."""
-    return re.sub(r" ?(?:-+|(/)) ?", lambda mark: mark[1] or "-", " ".join(printed.translate(_DASHES).split()))
+    return re.sub(r" ?(?:-+|(/)) ?", lambda mark: mark[1] or "-", squeeze(printed.translate(_DASHES)))
 
 
 def _series_start(lead: str, code: str) -> int:

@@ -20,6 +20,7 @@ from docglean.learn.covers.grouping import LEAST_GROUP, fixed_lines, wording
 from docglean.record import SURE, ValueType
 from docglean.templates.conditions import Condition, Form, Stop
 from docglean.templates.model import Field, Match, Template
+from docglean.templates.naming import unique
 from docglean.text import slug, squeeze
 
 MAJORITY = 0.6
@@ -166,4 +167,4 @@ def _name(covers: list[Cover], texts: list[str], taken: Collection[str]) -> str:
     usual = [text for text, count in publishers.most_common(1) if count > len(covers) / 2]
     words = slug(next(iter([*texts, *usual]), "")).split("-")[:MOST_NAME_WORDS]
     name = "-".join([*filter(None, words), "cover"])
-    return next(free for free in [name, *(f"{name}-{n}" for n in range(2, len(taken) + 3))] if free not in taken)
+    return unique(name, set(map(str.lower, taken)), "{}-{}")

@@ -1,0 +1,168 @@
+"""Setting a page, or the paragraphs of a flowing document, as the lines of a cover."""
+
+from __future__ import annotations
+
+import re
+import textwrap
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+
+from docglean.document import Box, Page, Paragraph, Style, enclose
+from docglean.extract.covers.lines import CoverLine, CoverPage
+
+TOP_LINES, BOTTOM_LINES = 60, 12
+"""Of a dense page, only so many lines are kept: metadata stands at its head or its foot."""
+ALIGNED = 0.025
+"""Of the page's width."""
+TYPED_SPACE, TYPED_REACH = 1.9, 0.03
+"""The widest space within a scanned line: in ems, or as a share of the page's width."""
+
+_FLOW_WIDTH, _FLOW_HEIGHT, _FLOW_MARGIN, _FLOW_SIZE = 612.0, 792.0, 72.0, 11.0
+_CHARACTER_WIDTH, _LEADING, _PARAGRAPH_SPACE = 0.5, 1.2, 0.6
+_PIECE = re.compile(r"[^\t\n]+")
+_SPACES = re.compile(r"\S(?:.*\S)?")
+
+
+def printed_page(page: Page, number: int) -> CoverPage:
+    """The lines of a page that has boxes."""
+    width, height = page.width or _FLOW_WIDTH, page.height or _FLOW_HEIGHT
+    lines = []
+    for paragraph in page.paragraphs():
+        for line in paragraph.lines:
+            for start, end in _pieces(paragraph.text, line.start, line.end):
+                words = [word for word in line.words if word.start < end and word.end > start]
+                box = enclose(word.box for word in words) if words else line.box
+                lines.append(_placed(paragraph, start, end, box, width, height))
+                lines[-1].legibility = min([word.confidence for word in words], default=1.0)
+    rows = _rows([line for line in lines if not _is_noise(line, page.scanned, width / height)])
+    if page.scanned:
+        rows = [_mended(row, width) for row in rows]
+    return CoverPage(number, _linked(rows), scanned=page.scanned)
+
+
+def flowing_page(paragraphs: Iterable[Paragraph], number: int = 1) -> CoverPage:
+    """The lines that the paragraphs would make if they were printed, as far as their style tells."""
+    lines, top = [], _FLOW_MARGIN
+    for paragraph in paragraphs:
+        size = paragraph.style.size or _FLOW_SIZE
+        for start, end in _wrapped(paragraph, size):
+            width = min((end - start) * size * _CHARACTER_WIDTH, _FLOW_WIDTH - 2 * _FLOW_MARGIN)
+            spare = _FLOW_WIDTH - 2 * _FLOW_MARGIN - width
+            left = _FLOW_MARGIN + {"left": 0, "center": spare / 2, "right": spare}[paragraph.align]
+            lines.append(_placed(paragraph, start, end, (left, top, left + width, top + size), _FLOW_WIDTH, 1.0))
+            top += size * _LEADING
+        top += size * (_PARAGRAPH_SPACE if paragraph.text.strip() else _LEADING)
+    height = max(_FLOW_HEIGHT, top + _FLOW_MARGIN)
+    for line in lines:
+        line.top, line.bottom = line.top / height, line.bottom / height
+    return CoverPage(number, _linked(_rows(lines)), flowing=True)
+
+
+def _pieces(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    """The stretches between tabs and line breaks that hold a letter or a digit, without the spaces around them."""
+    for piece in _PIECE.finditer(text, start, end):
+        if (inner := _SPACES.search(text, *piece.span())) and any(map(str.isalnum, inner[0])):
+            yield inner.span()
+
+
+def _wrapped(paragraph: Paragraph, size: float) -> Iterator[tuple[int, int]]:
+    text = paragraph.text
+    room = max(int((_FLOW_WIDTH - 2 * _FLOW_MARGIN) / (size * _CHARACTER_WIDTH)), 1)
+    for start, end in _pieces(text, 0, len(text)):
+        rows = textwrap.wrap(
+            text[start:end], room, replace_whitespace=False, break_long_words=False, break_on_hyphens=False
+        )
+        for row in filter(str.strip, rows):
+            start = text.index(row, start) + len(row)
+            yield start - len(row), start
+
+
+def _placed(paragraph: Paragraph, start: int, end: int, box: Box, width: float, height: float) -> CoverLine:
+    left, top, right, bottom = box
+    style = _style(paragraph, start, end)
+    return CoverLine([(paragraph, start, end)], left / width, top / height, right / width, bottom / height, style)
+
+
+def _style(paragraph: Paragraph, start: int, end: int) -> Style:
+    """The style of most of the range, so that a large initial or a note's mark does not count."""
+    if not paragraph.changes:
+        return paragraph.style
+    shares: dict[Style, int] = {}
+    for (first, style), (last, _) in pairwise([(0, paragraph.style), *paragraph.changes, (end, paragraph.style)]):
+        shares[style] = shares.get(style, 0) + max(min(last, end) - max(first, start), 0)
+    return max(shares, key=shares.__getitem__)
+
+
+def _is_noise(line: CoverLine, scanned: bool, aspect: float) -> bool:
+    """A stamp that runs up the margin, or a speck that OCR took for a letter."""
+    is_upright = len(line.key) > 4 and line.height > (line.right - line.left) * aspect
+    return is_upright or (scanned and len(line.key) == 1 and line.text.isascii() and line.text != "A")
+
+
+def _mended(row: list[CoverLine], width: float) -> list[CoverLine]:
+    """A typewriter's spaces are as wide as the gaps between columns of print, so its lines come in pieces."""
+    mended = row[:1]
+    for line in row[1:]:
+        last = mended[-1]
+        sizes = line.style.size, last.style.size
+        reach = max(TYPED_SPACE * max(sizes) / width, TYPED_REACH)
+        if min(len(last.words), len(line.words)) == 1 and last.style == line.style:
+            reach *= 1.6  # a lone word is seldom a column
+        if line.left - last.right > reach or max(sizes) > 1.6 * min(sizes):
+            mended.append(line)
+            continue
+        longer = max(last, line, key=lambda piece: piece.right - piece.left)
+        legibility = min(last.legibility, line.legibility)
+        ranges = last.ranges + line.ranges
+        mended[-1] = CoverLine(ranges, last.left, longer.top, line.right, longer.bottom, longer.style, legibility)
+    return mended
+
+
+def _rows(lines: list[CoverLine]) -> list[list[CoverLine]]:
+    rows: list[list[CoverLine]] = []
+    for line in sorted(lines, key=lambda line: line.top + line.bottom):
+        if (
+            rows
+            and any(map(line.shares_row, rows[-1][:3]))
+            and not any(other.left < line.middle < other.right for other in rows[-1])
+        ):
+            rows[-1].append(line)
+        else:
+            rows.append([line])
+    return [sorted(row, key=lambda line: line.left) for row in rows]
+
+
+def _linked(rows: list[list[CoverLine]]) -> list[CoverLine]:
+    lines = [line for row in rows for line in row]
+    lines = lines[:TOP_LINES] + lines[TOP_LINES:][-BOTTOM_LINES:]
+    for at, line in enumerate(lines):
+        line.at = at
+        for other in reversed(lines[:at]):
+            if other.shares_row(line):
+                line.beside = line.beside or other
+            elif other.overlaps(line):
+                line.above = other
+                other.below = other.below or line
+                break
+    for line in lines:
+        line.align = _alignment(line)
+    return lines
+
+
+def _alignment(line: CoverLine) -> str:
+    """Edges shared with a neighbour of another length decide; else the line's place on the page."""
+    if not line.paragraph.lines:
+        return line.paragraph.align
+    for other in (line.above, line.below):
+        if other and abs((other.right - other.left) - (line.right - line.left)) > 2 * ALIGNED:
+            offsets = {
+                "left": abs(other.left - line.left),
+                "center": abs(other.middle - line.middle),
+                "right": abs(other.right - line.right),
+            }
+            nearest = min(offsets, key=offsets.__getitem__)
+            if offsets[nearest] < ALIGNED / 2:
+                return nearest
+    if abs(line.middle - 0.5) < 2 * ALIGNED:
+        return "center"
+    return "right" if line.left > 0.5 else "left"

@@ -93,6 +93,9 @@ def test_bullets_leave_the_text_and_numbers_stay():
 @pytest.mark.parametrize(
     ("end", "start", "whole"),
     [
+        ("web-", "based", "web-based"),
+        ("inter-", "dependent", "interdependent"),
+        ("un-", "related", "unrelated"),
         ("naviga-", "tion", "navigation"),
         ("self-", "righting", "self-righting"),
         ("Anglo-", "Irish", "Anglo-Irish"),

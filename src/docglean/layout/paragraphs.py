@@ -16,6 +16,13 @@ from docglean.layout.spans import Span
 from docglean.layout.stacks import Region
 
 _COMPOUND_HEAD = re.compile("self|non|well|high|low|long|short|full|half|cross|real|two|three|four|five")
+_COMPOUND_TAIL = re.compile(
+    r"(?:based|driven|oriented|related|specific|friendly|cent(?:ric|e?red)|dependent|enabled|powered|owned|funded"
+    r"|aided|assisted|defined|generated|induced|intensive|sensitive|resistant|compliant|aware|free|scale|term|level"
+    r"|sized|shaped|making|looking)(?!\w)"
+)
+_PREFIX = re.compile("..|sub|pre|mid|mis|dis|under|over|inter|multi|micro|macro|nano|down|care|hand|film|law")
+"""What makes one word with such a tail, as in "interdependent"."""
 _CONJUNCTIONS = ("and", "und", "oder")
 _ENDINGS = re.compile(r"(?:ly|er|est|ing|ed|ness|way|lights?|ever)\b")
 _FRAGMENT = re.compile(r"[b-df-ln-rtvx-z]|ed|er|es|ly|ng|nt|i?ons?|ing|[ts]ions?|ments?|i?ty|[ae]?nce|ure|ive")
@@ -52,6 +59,8 @@ class Vocabulary:
         if head + tail in self._known or _ENDINGS.match(tail):
             return False
         if f"{head}-{tail}" in self._known or _COMPOUND_HEAD.fullmatch(head):
+            return True
+        if _COMPOUND_TAIL.match(tail) and not _PREFIX.fullmatch(head):
             return True
         return len(head) > 3 and head in self._known and ("-" in tail or len(tail) > 5)
 

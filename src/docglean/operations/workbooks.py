@@ -24,9 +24,8 @@ def protect(store: Store, target: Path) -> list[str]:
 
     Returns what to tell the user. `target` may be a folder of workbooks.
     """
-    if not (
-        found := [path for path in [target, *target.glob("*")] if path.suffix.lower() == ".xlsx" and path.is_file()]
-    ):
+    found = [path for path in [target, *target.glob("*")] if path.suffix.lower() == ".xlsx" and path.is_file()]
+    if not found:
         return []
     from docglean.publish.workbook.edits import is_as_exported
 

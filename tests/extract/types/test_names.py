@@ -1,6 +1,6 @@
 import pytest
 
-from docglean.extract.types import looks_like_name, looks_like_organisation, split_names
+from docglean.extract.types import given_names, looks_like_name, looks_like_organisation, split_names
 
 
 @pytest.mark.parametrize(
@@ -29,6 +29,14 @@ from docglean.extract.types import looks_like_name, looks_like_organisation, spl
         ("Ann Lee, Project Manager, ann@example.org", ["Lee, Ann"]),
         ("Example Research Laboratory", []),
         ("N/A", []),
+        ("Ana Gil, Marta Ruiz soto, Luis Paz y Jon Vega", ["Gil, Ana", "Soto, Marta Ruiz", "Paz, Luis", "Vega, Jon"]),
+        ("Ana Reis e Rui Lobo", ["Reis, Ana", "Lobo, Rui"]),
+        ("ANA GIL Y LUIS PAZ", ["Gil, Ana", "Paz, Luis"]),
+        ("Gil, A. y Paz, L.", ["Gil, A.", "Paz, L."]),
+        ("Ana Gil, y Luis Paz", ["Gil, Ana", "Paz, Luis"]),
+        ("Eva Roth und Jan Berg et Luc Roy", ["Roth, Eva", "Berg, Jan", "Roy, Luc"]),
+        ("Luis Paz y Vega", ["Paz y Vega, Luis"]),
+        ("Mary Ann E Lee", ["Lee, Mary Ann E"]),
     ],
 )
 def test_a_byline_is_split_and_inverted(byline, names):
@@ -46,3 +54,16 @@ def test_people_and_organisations():
     assert looks_like_name("Ann Lee and T. Roy, Example University")
     assert looks_like_organisation("Université d'Exemple")
     assert not looks_like_organisation("Ann Lee")
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("Ann Lee, Priyanka, zed quill", ["Lee, Ann", "Priyanka", "zed quill"]),
+        ("Lee, Ann; Example Research Laboratory", ["Lee, Ann", "Example Research Laboratory"]),
+        ("Ann Lee, Example University, Ohio", ["Lee, Ann"]),
+        ("Ann Lee et al.", ["Lee, Ann"]),
+    ],
+)
+def test_a_list_that_a_user_gives_loses_nobody(text, names):
+    assert given_names(text) == names

@@ -2,16 +2,25 @@
 
 from __future__ import annotations
 
+from msgspec.structs import replace
+
 from docglean.extract.types.booleans import parse_boolean
 from docglean.extract.types.dates import FoundDate, find_dates, looks_like_date, parse_date
-from docglean.extract.types.names import looks_like_name, looks_like_organisation, name_likeness, split_names
+from docglean.extract.types.names import (
+    given_names,
+    looks_like_name,
+    looks_like_organisation,
+    name_likeness,
+    split_names,
+)
 from docglean.extract.types.numbers import DecimalMark, parse_number
 from docglean.record import Scalar, ValueType
-from docglean.templates.model import DateOrder
+from docglean.templates.model import DateOrder, Field
 
 __all__ = [
     "FoundDate",
     "find_dates",
+    "given_names",
     "looks_like_date",
     "looks_like_name",
     "looks_like_organisation",
@@ -21,6 +30,7 @@ __all__ = [
     "parse_number",
     "split_names",
     "typed",
+    "with_shared_order",
 ]
 
 
@@ -39,6 +49,16 @@ def typed(
     if type == "list":
         return _items(text) or None
     return text or None
+
+
+def with_shared_order(fields: dict[str, Field]) -> dict[str, Field]:
+    """A template's fields, where a date without an `order` has the one on which the other dates agree."""
+    orders = {f.order for f in fields.values()} | {c.order for f in fields.values() for c in f.columns}
+    orders.discard(None)
+    if len(orders) != 1:
+        return fields
+    (order,) = orders
+    return {name: replace(field, order=order) if field.type == "date" else field for name, field in fields.items()}
 
 
 def _items(text: str) -> list[str]:

@@ -6,7 +6,7 @@ import re
 from functools import lru_cache
 
 from docglean.extract.types.words import words
-from docglean.text import fold
+from docglean.text import fold, squeeze
 
 LIKELY = 0.5
 """The likeness of text that has the shape of a name, but neither initials nor a known forename."""
@@ -30,6 +30,8 @@ _ASIDES = re.compile(
 )
 _NOTE_MARKS = re.compile(r"[*†‡§¶#∗¹²³⁴⁵⁶⁷⁸⁹]+|(?<=[a-zß-ž.]{2})\d(?:,\d)*(?!\w)")
 _BETWEEN_PEOPLE = re.compile(r"[;\n\t/|•·、；，&]| {3,}| [-–—] |(?<!\S)(?:and|AND|And|with|und|et(?! al))(?!\S)")
+_SHORT_AND = frozenset(["y", "e", "i", "a", "en", "og", "och", "ja", "és", "și", "ve", "dan", "và", "и", "та", "και"])
+"""Words for "and" that may also be an initial, or stand inside a surname."""
 _INITIALS = re.compile(r"(?:[^\W\d_]\.-?)+[^\W\d_]?|[^\W\d_](?:-[^\W\d_]\.?)?")
 _NAME_WORD = re.compile(r"[^\W\d_]+(?:['’‐-][^\W\d_]+)*\.?")
 _GLUED_INITIAL = re.compile(r"(?<=\.)(?=[^\W\d_]{2})")
@@ -46,7 +48,35 @@ _WORDS = re.compile(r"[^\W\d_]+")
 
 def split_names(text: str) -> list[str]:
     """The people in a byline, without ranks, degrees or affiliations."""
-    return list(dict.fromkeys(name for name, likeness in byline_parts(text) if likeness))
+    parts = byline_parts(text)
+    is_byline = any(likeness for _, likeness in parts)
+    names = (part if likeness else _miscased(part) if is_byline else "" for part, likeness in parts)
+    return list(dict.fromkeys(filter(None, names)))
+
+
+def given_names(text: str) -> list[str]:
+    """The names in a list that a user vouches for. One that has not the shape of a name stays as it was typed."""
+    names = []
+    for entry in text.split(";"):
+        parts = byline_parts(entry)
+        if not any(likeness for _, likeness in parts):
+            names += [squeeze(line) for line in entry.split("\n")]
+            continue
+        in_address = False
+        for part, likeness in parts:
+            in_address = not likeness and (in_address or looks_like_organisation(part))
+            if likeness:
+                names.append(part)
+            elif not in_address and part not in ("et al", "et al."):
+                names.append(_miscased(part) or ("" if all(map(_is_everyday, part.split())) else part))
+    return list(dict.fromkeys(name for name in names if any(map(str.isalpha, name))))
+
+
+def _miscased(part: str) -> str:
+    """The person in a part such as "Ann van lee", if its forename is a known one."""
+    tokens = [token if token in _PARTICLES else token[0].upper() + token[1:] for token in part.split()]
+    found = _people([" ".join(tokens)])
+    return found[0][0] if found and found[0][1] > LIKELY and _is_forename(tokens[0]) else ""
 
 
 def name_likeness(text: str) -> float:
@@ -81,10 +111,30 @@ def byline_parts(text: str) -> tuple[tuple[str, float], ...]:
         if run.strip() and all(_CJK_NAME.fullmatch(name) for name in run.split()) and not _CJK_BODY.search(run):
             found += [(name, LIKELY) for name in run.split()]
         else:
-            found += _people([part.strip(" :_") for part in run.split(",")])
+            found += _people([part.strip(" :_") for listed in run.split(",") for part in _joined(listed)])
     if any(likeness > LIKELY for _, likeness in found):
         found = _without_addresses(found)
     return tuple(found)
+
+
+def _joined(part: str) -> list[str]:
+    """The names that a short "and" joins: two in "Ana Gil y Luis Paz", but one in "José Ortega y Gasset"."""
+    tokens = part.split()
+    for at, token in enumerate(tokens[:-1]):
+        if token.lower() not in _SHORT_AND:
+            continue
+        before, after = tokens[:at], tokens[at + 1 :]
+        is_whole = len(after) > 1 and (_is_forename(after[0]) or _is_initials(after[0]))
+        if token.islower():
+            is_pair = at > 1 and (is_whole or at == 2 <= len(after))
+            # At a part's start, "a" and "i" are more often English.
+            follows_comma = not before and token in ("y", "e")
+            is_joint = after[0][0].isupper() and (is_pair or follows_comma or any(map(_is_initials, before[-1:])))
+        else:
+            is_joint = at > 1 and is_whole and part.isupper()
+        if is_joint:
+            return [" ".join(before), *_joined(" ".join(after))]
+    return [part]
 
 
 def _with_comma(found: re.Match[str]) -> str:
@@ -187,6 +237,8 @@ def _surname_and_forenames(tokens: list[str]) -> tuple[list[str], list[str]]:
     start = len(tokens) - 1
     while start > 1 and _key(tokens[start - 1]) in _PARTICLES and not _is_initials(tokens[start - 1]):
         start -= 1
+    if start > 1 and tokens[start] == "y":
+        start -= 1  # "Ortega y Gasset"
     return tokens[start:], tokens[:start]
 
 

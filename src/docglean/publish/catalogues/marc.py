@@ -38,9 +38,8 @@ def fields_of(record: Record, crosswalk: Crosswalk) -> list[Field]:
     """A record's fields in the order of their tags."""
     values = crosswalk.values(record)
     fields: list[Field] = []
-    for place, text in crosswalk.placed(
-        values | {"date": [_as_supplied(record, date) for date in values["date"]]}, "marc"
-    ):
+    displayed = values | {"date": [_as_supplied(record, date) for date in values["date"]]}
+    for place, text in crosswalk.placed(displayed, "marc"):
         head, code, *constants = place.split(" $")
         tag, indicators = head[:3], Indicators(*head[4:].replace("#", " "))
         if tag == "546" and marc_language(text):  # a note is for words; a code goes to 008

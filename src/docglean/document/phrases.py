@@ -28,6 +28,7 @@ _CLOSER = re.compile(r"[(（][^()（）]*[)）]|((?<!\d):(?!//)|:(?![\d/])|：|[
 _WORD_START = re.compile(r"(?<=[\s,;，；。])\w")
 _CONTENTS_LINE = re.compile(r"(?:\. ?){5}\s*\d+$")
 _NUMBER_SIGN = re.compile(r"(?:\bn[°º]|\bn[or]\.|[№#])(?=\s*\w)", re.IGNORECASE)
+_DASHED = re.compile(r"[^\W\d_](?:[\w/'’.]* ){0,4}[\w/'’.]* ?[-–](?= \S)")
 _OPENING = re.compile(r'(?:[^\W\d_]{2,}\.? ){1,3}(?=[\d«"“\[])')
 _TICK = re.compile(f"[{TICKED}{UNTICKED}]")
 
@@ -66,8 +67,9 @@ def phrases_of(paragraphs: list[Paragraph], cells: dict[int, int], closed: Conta
             whole = " ".join([p.text for p in paragraphs[at : last + 1]])
             if len(whole) <= LONGEST_LABEL and not has_ticks(whole):
                 found.append(Phrase(at, 0, last, len(paragraphs[last].text), whole, label_key(whole), "wrapped"))
-        numbered = len(text) < SHORT_LINE and ("o." in text or "r." in text)
-        if paragraph.changes or paragraph.controls or numbered or _SIGNS.search(text) or "  " in text:
+        head = text[: SHORT_LINE // 2]
+        signed = "o." in head or "r." in head or "- " in head or "– " in head
+        if paragraph.changes or paragraph.controls or signed or _SIGNS.search(text) or "  " in text:
             _add_segments(found, at, paragraph)
         else:
             _add(found, at, text, 0, len(text), "whole")  # most paragraphs: nothing in them could end a label
@@ -160,7 +162,7 @@ def _add_segment(found: list[Phrase], at: int, paragraph: Paragraph, start: int,
 
 
 def _change(paragraph: Paragraph, start: int, end: int) -> int | None:
-    """Where a segment's opening bold or underline ends, a number sign stands, or a control starts."""
+    """Where a segment's opening bold or underline ends, a number sign or a dash stands, or a control starts."""
     style = paragraph.style
     for offset, changed in paragraph.changes:
         if offset <= start or (offset < start + LONGEST_NUMBER and not style.bold and changed.bold):
@@ -172,6 +174,8 @@ def _change(paragraph: Paragraph, start: int, end: int) -> int | None:
         sign := _NUMBER_SIGN.search(paragraph.text, start + 2, min(end, start + SHORT_LINE // 3))
     ):
         return sign.end()
+    if dash := _DASHED.match(paragraph.text, start, end):
+        return dash.end()
     for control in paragraph.controls:
         if start < control.start < end:
             return control.start

@@ -220,4 +220,4 @@ class Finder:
 
 
 def _printed_label(anchor: Anchor) -> str:
-    return squeeze(anchor.phrase.text).rstrip(" :：")
+    return squeeze(anchor.phrase.text).rstrip(" :：-–")

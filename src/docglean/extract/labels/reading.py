@@ -13,6 +13,7 @@ from docglean.extract.labels.finder import Finder
 from docglean.extract.labels.regions import Regions
 from docglean.extract.labels.rules import Rule
 from docglean.extract.labels.values import Source, narrowed, value_of
+from docglean.extract.types import with_shared_order
 from docglean.record import Value
 from docglean.templates.model import Template
 from docglean.text import label_key, letters
@@ -37,7 +38,7 @@ class Reading:
 
     def __init__(self, template: Template) -> None:
         self.template = template
-        fields = template.fields
+        fields = with_shared_order(template.fields)
         repeated = [label for f in fields.values() if f.take == "all" for c in f.columns for label in c.label]
         named = [label for f in fields.values() for label in (*f.label, *f.section, *f.inside, *f.until)]
         self.labels = Labels([*named, *repeated, *template.ends])

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import takewhile
 
-from docglean.document.outline import Outline, Part, Slot
+from docglean.document.outline import Outline, Part, Slot, on_one_line
 from docglean.document.phrases import SHORT_LINE
 from docglean.extract.labels.anchors import Anchor, Ends
 from docglean.extract.labels.vicinity import Vicinity, is_apart, label_box
@@ -45,12 +45,23 @@ class Regions:
     def after(self, anchor: Anchor, ends: Ends, *, unbounded: bool = False) -> list[Part]:
         """The text that follows, up to the next label and, unless `unbounded`, the end of the cell or section."""
         at, inline = anchor.phrase.last, self.inline(anchor, ends)
+        if inline and not unbounded and self._in_columns(anchor) and (box := label_box(self.outline, anchor.phrase)):
+            return inline + Vicinity(self.outline, self.opening, ends, anchor, box).continued()
         following = self.next_end(anchor, ends)
         stop = following.phrase.at if following else len(self.outline.paragraphs)
         end = stop if unbounded else self._bound(anchor, inline, stop)
         before_label = following is not None and at < end == stop and stop not in self.opening
         tail = [(stop, 0, following.phrase.start)] if following and before_label else []
         return inline + self.outline.whole(at + 1, end) + tail
+
+    def _in_columns(self, anchor: Anchor) -> bool:
+        """Whether a label on a page has another on its line, so that reading order runs across their values."""
+        paragraphs, at = self.outline.paragraphs, anchor.phrase.at
+        box = paragraphs[at].box
+        others = (paragraphs[p] for p in (at - 1, anchor.phrase.last + 1) if p in self.opening)
+        return box is not None and any(
+            p.box and p.page == paragraphs[at].page and on_one_line(p.box, box) for p in others
+        )
 
     def _bound(self, anchor: Anchor, inline: list[Part], stop: int) -> int:
         """Where the text after a label ends at the latest, when the next label stands at `stop`."""

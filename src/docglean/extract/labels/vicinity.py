@@ -68,7 +68,9 @@ class Vicinity:
         floor = next((other[1] for at, other in column if at > self._label.last), inf)
         gap = (LINE_GAP if floor == inf else LABEL_GAP) * height
         for at, other in self._placed(outline.beneath(first, reached)):
-            if self._is_end(at) or other[1] - reached[3] > gap or other[1] + height / 2 > floor:
+            # A label may stand level with the middle of its value, which then starts above it.
+            straddles = other[1] + height / 2 < floor < other[3] - height and other[1] - reached[3] > LINE_GAP * height
+            if self._is_end(at) or other[1] - reached[3] > gap or other[1] + height / 2 > floor or straddles:
                 break
             taken[at] = reached = other
         return [self._lines_above(floor, at) for at in taken]
@@ -83,6 +85,18 @@ class Vicinity:
                 parts += self._outline.whole(at, at + 1)
             reached = other[3]
         return parts or None
+
+    def continued(self) -> list[Part]:
+        """The lines close under a label that has its value's start beside it."""
+        parts: list[Part] = []
+        paragraph = self._outline.paragraphs[self._label.last]
+        reached = paragraph.box or self._box
+        for at, other in self._placed(self._outline.beneath(self._label.last, reached)):
+            if self._is_end(at) or other[1] - reached[3] > LINE_GAP * self._height:
+                break
+            parts += self._outline.whole(at, at + 1)
+            reached = other
+        return parts
 
     def _placed(self, positions: list[int]) -> list[tuple[int, Box]]:
         outline = self._outline

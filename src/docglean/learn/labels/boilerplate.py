@@ -56,7 +56,9 @@ def boilerplate(sample: Sample, values: list[tuple[int, list[Part]]]) -> list[st
             always = at_edge[key] >= max(3, ALWAYS * count) and (len(key) >= SENTENCE or text.endswith((":", "：")))
             # A standard sentence to which a few add a remark is the value itself.
             answered = beside_own[key] >= found / 2 and own_length > len(key) / 3
-            excluded += [text] * (apart or (always and answered))
+            # The items of an instruction follow its opening words; with none, a short item is an answer.
+            item = seen[4] == "item" and len(key) < SENTENCE and not excluded
+            excluded += [text] * ((apart or (always and answered)) and not item)
         elif usual and all(seen[1:3] != other[1:3] for other in usual) and (seen[1] or seen[2]):
             excluded.append(text)
     return excluded

@@ -67,11 +67,9 @@ class Claims:
 
     def _in_cell(self, phrase: Phrase, slot: Slot) -> bool:
         cues, mine = self.cues, self.cues.look(phrase.at)
-        if cues.sample.is_box(slot):
-            if cues.rest(phrase) or slot.end > phrase.at + 1:
-                return False
-        elif slot.place and self._waits(left := slot.grid.rows[slot.row][slot.place - 1]):
-            return cues.look(left.first) != mine or not self._heads_row(slot)
+        boxed = cues.sample.is_box(slot)
+        if slot.place and self._waits(left := slot.grid.rows[slot.row][slot.place - 1]):
+            return cues.look(left.first) != mine or not (boxed or self._heads_row(slot))
         above = [other for other in slot.under(slot.row - 1) if self._waits(other)] if slot.row else []
         return any(self._waits_below(other, slot) and cues.look(other.first) != mine for other in above)
 
@@ -99,7 +97,9 @@ class Claims:
     def _on_page(self, phrase: Phrase) -> bool:
         cues, at = self.cues, phrase.at
         label = self.waiting.get(at - 1)
-        if not cues.stands_out(at) and (self._under_row(at) or (label is None and self._continues(at))):
+        if not cues.stands_out(at) and (
+            self._under_row(at) or self._hangs(at) or (label is None and self._continues(at))
+        ):
             return True
         if phrase.form == "styled" or label is None or cues.slots[label.at] is not cues.slots[at]:
             return False
@@ -109,6 +109,19 @@ class Claims:
             return differs or not (cues.template_look(at) or in_row)
         subheading = cues.paragraphs[label.at].is_heading and cues.stands_out(at)
         return differs and not subheading and cues.beside(at) is None
+
+    def _hangs(self, at: int) -> bool:
+        """Whether a line is indented close under a label that has its value's start beside it."""
+        line = self.cues.paragraphs[at]
+        above = (
+            self.cues.paragraphs[p.at]
+            for p in self.labels
+            if 0 < at - p.at < 3 and p.at not in self.waiting and self.cues.under(p.at) == at
+        )
+        size = line.style.size
+        return any(
+            p.box and line.box and p.box[0] + size < line.box[0] and line.box[1] - p.box[3] < size for p in above
+        )
 
     def _over(self, at: int) -> list[int]:
         return [p for p in range(at - ROW_LABELS, at) if p in self.waiting and self.cues.under(p) == at]

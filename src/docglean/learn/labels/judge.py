@@ -140,6 +140,8 @@ class Judge:
     def _is_colon_label(self, phrase: Phrase) -> bool:
         cues, at = self.cues, phrase.at
         slot, opened = cues.slots[at], cues.opened(at)
+        if phrase.form == "midline" and phrase.key.isascii() and phrase.text.isupper() and len(phrase.key) < 3:
+            return False  # a part of an address or a code
         if phrase.form == "colon" and not opened and cues.rest(phrase) and self._claims.beside_stronger(at):
             return False
         if at in self._data and not (slot and slot.place and cues.often(phrase)):
@@ -163,6 +165,10 @@ class Judge:
         )
         if not stands_out and (words > MOST_PLAIN_WORDS or SENTENCE_END.search(phrase.text)):
             return opened is not None and bool(opened.rightwards()) and self._has_room(phrase)
+        if phrase.form == "styled" and phrase.text.endswith(("-", "–")):
+            # In running text, a dash more often follows a speaker's name.
+            varies = cues.holders(at) < cues.nearly_all and self._times[phrase.key] <= 2
+            return cues.often(phrase) and varies and (stands_out or opened is not None or cues.beside(at) is not None)
         if phrase.form == "styled" or (phrase.form == "whole" and cues.rest(phrase)):
             sentence = phrase.form == "styled" and phrase.text.rstrip().endswith((".", "。")) and words > 3
             return not sentence and (template_look or cues.often(phrase))

@@ -117,7 +117,7 @@ class Marked:
             for phrases in labels
         ]
         for anchor in (anchor for anchors in found for anchor in anchors):
-            text = squeeze(anchor.phrase.text).rstrip(" :：")
+            text = squeeze(anchor.phrase.text).rstrip(" :：-–")
             wordy = len(text) > LONGEST_WITH_HINT and label_key(bare_label(text)) == anchor.phrase.key
             self._spellings[anchor.name][bare_label(text) if wordy and anchor.phrase.key not in apart else text] += 1
         return found

@@ -53,7 +53,7 @@ def incidental(marked: Marked) -> set[str]:
         key, paged = sight.key, bool(sight.paragraph.lines)
         optional = marked.holders[key] < NEARLY_ALL * marked.sample.size
         repeats = marked.times[key] > REPEATED * marked.holders[key]
-        counted = key[-1].isdigit() and stems[key.rstrip("0123456789")] > 1 and not paged
+        counted = key[-1].isdigit() and stems[key.rstrip("0123456789")] > 1
         plain = paged and not (sight.paragraph.style.bold or sight.is_heading or marked.sample.is_box(sight.slot))
         if sight.slot and not sight.floats:
             votes[key] += plain and optional and repeats

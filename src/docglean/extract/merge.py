@@ -5,13 +5,21 @@ from __future__ import annotations
 from math import prod
 
 from docglean.document import Paragraph
+from docglean.extract.catalogue.naming import CATALOGUE, CATALOGUE_CORE
 from docglean.extract.findings import Findings
-from docglean.record import DOUBTFUL, Evidence, Record, Value
+from docglean.record import DOUBTFUL, SURE, Evidence, Record, Value
 
-CATALOGUE_CORE = {"title": "title", "creator": "authors", "date": "date"}
-"""The elements without which a report cannot be catalogued, and their fields."""
 SURE_CORE = 0.8
 """A report is `ok` only if its title, authors and date are all right with at least this chance."""
+_WHAT_TO_CHECK = {
+    "title": "check that this is the whole title, with no series, stamp or author in it",
+    "creator": "check that these are the authors, and that none is missing",
+    "date": "check that this is the date of publication, and not that of a stamp, a draft or an event",
+    "identifier": "check that this is the report's own number, and not a contract's or a library's",
+    "publisher": "check that this body issued the report",
+    "contributor": "check that this body ordered or paid for the report",
+    "description": "check that this is the abstract, whole and with nothing else in it",
+}
 
 
 def merged(sources: list[Findings]) -> Findings:
@@ -33,7 +41,7 @@ def merged(sources: list[Findings]) -> Findings:
                 if name not in result.elements and result.fields[name].value == value.value:
                     result.elements[name] = element
                     continue
-                name = f"catalogue_{name}"
+                name = CATALOGUE + name
             result.add(name, value, element)
         for name, element in source.elements.items():
             if name not in source.fields and name not in result.fields and element not in settled:
@@ -56,19 +64,29 @@ def require(findings: Findings, source: Findings) -> None:
 
 
 def require_core(findings: Findings) -> None:
-    """Marks what keeps a report from a catalogue: a core element that is missing, or the least sure of them."""
-    found = []
+    """Marks what keeps a report from a catalogue: a core element that is missing, and those that are not sure enough.
+
+    Every reason is marked at once, as the record turns `ok` when the marked values have been corrected.
+    """
+    found, is_whole = {}, True
     for element, name in CATALOGUE_CORE.items():
         if value := findings.first(element):
-            found.append(value)
+            found[element] = value
         elif element not in _declared_empty(findings):
             name = next((field for field, fed in findings.elements.items() if fed == element), name)
-            if name not in findings.fields or not findings.fields[name].text:
-                findings.elements[name] = element
-                _mark_missing(findings, name, "", "none was found")
-    if prod(value.confidence for value in found) < SURE_CORE:
-        weakest = min(found, key=lambda value: value.confidence)
-        weakest.doubt = weakest.doubt or "it is the least certain of title, authors and date"
+            if name in findings.fields and findings.fields[name].text:
+                name = CATALOGUE + name
+            findings.elements[name], is_whole = element, False
+            _mark_missing(findings, name, "", "none was found")
+    doubted = []
+    while prod(value.confidence for value in found.values()) < SURE_CORE:
+        doubted.append(min(found, key=lambda element: found[element].confidence))
+        del found[doubted[-1]]
+    # Front pages that lack a core element are no usual cover, or were badly read, so their other values may be wrong.
+    for element, advice in _WHAT_TO_CHECK.items():
+        value = findings.first(element)
+        if value and (element in doubted or value.confidence < (DOUBTFUL if is_whole else SURE)):
+            value.doubt = value.doubt or advice
 
 
 def _mark_missing(findings: Findings, name: str, label: str, doubt: str) -> None:

@@ -7,12 +7,14 @@ from typing import NamedTuple
 from docglean.document import Document
 from docglean.extract.catalogue.checking import check_form, check_rules
 from docglean.extract.catalogue.front import front_findings
+from docglean.extract.catalogue.imprint import cleared, without_client
+from docglean.extract.catalogue.naming import CATALOGUE_CORE, catalogue_first
 from docglean.extract.catalogue.unknown import catalogued, elements_by_label
 from docglean.extract.covers import COVER_DC, Cover, cover_values
 from docglean.extract.findings import Findings
 from docglean.extract.labels import loose_values
 from docglean.extract.matching import Outlines
-from docglean.extract.merge import CATALOGUE_CORE, merged, require, require_core
+from docglean.extract.merge import merged, require, require_core
 from docglean.record import DOUBTFUL, SURE
 from docglean.templates.model import Origin
 
@@ -59,11 +61,12 @@ def combined(sources: Sources, outlines: Outlines, cover: Cover) -> Findings:
     if labelled:
         _add_elements_by_label(findings, labelled)
     # The user's own template says by `required` what must be there.
-    if is_report and _origin(ranked[0]) != "user":
+    is_judged = is_report and _origin(ranked[0]) != "user"
+    if is_judged:
         _judge_report(findings, cover)
     for source in ranked:
         require(findings, source)
-    return findings
+    return catalogue_first(findings) if is_judged else findings
 
 
 def _of_stray(outlines: Outlines, cover: Cover) -> Findings:
@@ -81,7 +84,7 @@ def _of_stray(outlines: Outlines, cover: Cover) -> Findings:
     findings.fields = findings.fields | loose.fields | findings.fields
     _add_elements_by_label(findings, loose)
     _judge_report(findings, cover)
-    return findings
+    return catalogue_first(findings)
 
 
 def _judge_report(findings: Findings, cover: Cover) -> None:
@@ -89,9 +92,16 @@ def _judge_report(findings: Findings, cover: Cover) -> None:
     require_core(findings)
     if any(value.doubt for value in findings.fields.values()):
         filled = findings.filled()
-        for name, value in cover_values(cover).items():
+        for name, value in _modelled(cover).fields.items():
             if COVER_DC[name] not in filled and name not in findings.fields and value.confidence >= WORTH_SHOWING:
                 findings.add(name, value, COVER_DC[name])
+        without_client(findings)
+        require_core(findings)
+
+
+def _modelled(cover: Cover) -> Findings:
+    values = cover_values(cover)
+    return cleared(Findings(values, {name: COVER_DC[name] for name in values}), cover)
 
 
 def _is_printed_report(outlines: Outlines, cover: Cover, findings: Findings) -> bool:
@@ -103,8 +113,8 @@ def _is_printed_report(outlines: Outlines, cover: Cover, findings: Findings) -> 
 
 def _with_catalogue(document: Document, cover: Cover, sources: Sources, is_report: bool) -> Findings:
     """The templates' values, with what the cover model and the front pages add."""
-    values = cover_values(cover)
-    modelled = Findings(values, {name: COVER_DC[name] for name in values})
+    modelled = _modelled(cover)
+    values = modelled.fields
     if sources.form:
         check_form(sources.form, cover, merged([*filter(None, [sources.described]), modelled]))
     elif sources.described and _origin(sources.described) == "builtin":
@@ -115,7 +125,9 @@ def _with_catalogue(document: Document, cover: Cover, sources: Sources, is_repor
     findings = merged([*sources.ranked(), modelled])
     if "title" not in findings.filled():
         return findings
-    return merged([findings, front_findings(document, cover.number, findings.filled())])
+    findings = merged([findings, front_findings(document, cover.number, findings.filled())])
+    without_client(findings)
+    return findings
 
 
 def _has_title_page(document: Document, cover: Cover, labelled: Findings) -> bool:

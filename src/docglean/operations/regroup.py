@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from docglean import learn
 from docglean.document import Document
 from docglean.errors import CollectionError, ReadError
+from docglean.extract.catalogue.naming import name_in
 from docglean.operations.choice import NO_GROUP
 from docglean.operations.corrections.naming import column_labels, field_meant, new_name, rule_name
 from docglean.operations.harvest import refresh
@@ -162,6 +163,7 @@ def _field(store: Store, group: str, typed: str) -> tuple[Source, str, str]:
     if (field := field_meant(typed, columns) or field_meant(typed, labels)) is None:
         raise CollectionError(f'"{group}" has no field "{typed}"; {suggestion(typed, columns or labels)}')
     name = rule_name(template, Record(path="", group=group), field, load_domain(store.folder))
+    name = name_in(template, name, columns) if name == field else name
     if name in template.fields:
         return source, field, name
     if any(field in store.corrections.extracted(each).fields for each in _ids(store, group)):

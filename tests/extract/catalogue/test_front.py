@@ -1,8 +1,10 @@
 import pytest
 
-from docglean.document import Document, Paragraph
+from docglean.document import Document, Paragraph, Style
 from docglean.extract.catalogue.front import front_findings, language_of
 from docglean.extract.merge import dublin_core
+from docglean.layout import lay_out
+from tests.builders.documentation_pages import report, words_of
 
 ABSTRACT = "Twelve kites were flown for a year in the wind, and the drag of each of them is given for that time."
 
@@ -42,3 +44,33 @@ def test_a_contents_page_gives_no_abstract_and_filled_elements_are_left():
 )
 def test_language(text, code):
     assert language_of(text) == code
+
+
+def test_a_ruled_margin_that_ocr_read_as_letters_is_no_language():
+    assert language_of("I " * 40 + "Kites 2021") is None
+    assert language_of("I " * 40 + ABSTRACT) == "en"
+
+
+@pytest.mark.parametrize(
+    ("lines", "sponsors"),
+    [
+        (["Prepared for:", "Ann Lee", "The Gust Foundation"], ["The Gust Foundation"]),
+        (["Prepared for Ann Lee", "Gust Office"], ["Gust Office"]),
+        (["Prepared for:", "Ann Lee", "Prepared by: Example Kite Laboratory"], None),
+    ],
+)
+def test_a_contact_person_is_no_sponsor(lines, sponsors):
+    assert front(*lines).get("contributor") == sponsors
+
+
+def printed_abstract(*placed):
+    words = [word for text, left, top in placed for word in words_of(text, left, top, Style(9))]
+    findings = front_findings(report(lay_out(words, [], 612, 792)), 1, ())
+    return dublin_core(findings.fields, findings.elements).get("description")
+
+
+def test_an_abstract_takes_in_neither_another_column_nor_a_footnote():
+    wrapped = ABSTRACT.replace("wind, ", "wind,\n")
+    note = ("Ann Lee was a guest of the laboratory in that year.", 50, 600)
+    assert printed_abstract(("ABSTRACT", 50, 100), (wrapped, 50, 125), note) == [ABSTRACT]
+    assert printed_abstract(("ABSTRACT", 50, 100), (wrapped, 330, 200)) is None

@@ -15,6 +15,7 @@ from docglean.document.pages import END_PAGES
 from docglean.extract.catalogue.tidying import tidy
 from docglean.extract.catalogue.vocabulary import is_placeholder, vocabulary
 from docglean.extract.findings import Findings
+from docglean.extract.types.names import looks_like_name, looks_like_organisation
 from docglean.record import Evidence, Value
 
 FOUND_IN_PROSE = 0.85
@@ -27,7 +28,12 @@ LONGEST_HEADING = 60
 LONGEST_TITLE = 200
 MOST_PREAMBLE = 5
 LANGUAGE_SAMPLE = 4000
-LEAST_COMMON_WORDS = 8
+LEAST_COMMON_WORDS = 6
+WIDEST_INDENT = 100
+"""Points. Text that starts further right of its heading's end, and lower down, is in another column."""
+WIDEST_GAP = 4
+"""Lines. What follows a wider gap is a footnote, and no part of the section."""
+UNDER_CONTACT = "under the name of a contact person"
 
 _ON_COVER = ("sponsor", "type", "period")
 _SECTIONS = {"abstract": LONGEST_ABSTRACT, "subjects": LONGEST_SUBJECTS}
@@ -70,7 +76,9 @@ def language_of(text: str) -> str | None:
         if len(re.findall(script, text)) > len(text) / 20:
             return code
     words = Counter(text.lower().split())
-    counts = {code: sum(words[word] for word in common.split()) for code, common in vocabulary().languages.items()}
+    # A language's commonest word is left out: OCR reads a ruled margin as a column of "I", which is Polish for "and".
+    languages = vocabulary().languages.items()
+    counts = {code: sum(sorted(words[word] for word in common.split())[:-1]) for code, common in languages}
     (code, most), (_, second) = Counter(counts).most_common(2)
     return code if most >= LEAST_COMMON_WORDS and most > second else None
 
@@ -117,11 +125,43 @@ def _value(name: str, paragraphs: list[Paragraph]) -> Value | None:
                     ranges = [(following, start - shift, end - shift)] if start >= shift else []
         elif found := sign.search(paragraph.text):
             label, ranges = found[1], _section(paragraphs[at:], found.end(), name)
-        text = "\n".join(paragraph.text[start:end] for paragraph, start, end in ranges)
-        if not is_placeholder(text):
-            rule = f'under "{label}"' if label else "wording of the front pages"
+        rule = f'under "{label}"' if label else "wording of the front pages"
+        if name == "sponsor" and ranges and _is_person(_printed(ranges)):
+            ranges, rule = _employer(paragraphs[at:], ranges[0]), UNDER_CONTACT
+        if not is_placeholder(text := _printed(ranges)):
             return Value(label, text, text, FOUND_IN_PROSE, Evidence.of(rule, ranges))
     return None
+
+
+def _printed(ranges: list[Range]) -> str:
+    return "\n".join(paragraph.text[start:end] for paragraph, start, end in ranges)
+
+
+def _is_person(text: str) -> bool:
+    return looks_like_name(text) and not looks_like_organisation(text)
+
+
+def _employer(paragraphs: list[Paragraph], person: Range) -> list[Range]:
+    """The line under a contact person's name, if that can be the name of a body."""
+    paragraph, _, end = person
+    rest = [(paragraph, end), *((other, 0) for other in paragraphs[:3] if other.index > paragraph.index)]
+    for other, start in rest:
+        if line := re.compile(r"\w[^\n]*").search(other.text, start):
+            is_name = looks_like_organisation(line[0]) and ":" not in line[0] and len(line[0]) < LONGEST_TITLE
+            return [(other, *line.span())] if is_name else []
+    return []
+
+
+def _is_apart(upper: Paragraph, lower: Paragraph, *, under_heading: bool) -> bool:
+    """Whether a paragraph that is next in reading order is elsewhere on the page."""
+    above, below = (each.boxes(0, len(each.text)) if each.lines else [] for each in (upper, lower))
+    if not (above and below):
+        return False
+    _, top, right, bottom = above[-1]
+    gap = (below[0][1] - bottom) / max(bottom - top, 1)
+    if under_heading:
+        return gap > 1 and below[0][0] > right + WIDEST_INDENT
+    return gap > WIDEST_GAP and upper.text.rstrip().endswith((".", "。"))
 
 
 def _is_no_sentence(text: str) -> bool:
@@ -139,11 +179,15 @@ def _section(paragraphs: list[Paragraph], start: int, field: str) -> list[Range]
         is_heading = len(text) < LONGEST_HEADING and not text.rstrip().endswith((".", "。")) and not start
         if ranges and (is_heading or paragraph.kind == "heading" or paragraph.style.size != ranges[-1][0].style.size):
             break
+        if ranges and _is_apart(ranges[-1][0], paragraph, under_heading=False):
+            break
         # A thesis repeats its title and author under the heading.
         is_preamble = not ranges and not start and field == "abstract" and _is_no_sentence(text)
         if is_preamble and (passed := passed + 1) > MOST_PREAMBLE:
             break
         if text[start:end].strip() and not is_preamble:
+            if not ranges and _is_apart(paragraphs[0], paragraph, under_heading=True):
+                break
             ranges.append((paragraph, start, end))
         if following or (ranges and field == "subjects"):
             break

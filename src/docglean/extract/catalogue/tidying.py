@@ -17,7 +17,10 @@ from docglean.text import squeeze
 UNREAD = 0.55
 """The confidence in a box that does not read as what it should hold."""
 
-_MARKING = re.compile(r"^\((?:U|Unclassified)\)\s*|\s*\((?:U|Unclassified)\)\.?$", re.IGNORECASE)
+_UNCLASSIFIED = r"\((?:U|Unclassified)(?://?[A-Z ]+)?\)"
+_MARKING = re.compile(
+    rf"^{_UNCLASSIFIED}\s*|(?<=[:–—-] ){_UNCLASSIFIED}\s*|\s*{_UNCLASSIFIED}(?:\.?$|(?=:))", re.IGNORECASE
+)
 _BROKEN_WORD = re.compile(r"(?<=[a-z]{2})-\n(?=[a-z]{2})")
 _ORDER_HINT = re.compile(
     r"(?P<dmy>DD\W*MM\W*YY)|(?P<mdy>MM\W*DD\W*YY)|(?P<ymd>YY\W*MM\W*DD|Year\W*Month)", re.IGNORECASE
@@ -56,8 +59,13 @@ def _flowed(text: str) -> str:
     return squeeze(_BROKEN_WORD.sub("", text))
 
 
+def unmarked(title: str) -> str:
+    """Without a marking such as "(U)" at either end of the title or the subtitle."""
+    return _MARKING.sub("", title)
+
+
 def _title(text: str) -> str:
-    return _MARKING.sub("", _flowed(text)).strip("|_ ")
+    return unmarked(_flowed(text)).strip("|_ ")
 
 
 def _prose(text: str) -> str:

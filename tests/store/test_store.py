@@ -100,6 +100,25 @@ def test_acceptance_lasts_only_while_the_values_stay(store):
     assert store.record(record_id).status == "review"
 
 
+def test_ones_own_correction_keeps_a_record_accepted_and_so_does_taking_it_back(store):
+    record_id = put(store, record("a", status="review", a=value("x", 0.3), b=value("y")))
+    store.corrections.accept(record_id)
+    store.corrections.set(record_id, "b", value("z"))
+    store.corrections.set(record_id, "publisher", value("Gust Office"))
+    assert store.record(record_id).status == "ok"
+    store.corrections.remove(record_id, "publisher")
+    assert store.db.execute("SELECT id FROM withdrawals").fetchall() == []
+    put(store, record("a", status="review", a=value("unseen", 0.3), b=value("y")))
+    store.corrections.set(record_id, "b", value("w"))
+    assert store.record(record_id).status == "review"
+
+
+def test_a_mistyped_file_name_gets_a_suggestion(store):
+    put(store, record("in/Bug Report 4 .docx"))
+    with pytest.raises(CollectionError, match=r'did you mean "in/Bug Report 4 \.docx"'):
+        store.find("Bug Report 4.docx")
+
+
 def test_a_failed_record_cannot_be_corrected(store):
     record_id = put(store, Record(path="a", status="failed", error=Failure("empty", "the file is empty")))
     with pytest.raises(CollectionError, match="a could not be read"):

@@ -7,6 +7,7 @@ from playwright.sync_api import expect, sync_playwright
 from docglean.store import Store
 from tests.builders import notes
 from tests.builders.pdf import Pdf
+from tests.builders.series import series
 from tests.builders.sites import CHROMIUM, CHROMIUM_FLAGS, id_of, serving
 
 pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="Chromium is not installed")
@@ -215,3 +216,48 @@ def test_no_page_is_wider_than_a_phone(tmp_path, page):
         for path in ("", "search?q=x*", f"records/{record}", f"review/{record}", "groups/note", "fields/note"):
             page.goto(f"{server.url}/{path}")
             assert page.evaluate("document.documentElement.scrollWidth") == 360, path
+
+
+def test_moving_on_waits_for_a_correction_whose_rule_is_being_sought(tmp_path, page):
+    collection, held, asked = notes.notes(tmp_path, 3), [], []
+    with serving(collection) as server:
+        review(page, server, collection, "0.rtf", "customer")
+        page.route("**/api/preview", lambda route: held.append(route))
+        page.on("dialog", lambda dialog: (asked.append(dialog.type), dialog.dismiss()))
+        press(page, "e")
+        page.keyboard.type("Oak Farm")
+        press(page, "Enter")
+        page.locator("#next").click()
+        expect(page.locator("#toast span")).to_have_text("Saving your change first…")
+        with page.expect_event("dialog"):
+            page.evaluate("setTimeout(() => location.reload())")
+        held[0].continue_()
+        expect(page.locator("#values h1")).to_have_text("1.rtf")
+    assert (notes.column(collection, "customer")[0], asked) == ("Oak Farm", ["beforeunload"])
+
+
+def test_a_catalogue_field_that_a_report_lacks_can_be_typed(tmp_path, page):
+    collection = series(tmp_path)
+    with serving(collection) as server:
+        review(page, server, collection, "0.pdf", "publisher")
+        expect(page.locator(".field .name").first).to_have_text("Title")
+        press(page, "e")
+        page.keyboard.type("Gust Office")
+        press(page, "Enter")
+        expect(page.locator(".field.current .status")).to_have_text("Corrected")
+    with Store.open(collection) as store:
+        assert store.find("0.pdf").dc["publisher"] == ["Gust Office"]
+
+
+def test_a_rejected_file_leaves_the_feed_and_the_overview_restores_it(tmp_path, page):
+    collection = notes.notes(tmp_path, 3)
+    with serving(collection) as server:
+        review(page, server, collection, "0.rtf")
+        press(page, "x")
+        told(page, "Rejected in/0.rtf. The overview can restore it.")
+        feed = f"{server.url}/oai?verb=ListIdentifiers&metadataPrefix=oai_dc"
+        assert page.request.get(feed).text().count('status="deleted"') == 1
+        page.goto(server.url)
+        page.get_by_role("button", name="Restore").click()
+        told(page, "Restored in/0.rtf.")
+        assert 'status="deleted"' not in page.request.get(feed).text()

@@ -34,6 +34,7 @@ class Step(Struct):
     edits: list[TemplateEdit] = []
     accepted: list[tuple[str, bool]] = []
     """Each record's id, with whether it had been accepted before."""
+    rejected: list[str] = []
 
 
 def write_edit(store: Store, edit: TemplateEdit) -> None:
@@ -57,7 +58,7 @@ def forget(store: Store) -> None:
 
 
 def undo(store: Store) -> str:
-    """Take back the latest correction, acceptance or template edit, and say what it was."""
+    """Take back the latest correction, acceptance, rejection or template edit, and say what it was."""
     with store.transaction():
         if not (steps := _steps(store)):
             raise CollectionError(f"{store.folder}: there is nothing to undo")
@@ -74,13 +75,15 @@ def undo(store: Store) -> str:
         for record_id, was_accepted in step.accepted:
             if store.record(record_id):
                 store.corrections.accept(record_id, was_accepted)
+        for record_id in step.rejected:
+            store.rejections.remove(record_id)
         for file in first.keys() - stale:
             if (before := first[file].before) is None:
                 (store.templates.folder / file).unlink()
             else:
                 store.templates.write(store.templates.folder / file, before)
         _keep(store, steps)
-    if step.edits:
+    if step.edits or step.rejected:
         refresh(store)
     return step.what + "".join(f"; {file} has been edited since, so it stays as it is" for file in stale)
 

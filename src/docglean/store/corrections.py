@@ -43,16 +43,22 @@ class Corrections:
         return writing.decode_record(row[0])
 
     def set(self, record_id: str, field: str, value: Value) -> Value | None:
-        """Correct a field, or add one. Returns the correction that this replaces, with which it can be undone."""
+        """Correct a field, or add one; an accepted record stays so. Returns the correction that this replaces."""
         with self._changing(record_id) as extracted:
             if extracted.error:
                 raise CollectionError(f"{extracted.path} could not be read, so it has no values to correct")
-            before = self.of(record_id).get(field)
+            before, seen = self.of(record_id).get(field), self._fingerprint(extracted)
             data = msgspec.json.encode(replace(value, corrected=True, confidence=1.0, doubt="")).decode()
             self._db.execute(
                 "INSERT INTO corrections VALUES (?1, ?2, ?3, (SELECT digest FROM files WHERE id = ?1))"
                 " ON CONFLICT (id, field) DO UPDATE SET value = ?3, digest = excluded.digest",
                 (record_id, field, data),
+            )
+            # The earlier fingerprints stay, so that the record is still accepted when this is undone.
+            self._db.execute(
+                "UPDATE acceptances SET fingerprint = fingerprint || ' ' || ?3"
+                " WHERE id = ?1 AND instr(fingerprint, ?2) AND NOT instr(fingerprint, ?3)",
+                (record_id, seen, self._fingerprint(extracted)),
             )
         return before
 
@@ -75,8 +81,10 @@ class Corrections:
         with self._changing(record_id) as extracted:
             self._db.execute("DELETE FROM acceptances WHERE id = ?", (record_id,))
             if accepted:
-                seen = fingerprint(overlay(extracted, self.of(record_id), None))
-                self._db.execute("INSERT INTO acceptances VALUES (?, ?)", (record_id, seen))
+                self._db.execute("INSERT INTO acceptances VALUES (?, ?)", (record_id, self._fingerprint(extracted)))
+
+    def _fingerprint(self, extracted: Record) -> str:
+        return fingerprint(overlay(extracted, self.of(extracted.id), None))
 
     @contextmanager
     def _changing(self, record_id: str) -> Iterator[Record]:

@@ -87,7 +87,11 @@ def _note_withdrawals(db: sqlite3.Connection) -> None:
     )
 
 
-MIGRATIONS: list[Callable[[sqlite3.Connection], None]] = [_create, _note_withdrawals]
+def _keep_rejections(db: sqlite3.Connection) -> None:
+    db.execute("CREATE TABLE rejections (id TEXT PRIMARY KEY) WITHOUT ROWID")
+
+
+MIGRATIONS: list[Callable[[sqlite3.Connection], None]] = [_create, _note_withdrawals, _keep_rejections]
 """Step n takes a database from schema version n to n + 1. A released step is never changed."""
 
 

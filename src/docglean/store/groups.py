@@ -102,15 +102,12 @@ def read_groups(db: sqlite3.Connection) -> list[Group]:
     return sorted(groups.values(), key=lambda group: (group.name is None, -group.size, group.name))
 
 
+def _names(rows: sqlite3.Cursor) -> list[str]:
+    return [name for (data,) in rows for name in msgspec.json.decode(data, type=_FieldNames).fields]
+
+
 def _columns(db: sqlite3.Connection, group: str) -> list[Column]:
-    """A group's columns in the order of the domain model, of its template, and then of the records."""
-    written = db.execute(
-        "SELECT value FROM meta WHERE key = 'domain' AND value != ''"
-        " UNION ALL SELECT parsed FROM templates WHERE name = ?",
-        (group,),
-    )
-    names = dict.fromkeys(name for (data,) in written for name in msgspec.json.decode(data, type=_FieldNames).fields)
-    order = {name: place for place, name in enumerate(names)}
+    """A group's columns in the order of the domain model, of a catalogue, of its template, and of the records."""
     variants: defaultdict[str, list[tuple[Any, ...]]] = defaultdict(list)
     for row in db.execute(
         "SELECT name, label, type, present, filled, doubtful, places FROM column_totals WHERE group_name = ?"
@@ -118,6 +115,14 @@ def _columns(db: sqlite3.Connection, group: str) -> list[Column]:
         (group,),
     ):
         variants[row[0]].append(row[1:])
+    wanted = _names(db.execute("SELECT value FROM meta WHERE key = 'domain' AND value != ''"))
+    written = _names(db.execute("SELECT parsed FROM templates WHERE name = ?", (group,)))
+    # Records that open with a title, where their template does not, are reports with the catalogue's fields first.
+    if written[:1] != ["title"] and "title" in variants and not any(row[-1] for row in variants["title"]):
+        from docglean.extract.catalogue.naming import catalogue_fields
+
+        wanted += catalogue_fields()
+    order = {name: place for place, name in enumerate(dict.fromkeys(wanted + written))}
     placed = []
     for name, rows in variants.items():
         labels, types, present, filled, doubtful, places = zip(*rows, strict=True)

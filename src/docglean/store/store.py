@@ -22,12 +22,19 @@ from docglean.store.disk import digest_of, write_whole
 from docglean.store.groups import Group, read_groups
 from docglean.store.ledger import Ledger
 from docglean.store.originals import is_local, location_of, path_of, read_unchanged
+from docglean.store.rejections import Rejections
 from docglean.store.selection import EVERYTHING, Filter, Order
 from docglean.store.settings import Settings, load_settings
 from docglean.store.template_folder import TemplateFolder
 
 _BATCH = 500
 _COPIES = "sources"
+_NEAR_NAME = 90
+"""Percent."""
+
+
+def _file_name(path: str) -> str:
+    return path.rpartition("/")[2].casefold()
 
 
 class Store:
@@ -38,6 +45,7 @@ class Store:
         self.db = db
         self._settings: Settings | None = None
         self.corrections = Corrections(db)
+        self.rejections = Rejections(db)
         self.ledger = Ledger(db)
         self.templates = TemplateFolder(folder, db)
 
@@ -150,7 +158,16 @@ class Store:
                 raise CollectionError(f"{name} may be {found[0].path} or {found[1].path}; give more of its path")
             if found:
                 return found[0]
-        raise CollectionError(f"{self.folder} has no record of {name}; give the file's path, or harvest it first")
+        raise CollectionError(f"{self.folder} has no record of {name}; {self._advice(typed)}")
+
+    def _advice(self, typed: str) -> str:
+        from rapidfuzz import fuzz, process
+
+        if any(f"/{path}".endswith(f"/{typed}") for path in self.rejections.paths().values()):
+            return "it was rejected, and --restore brings it back"
+        paths = (path for (path,) in self.db.execute("SELECT path FROM records WHERE deleted = 0"))
+        near = process.extractOne(typed, paths, scorer=fuzz.ratio, processor=_file_name, score_cutoff=_NEAR_NAME)
+        return f'did you mean "{near[0]}"?' if near else "give the file's path, or harvest it first"
 
     def groups(self) -> list[Group]:
         """The groups with their columns, largest first, then the records in none. No record is read."""

@@ -24,10 +24,13 @@ def write(db: sqlite3.Connection, entries: Sequence[tuple[Record, str | None]]) 
     ids = (json.dumps([record.id for record, _ in entries]),)
     stored = dict(db.execute(f"SELECT id, data FROM records WHERE NOT deleted AND id {_IN_IDS}", ids))
     accepted = dict(db.execute(f"SELECT id, fingerprint FROM acceptances WHERE id {_IN_IDS}", ids))
+    rejected = {record_id for (record_id,) in db.execute(f"SELECT id FROM rejections WHERE id {_IN_IDS}", ids)}
     corrections = _corrections(db, ids)
     datestamp, tally, rows = now(), Tally(), []
     changed: list[tuple[str, str | None]] = []
     for extracted, text in entries:
+        if extracted.id in rejected:
+            continue
         record = extracted = replace(extracted, datestamp="")
         if record.id in corrections or record.id in accepted:
             record = overlay(extracted, corrections.get(record.id, {}), accepted.get(record.id))

@@ -13,7 +13,7 @@ from starlette.exceptions import HTTPException
 from starlette.responses import JSONResponse, Response
 
 from docglean.errors import DocgleanError, TemplateError
-from docglean.operations import corrections, regroup, template_edits
+from docglean.operations import corrections, regroup, rejection, template_edits
 from docglean.record import Record, Span
 from docglean.store.overlay import fingerprint
 from docglean.text import squeeze
@@ -83,6 +83,8 @@ class Editor:
             "preview": (_Correction, self._preview),
             "apply": (_Decision, self._apply),
             "accept": (_Acceptance, _accept),
+            "reject": (_OfRecord, _reject),
+            "restore": (_OfRecord, _restore),
             "revert": (_OfValue, _revert),
             "undo": (_Asked, _undo),
             "preview-template": (_Template, _preview_template),
@@ -161,6 +163,16 @@ def _accept(visit: Visit, asked: _Acceptance) -> Answer:
             raise HTTPException(409, "The values have changed since this page was loaded. Load it again.")
         corrections.accept(visit.store, record.id)
     return {"message": f"Accepted {record.path}."}
+
+
+def _reject(visit: Visit, asked: _OfRecord) -> Answer:
+    record = _record(visit, asked)
+    rejection.reject(visit.store, record.id)
+    return {"message": f"Rejected {record.path}. The overview can restore it."}
+
+
+def _restore(visit: Visit, asked: _OfRecord) -> Answer:
+    return {"message": f"Restored {rejection.restore(visit.store, asked.record)}."}
 
 
 def _revert(visit: Visit, asked: _OfValue) -> Answer:

@@ -30,6 +30,7 @@ def page(visit: Visit) -> Response:
         named=sum(group.name is not None for group in groups),
         total=sum(group.size for group in visit.groups),
         failed=sum(group.failed for group in visit.groups),
+        rejected=visit.store.rejections.paths(),
         failures=list(visit.store.records(Filter(groups=[None], statuses=["failed"]), limit=_FAILURES)),
     )
 

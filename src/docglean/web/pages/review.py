@@ -13,6 +13,7 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from docglean.document import Document
 from docglean.errors import ReadError
+from docglean.extract.catalogue.naming import catalogue_elements, catalogue_fields
 from docglean.publish.values import is_doubtful
 from docglean.record import Evidence, Record, Value
 from docglean.store import Filter, Store
@@ -134,7 +135,7 @@ def _confidence(visit: Visit, record: Record) -> float:
 
 
 def _values(visit: Visit, record: Record) -> dict[str, Value]:
-    """A record's values, then empty ones for its group's other fields, so that those can be filled in."""
+    """A record's values, then empty ones for its group's and a catalogue's other fields, to be filled in."""
     columns = [
         column for group in visit.groups if record.group and group.name == record.group for column in group.columns
     ]
@@ -143,7 +144,13 @@ def _values(visit: Visit, record: Record) -> dict[str, Value]:
         for column in columns
         if column.name not in record.fields
     }
-    return record.fields | lacking
+    values, elements = record.fields | lacking, catalogue_elements(record)
+    # A name that feeds nothing yet stands for a field that this report lacks.
+    absent = [name for name in elements if name not in record.dc_fields and elements[name] not in record.dc]
+    if not absent:
+        return values
+    values = {name: Value("", "", None, 1.0, Evidence("")) for name in absent} | values
+    return {name: values[name] for name in catalogue_fields() if name in values} | values
 
 
 def _pictured(store: Store, record: Record, document: Document, values: dict[str, Value]) -> Sheets:

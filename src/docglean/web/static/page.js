@@ -29,6 +29,24 @@ export async function post(action, body = {}) {
 let leaving = false;
 const busy = document.body.classList;
 
+let destination = null;
+
+/** Whether a change has been given, but not stored yet. */
+const isPending = () => !leaving && (busy.contains("busy") || Boolean(document.querySelector("#proposal[open]")));
+
+/** After a change that failed or was cancelled, the user stays to see it. */
+export const stay = () => (destination = null);
+
+// Leaving would lose a change whose rule is still being sought. A link waits for it; any other way out asks first.
+document.addEventListener("click", (event) => {
+  const link = event.target.closest("a[href]:not([target])");
+  if (!link || !isPending() || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  destination = link.href;
+  tell("Saving your change first…");
+});
+addEventListener("beforeunload", (event) => isPending() && event.preventDefault());
+
 /** Run a job unless one is running, so that a key pressed twice acts once. */
 export async function alone(job, onError = (error) => tell(error.message, { failed: true })) {
   if (busy.contains("busy")) return;
@@ -36,6 +54,7 @@ export async function alone(job, onError = (error) => tell(error.message, { fail
   try {
     await job();
   } catch (error) {
+    stay();
     onError(error);
   } finally {
     if (!leaving) busy.remove("busy");
@@ -45,6 +64,7 @@ export async function alone(job, onError = (error) => tell(error.message, { fail
 /** Go to an address, or load this page again, and show a message there. */
 export function leave(message, { to, undoable = false } = {}) {
   leaving = true;
+  to = destination ?? to;
   sessionStorage.setItem("message", JSON.stringify({ message, undoable }));
   if (undoable) sessionStorage.setItem("edited", JSON.stringify([...editedPlaces(), location.href].slice(-20)));
   if (to && new URL(to, location).pathname !== location.pathname) location.assign(to);
@@ -113,6 +133,8 @@ document.querySelectorAll("[data-load]").forEach((element) => sight.observe(elem
 
 document.addEventListener("click", ({ target }) => {
   if (target.closest("[data-undo]")) undo();
+  const record = target.closest("[data-restore]")?.dataset.restore;
+  if (record) alone(async () => leave((await post("restore", { record })).message));
   target.closest("[data-close]")?.closest("dialog").close();
   for (const menu of document.querySelectorAll(".menu[open]")) {
     if (!menu.contains(target) || target.closest("a")) menu.open = false;

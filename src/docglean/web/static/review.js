@@ -1,6 +1,6 @@
 // The review page: moving among the values, correcting them, and accepting the record.
 
-import { alone, ask, leave, load, post, tell, undo } from "./page.js";
+import { alone, ask, leave, load, post, stay, tell, undo } from "./page.js";
 import { Cursor, selected } from "./selection.js";
 
 const DOUBLE_CLICK = 300;
@@ -67,7 +67,7 @@ async function correct(field, given) {
   if (!answer.teaches) return apply(false);
   $(".body", proposal).innerHTML = answer.html;
   proposal.returnValue = "";
-  proposal.onclose = () => proposal.returnValue && alone(() => apply(proposal.returnValue === "group"));
+  proposal.onclose = () => (proposal.returnValue ? alone(() => apply(proposal.returnValue === "group")) : stay());
   $("#question").close();
   proposal.showModal();
 }
@@ -128,6 +128,8 @@ const actions = {
     }),
   accept: () =>
     alone(async () => leave((await post("accept", { record, seen })).message, { to: $("#next").href, undoable: true })),
+  reject: () =>
+    alone(async () => leave((await post("reject", { record })).message, { to: $("#next").href, undoable: true })),
   next: () => $("#next").click(),
   previous: () => $("#previous").click(),
   zoom() {
@@ -146,7 +148,7 @@ const actions = {
 };
 const KEYS = {
   arrowdown: "down", j: "down", arrowup: "up", k: "up", d: "doubt", e: "type", s: "select", f: "create", a: "accept",
-  n: "next", p: "previous", u: "undo", z: "zoom", "?": "help", enter: "enter", escape: "cancel",
+  x: "reject", n: "next", p: "previous", u: "undo", z: "zoom", "?": "help", enter: "enter", escape: "cancel",
 };
 const REPEATABLE = ["down", "up"];
 

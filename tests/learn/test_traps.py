@@ -222,3 +222,18 @@ def test_numbered_running_text_in_a_heading_style_is_a_value():
         return document(bold("Purpose"), clauses[0], bold("Impact"), clauses[1])
 
     assert learned(make)[0] == {"purpose": ["The amber grows."], "impact": ["The amber falls."]}
+
+
+def test_the_cell_beside_a_label_is_its_value_whatever_it_opens_with():
+    def make(n, w):
+        rules = [bold(f"R-1: no {w}"), bold(f"R-2: more {w}")]
+        return document(table([bold("Owner:"), bold("Same Person")], [bold("Site:"), w], [bold("Rules:"), rules]))
+
+    assert learned(make)[0] == {"owner": "Same Person", "site": "amber", "rules": "R-1: no amber\nR-2: more amber"}
+
+
+def test_a_list_after_a_short_sentence_is_part_of_the_value():
+    def make(n, w):
+        return document(f"Owner: {w}", f"Outcome: Agreed on {w}.", item(f"Sow the {w} early in the year. " * 4))
+
+    assert learned(make)[0]["outcome"].startswith("Agreed on amber.\nSow the amber")

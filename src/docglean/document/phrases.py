@@ -157,7 +157,7 @@ def _add_segment(found: list[Phrase], at: int, paragraph: Paragraph, start: int,
             closed = closer.end()
     if closed == start and (cut := _change(paragraph, start, end)):
         _add(found, at, text, start, cut, "styled")
-    if closed == start or text[closed:end].strip():
+    if closed == start or text[closed:end].strip() or text[closed - 1] in "?？":
         _add(found, at, text, start, end, "whole")
 
 

@@ -35,6 +35,10 @@ def candidates(cues: Cues, headers: set[int]) -> dict[int, list[Phrase]]:
     return {at: sorted(phrases, key=lambda phrase: _preference(cues, phrase)) for at, phrases in found.items()}
 
 
+def is_question(phrase: Phrase) -> bool:
+    return phrase.text.rstrip().endswith(("?", "？"))
+
+
 def _reference_tables(cues: Cues) -> set[int]:
     """The positions in tables that nobody fills in, such as a glossary of the form's own labels."""
     texts, phrases = cues.sample.texts[cues.number], cues.outline.phrases
@@ -103,8 +107,10 @@ def _preference(cues: Cues, phrase: Phrase) -> tuple[int, int, int, int]:
 
 
 def _is_title(cues: Cues, phrase: Phrase) -> bool:
-    """Whether a line is one heading, such as "Part 1: Data", and not a label with its value."""
+    """Whether a line is one heading, such as "Part 1: Data", or one run of questions, not a label with its value."""
     paragraph = cues.paragraphs[phrase.at]
+    if phrase.form == "whole" and is_question(phrase):
+        return True
     if phrase.form != "whole" or paragraph.changes:
         return False
     before, colon, _ = phrase.text.partition(":")

@@ -35,4 +35,5 @@ def _announces(marked: Marked, sight: Sight, sighting: Sighting) -> bool:
         return False
     between = [at for at in range(sight.phrase.last + 1, sighting.span.start) if at not in sight.regions.opening]
     hint = sample.text_counts[sample.texts[sight.document][sight.phrase.last]] >= sample.key_counts[sight.phrase.key]
+    hint = hint and sum(len(sight.paragraph.text[start:end].split()) for _, start, end in sight.inline()) > 2
     return all(sample.static_at(sight.document, at) for at in between) and (hint or not sight.inline())

@@ -69,7 +69,8 @@ class Claims:
         cues, mine = self.cues, self.cues.look(phrase.at)
         boxed = cues.sample.is_box(slot)
         if slot.place and self._waits(left := slot.grid.rows[slot.row][slot.place - 1]):
-            return cues.look(left.first) != mine or not (boxed or self._heads_row(slot))
+            announced = self.waiting[left.first].form == "colon" and not cues.rest(phrase)
+            return announced or cues.look(left.first) != mine or not (boxed or self._heads_row(slot))
         above = [other for other in slot.under(slot.row - 1) if self._waits(other)] if slot.row else []
         return any(self._waits_below(other, slot) and cues.look(other.first) != mine for other in above)
 

@@ -128,7 +128,13 @@ def _is_one_line(sights: list[Sight], values: list[list[Part]]) -> bool:
         if parts and parts[0][0] == sight.phrase.last and parts[0][2] - parts[0][1] <= SHORT_VALUE:
             short += 1
             followed += len(parts) > 1
-            by_prose += sight.slot is None and sum(end - start for _, start, end in parts[1:]) > SHORT_VALUE
+            paragraphs = sight.outline.paragraphs
+            leads_on = (
+                paragraphs[parts[0][0]].text.rstrip().endswith((".", ":")) or paragraphs[parts[-1][0]].kind == "item"
+            )
+            by_prose += (
+                not leads_on and sight.slot is None and sum(end - start for _, start, end in parts[1:]) > SHORT_VALUE
+            )
     return short >= 0.8 * len(values) and by_prose > followed / 2 and followed >= short / 2
 
 

@@ -6,7 +6,7 @@ from collections import Counter
 
 from docglean.document.phrases import Phrase
 from docglean.extract.types import name_likeness
-from docglean.learn.labels.candidates import SENTENCE_END, SHORT_LABEL, candidates
+from docglean.learn.labels.candidates import SENTENCE_END, SHORT_LABEL, candidates, is_question
 from docglean.learn.labels.claims import Claims
 from docglean.learn.labels.cues import Cues
 from docglean.learn.labels.sample import Look, Sample, in_control
@@ -163,6 +163,8 @@ class Judge:
             cues.stands_out(at),
             cues.template_look(at),
         )
+        if is_question(phrase) and cues.often(phrase) and paragraph.number != "•":
+            return self._has_room(phrase)
         if not stands_out and (words > MOST_PLAIN_WORDS or SENTENCE_END.search(phrase.text)):
             return opened is not None and bool(opened.rightwards()) and self._has_room(phrase)
         if phrase.form == "styled" and phrase.text.endswith(("-", "–")):
@@ -182,7 +184,8 @@ class Judge:
             return False
         if cues.often(phrase) and self._is_title(phrase):
             return True
-        return bool(cues.often(phrase) or template_look or opened) and self._has_room(phrase)
+        set_off = cues.tinted(at) or bool(paragraph.lines) or any(p.controls for p in cues.paragraphs[at + 1 : at + 2])
+        return bool(cues.often(phrase) or (template_look and set_off) or opened) and self._has_room(phrase)
 
     def _is_title(self, phrase: Phrase) -> bool:
         """Whether a table or some labels come next, which the text names."""

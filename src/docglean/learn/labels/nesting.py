@@ -54,6 +54,13 @@ def _is_peer(marked: Marked, label: Sight, opener: Sight) -> bool:
     """Whether the label that opens the next cell is as weighty as the one before, so that the cell is no value."""
     if opener.slot and opener.phrase.last + 1 == opener.slot.end and not opener.inline():
         return True
+    if label.slot and opener.slot and label.slot.row == opener.slot.row:
+        # Where a form's labels have cells to themselves, the cell beside one is its value, whatever that opens with.
+        row_labels = [
+            s for s in marked.sights[label.document] if s.slot and s.slot.grid is label.slot.grid and not s.slot.place
+        ]
+        if sum(not sight.inline() for sight in row_labels) > 2 * len(row_labels) / 3 > 1:
+            return False
     mine, theirs, counts = label.paragraph.style, opener.paragraph.style, marked.sample.key_counts
     shaded = [sight.slot is not None and sight.slot.cell.shaded for sight in (label, opener)]
     styled = theirs.bold >= mine.bold and theirs.italic == mine.italic and shaded[0] == shaded[1]

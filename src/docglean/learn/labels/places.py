@@ -53,8 +53,13 @@ def find_places(marked: Marked) -> list[Place]:
 def authors_own(marked: Marked, places: list[Place]) -> set[str]:
     """The labels that stand only inside values, and in too few documents to be the template's."""
     least = NESTED_SUPPORT * marked.sample.size
-    settled = {p.key for p in places if not p.nested or len(p.sights) >= least or follows_option(p.sights[0])}
+    settled = {p.key for p in places if not p.nested or _is_subheading(p, least) or follows_option(p.sights[0])}
     return {place.key for place in places} - settled
+
+
+def _is_subheading(place: Place, least: float) -> bool:
+    """Whether enough documents have an inner label, and it does more than count the items of a value, as "Rule 1" does."""
+    return len(place.sights) >= least and not any(map(str.isdigit, place.key))
 
 
 def _titles(marked: Marked) -> set[str]:

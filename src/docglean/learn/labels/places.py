@@ -58,7 +58,7 @@ def authors_own(marked: Marked, places: list[Place]) -> set[str]:
 
 
 def _is_subheading(place: Place, least: float) -> bool:
-    """Whether enough documents have an inner label, and it does more than count the items of a value, as "Rule 1" does."""
+    """Whether enough documents have an inner label, and it does not just count items, as "Rule 1" does."""
     return len(place.sights) >= least and not any(map(str.isdigit, place.key))
 
 

@@ -14,9 +14,9 @@ from msgspec.structs import replace
 from rapidfuzz import fuzz
 
 from docglean.extract.covers import COVER_DC
-from docglean.extract.types import parse_date
+from docglean.extract.types import looks_like_date, parse_date
 from docglean.learn.examples import covers, labelled
-from docglean.learn.examples.patterns import cutting_patterns, shape_of
+from docglean.learn.examples.patterns import cutting_patterns, has_cue, has_wording, is_open, shape_of
 from docglean.learn.examples.places import printed_at
 from docglean.learn.examples.trials import Candidate, Example, Specimen, Trial
 from docglean.learn.types import column_type
@@ -37,6 +37,8 @@ FOUND, BLANK, ABSENT = 0.6, 0.75, 0.35
 """What a document is worth to a rule: the least for a value, for a label with nothing behind it, and for no match."""
 NARROWING_COST = 0.1
 """A new label whose value must be cut down is more often the wrong label than the right one."""
+ALIKE = 0.6
+"""The likeness from which two texts may be values of one field."""
 ONE_EXAMPLE = 0.85
 """The confidence in a rule without a label of its own that one example has taught."""
 
@@ -71,6 +73,10 @@ def teach(
         if not newest.text:
             return Lesson(None, "no rule would leave just this value empty")
         return Lesson(None, "no rule gives this text" if newest.places else "the text is not in the document")
+    if old and old.columns and len(examples) == 1:
+        fitting = [candidate for candidate in fitting if candidate.field.columns]
+        if not fitting:
+            return Lesson(None, "the field is a table; to make it something else, correct a second document")
     finalists = search.finalists(fitting)
     if not finalists:
         return Lesson(None, "no rule gives both this value and those that were corrected or accepted before")
@@ -216,10 +222,38 @@ class _Search:
             return None  # the text was found in the boilerplate
         if not any(texts) and not candidate.field.label:
             return None
+        if len(self.examples) == 1 and self._is_loose(candidate, [new for _, new in changed if new]):
+            return None
         fit = fmean(self._worth(value, candidate.field) for value in values)
         return fit - candidate.cost - CHANGE_COST * len(changed) / len(texts)
 
+    def _is_loose(self, candidate: Candidate, texts: list[str]) -> bool:
+        """Whether a pattern gives the example by luck: it finds other things too, or gives scraps elsewhere."""
+        field = candidate.field
+        if not field.pattern or field.pattern == (self.old and self.old.pattern):
+            return False
+        if any(map(self._is_scrap, texts)) and not field.label:
+            return True
+        if is_open(field.pattern) and has_wording(field.pattern) and not has_cue(field.pattern):
+            # A small word counts only if what it gives elsewhere is shaped and capitalised like the example.
+            return not all(
+                _likeness(text, self.given[0]) > ALIKE and text.istitle() == self.given[0].istitle() for text in texts
+            )
+        if field.label or field.start or field.control or field.pattern[0] == "^" or not is_open(field.pattern):
+            return False
+        pattern = re2.compile(field.pattern)
+        paragraphs = self.newest.specimen.outline(self.template).paragraphs
+        return len({letters(found[1]) for p in paragraphs for found in pattern.finditer(p.text)}) > 1
+
+    def _is_scrap(self, text: str) -> bool:
+        """Whether a text is plainly not of the examples' kind."""
+        if text[0] in ":;,.)" and not any(given[0] == text[0] for given in self.given):
+            return True
+        return all(not given.isdigit() and looks_like_date(given) for given in self.given) and not looks_like_date(text)
+
     def _worth(self, value: Value | None, field: Field) -> float:
+        if value and value.text and field.pattern and self._is_scrap(value.text):
+            return 0.0
         if value and value.text:
             return FOUND + (1 - FOUND) * max(_likeness(value.text, given) for given in self.given)
         # On a cover, the general model fills in what a rule leaves out.

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from docglean.document.outline import Outline, Part
 from docglean.document.phrases import Phrase
-from docglean.learn.examples.patterns import cutting_patterns, has_wording
+from docglean.learn.examples.patterns import cutting_patterns, has_cue, has_wording, is_open
 from docglean.learn.examples.places import Place
 from docglean.learn.examples.trials import Candidate, Example
 from docglean.record import Value
@@ -161,7 +161,7 @@ def _told_apart(candidate: Candidate, outline: Outline, phrase: Phrase) -> Itera
 
 def _by_pattern(blank: Field, text: str, start: int, end: int, *, is_first: bool) -> Iterator[Candidate]:
     for cost, pattern in cutting_patterns(text[:start], text[start:end], text[end:]):
-        if is_first or has_wording(pattern):
+        if is_first or (has_wording(pattern) and (has_cue(pattern) or not is_open(pattern))):
             yield Candidate(replace(blank, pattern=pattern), UNLABELLED + cost)
         elif r"\d" in pattern:
             yield Candidate(replace(blank, pattern=pattern), BY_SHAPE + cost)

@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from docglean.extract.types import looks_like_date
+
 LONGEST_SHAPE = 12
 """Tokens. Longer values are prose, whose shape says nothing."""
 MOST_CONTEXT_WORDS = 4
@@ -57,6 +59,17 @@ def has_wording(pattern: str) -> bool:
     return bool(re.search(r"[^\W\d_]{2}|[^\x00-\x7f]", _NOT_WORDING.sub(" ", pattern)))
 
 
+def is_open(pattern: str) -> bool:
+    """Whether a pattern takes whatever text it finds, and so rests on its context alone."""
+    return "(.+" in pattern or r"(\S+)" in pattern
+
+
+def has_cue(pattern: str) -> bool:
+    """Whether a pattern's wording is more than a small word such as "by", which prose is full of."""
+    wording = _NOT_WORDING.sub(" ", pattern)
+    return pattern.startswith("^") or ":" in wording or not wording.isascii() or sum(map(str.isalpha, wording)) > 3
+
+
 def shape_of(text: str) -> str:
     """A text's words as a, its numbers as 9, and its signs; a run of words counts once."""
     shape = re.sub(r"\d+", "9", re.sub(r"[^\W\d_]+", "a", re.sub(r"[^\S\n]+", " ", text)))
@@ -92,10 +105,21 @@ def _literal(token: str) -> str:
     return r"\d+" if token.isdigit() else _SPECIAL.sub(r"\\\g<0>", token)
 
 
+def _date_part(token: str) -> str:
+    """Any day, month or year, and as little else as may be: "71 x 20" must not pass for a date."""
+    if token.isdigit():
+        return r"\d\d?" if len(token) < 3 else rf"\d{{{len(token)}}}"
+    if token.isalpha():
+        return r"\pL{3,}" if len(token) > 2 else r"\pL+"
+    return _literal(token)
+
+
 def _shapes(value: str) -> Iterator[tuple[float, str]]:
     tokens = _TOKEN.findall(value)
     if re.fullmatch(r"\d[\d.,]*\d|\d", value):
         yield 0.0, r"\d(?:[\d.,]*\d)?"
+    if len(tokens) > 1 and looks_like_date(value):
+        yield 0.005, "".join(map(_date_part, tokens))
     if len(tokens) <= LONGEST_SHAPE and any(map(str.isdigit, tokens)):
         yield 0.01, "".join(r"\pL+" if token.isalpha() else _literal(token) for token in tokens)
         yield 0.015, "".join(rf"\d{{{len(token)}}}" if token.isdigit() else _literal(token) for token in tokens)

@@ -2,19 +2,20 @@
 
 from __future__ import annotations
 
+import os
 import sys
 from typing import TYPE_CHECKING
 
 import click
 
-from docglean.cli.terminal import examples, refuse_options, say, short
+from docglean.cli.terminal import LONGEST_SHOWN, examples, refuse_options, say, short
 
 if TYPE_CHECKING:
     from docglean.operations.corrections import Proposal
     from docglean.store import Store
 
 MOST_SHOWN = 12
-_FORMS = "COLLECTION FILE FIELD TEXT, or COLLECTION WORKBOOK.xlsx, or one of --undo, --accept and --revert"
+_FORMS = "COLLECTION FILE FIELD TEXT, or COLLECTION WORKBOOK.xlsx, or one of --undo, --accept, --revert, --reject and --restore"
 
 
 # A value may begin with a minus.
@@ -31,10 +32,15 @@ _FORMS = "COLLECTION FILE FIELD TEXT, or COLLECTION WORKBOOK.xlsx, or one of --u
 @click.argument("words", nargs=-1, metavar="FILE FIELD TEXT | WORKBOOK")
 @click.option("--no-teach", is_flag=True, help="Change only this value, and leave the template as it is.")
 @click.option("--dry-run", is_flag=True, help="Show what would change, and change nothing.")
+@click.option("--new", is_flag=True, help="Make a new FIELD although its name is nearly that of another.")
 @click.option("--undo", "action", flag_value="undo", help="Take back the latest correction, with what it taught.")
 @click.option("--accept", "action", flag_value="accept", help="Mark each FILE's record as checked and right.")
 @click.option("--revert", "action", flag_value="revert", help="Drop the correction of FILE FIELD.")
-def command(collection: str, words: tuple[str, ...], no_teach: bool, dry_run: bool, action: str | None) -> None:
+@click.option("--reject", "action", flag_value="reject", help="Keep each FILE out of the collection and its exports.")
+@click.option("--restore", "action", flag_value="restore", help="Bring back each rejected FILE.")
+def command(
+    collection: str, words: tuple[str, ...], no_teach: bool, dry_run: bool, new: bool, action: str | None
+) -> None:
     """Store TEXT as the right value of FIELD in FILE, and teach the group's template to find it.
 
     FIELD is a field's name or label; a new name makes a new field. TEXT "" empties the value, and "-" reads it from
@@ -52,7 +58,7 @@ def command(collection: str, words: tuple[str, ...], no_teach: bool, dry_run: bo
             return
         if len(words) == 3:
             text = sys.stdin.buffer.read().decode("utf-8-sig", "replace") if words[2] == "-" else words[2]
-            outcome = corrections.correct(store, words[0], words[1], text, teach=not no_teach, dry_run=dry_run)
+            outcome = corrections.correct(store, words[0], words[1], text, teach=not no_teach, dry_run=dry_run, new=new)
         elif len(words) == 1:
             outcome = corrections.correct_from_workbook(store, words[0], teach=not no_teach, dry_run=dry_run)
         else:
@@ -61,7 +67,7 @@ def command(collection: str, words: tuple[str, ...], no_teach: bool, dry_run: bo
         _show(proposal)
     notes = [*outcome.skipped]
     if not outcome.proposals:
-        notes.append("The workbook has no new changes.")
+        notes.append("Nothing was changed." if notes else "The workbook has no new changes.")
     elif dry_run:
         notes.append("Nothing was changed.")
     elif any(proposal.edit for proposal in outcome.proposals):
@@ -73,7 +79,7 @@ def command(collection: str, words: tuple[str, ...], no_teach: bool, dry_run: bo
 
 
 def _act(store: Store, action: str, words: tuple[str, ...]) -> None:
-    from docglean.operations import corrections
+    from docglean.operations import corrections, rejection
 
     if action == "undo" and not words:
         say(f"Undid {corrections.undo(store)}.")
@@ -81,18 +87,37 @@ def _act(store: Store, action: str, words: tuple[str, ...]) -> None:
         for record in [store.find(word) for word in words]:
             corrections.accept(store, record.id)
             say(f"Accepted {record.path}.")
+    elif action == "reject" and words:
+        for record in {record.id: record for record in map(store.find, words)}.values():
+            rejection.reject(store, record.id)
+            say(f"Rejected {record.path}; --restore brings it back.")
+    elif action == "restore" and words:
+        for word in words:
+            say(f"Restored {rejection.restore(store, word)}.")
     elif action == "revert" and len(words) == 2:
         corrections.revert(store, store.find(words[0]).id, words[1])
         click.echo(f"{words[1]} has its extracted value again.")
     else:
-        wanted = {"undo": "nothing more", "accept": "one or more files", "revert": "FILE FIELD"}[action]
+        wanted = {"undo": "nothing more", "revert": "FILE FIELD"}.get(action, "one or more files")
         raise click.UsageError(f"after COLLECTION, --{action} takes {wanted}")
+
+
+def _difference(before: str, after: str) -> str:
+    """Long texts are shown from just before where they part."""
+    same = len(os.path.commonprefix([before, after]))
+    if same > LONGEST_SHOWN // 2:
+        before, after = (f"…{text[same - LONGEST_SHOWN // 4 :]}" for text in (before, after))
+    return f"{short(before)} -> {short(after)}"
 
 
 def _show(proposal: Proposal) -> None:
     lines = [f"{proposal.path}: {proposal.field}{' (a new field)' * proposal.is_new} = {short(proposal.value.text)}"]
-    if proposal.warning:
-        lines.append(f"  By the domain model, {proposal.warning}.")
+    content = proposal.value.value
+    read = "; ".join(content) if isinstance(content, list) else content
+    if isinstance(read, str) and read != proposal.value.text:
+        lines.append(f"  Read as: {read}")
+    if warning := proposal.warning:
+        lines.append(f"  {warning[0].upper()}{warning[1:]}{'' if warning.endswith('?') else '.'}")
     if proposal.edit:
         effect = proposal.effect
         lines.append(f"  Rule, in templates/{proposal.edit.file}:")
@@ -103,7 +128,7 @@ def _show(proposal: Proposal) -> None:
         lines.append(f"  {summary}{':' if count else '.'}")
         for change in effect.changes[:MOST_SHOWN]:
             field = "" if change.field == proposal.field else f" {change.field}:"
-            lines.append(f"    {change.path}:{field} {short(change.before)} -> {short(change.after)}")
+            lines.append(f"    {change.path}:{field} {_difference(change.before, change.after)}")
         if count > MOST_SHOWN:
             lines.append(f"    and {count - MOST_SHOWN:,} more")
     elif proposal.note:

@@ -164,16 +164,18 @@ def _people(parts: list[str]) -> list[tuple[str, float]]:
         if suffix:
             suffixes[len(pieces) - 1] = suffix
     found: list[tuple[str, float]] = []
-    at = 0
+    at, is_direct = 0, False
     while at < len(pieces):
         tokens, following = pieces[at], pieces[at + 1] if at + 1 < len(pieces) else []
         in_address = any(not likeness and looks_like_organisation(part) for part, likeness in found)
-        if following and not in_address and _is_inverted(tokens, following, alone=len(pieces) == 2):
+        # After a name in direct order, another whole one is not the forenames of a lone word.
+        is_whole = is_direct and sum(not _is_initials(token) for token in following) > 1
+        if following and not (in_address or is_whole) and _is_inverted(tokens, following, alone=len(pieces) == 2):
             surname, forenames, suffix = tokens, following, suffixes.get(at) or suffixes.get(at + 1, "")
             at += 1
         else:
             surname, forenames = _surname_and_forenames(tokens)
-            suffix = suffixes.get(at, "")
+            suffix, is_direct = suffixes.get(at, ""), is_direct or bool(_likeness(surname, forenames))
         at += 1
         likeness = _likeness(surname, forenames)
         name = ", ".join(filter(None, [_cased(surname).rstrip("."), _cased(forenames), suffix]))

@@ -15,6 +15,7 @@ from docglean.operations.harvest import refresh
 from docglean.operations.history import Step, remember, undo, write_edit
 from docglean.operations.workbooks import mark_read
 from docglean.store import Filter, Store
+from docglean.text import slug
 from docglean.wording import suggestion
 
 __all__ = ["Outcome", "Proposal", "accept", "apply", "correct", "correct_from_workbook", "preview", "revert", "undo"]
@@ -34,12 +35,27 @@ class Outcome(Struct):
 
 
 def correct(
-    store: Store, file: str | os.PathLike[str], field: str, text: str, *, teach: bool = True, dry_run: bool = False
+    store: Store,
+    file: str | os.PathLike[str],
+    field: str,
+    text: str,
+    *,
+    teach: bool = True,
+    dry_run: bool = False,
+    new: bool = False,
 ) -> Outcome:
-    """Give the right value of a file's field. With `teach`, the group's template gains a rule that gives it."""
+    """Give the right value of a file's field. With `teach`, the group's template gains a rule that gives it.
+
+    A new field whose name is nearly that of another is taken for a slip, unless `new` is set.
+    """
     if not dry_run:
         _catch_up(store)
     proposal = preview(store, store.find(file).id, field, text, teach=teach)
+    if proposal.meant and not new:
+        raise CollectionError(
+            f'{proposal.path} has no field "{field}"; did you mean "{proposal.meant}"? To make a new field, add --new'
+        )
+    proposal.warning = "" if proposal.meant else proposal.warning
     return Outcome([proposal]) if dry_run else apply(store, proposal)
 
 
@@ -71,10 +87,15 @@ def correct_from_workbook(
             if record is None or record.error:
                 outcome.skipped.append(f"{edit.path}: the collection has no values for this file")
                 continue
-            if (now := record.fields.get(edit.field)) and now.corrected and now.text == edit.text:
+            name = edit.field if edit.field in record.fields else slug(edit.field, "_")
+            if (now := record.fields.get(name)) and now.corrected and now.text == edit.text:
                 continue
             tried = searches[record.group, edit.field] = searches.get((record.group, edit.field), 0) + 1
-            proposal = preview(store, record.id, edit.field, edit.text, teach=teach and tried <= MOST_TAUGHT)
+            try:
+                proposal = preview(store, record.id, edit.field, edit.text, teach=teach and tried <= MOST_TAUGHT)
+            except CollectionError as error:
+                outcome.skipped.append(f"Not taken: {error}.")
+                continue
             outcome.proposals.append(proposal)
             if not dry_run:
                 outcome.refreshed &= _make(store, proposal, step, teach)
@@ -108,7 +129,10 @@ def revert(store: Store, record_id: str, field: str) -> None:
 
 def accept(store: Store, record_id: str, accepted: bool = True) -> None:
     """Vouch for a record as it is. No rule that is taught later may change its values."""
-    what = f"the {'acceptance' if accepted else 'reopening'} of {store.corrections.extracted(record_id).path}"
+    record = store.corrections.extracted(record_id)
+    if record.error and accepted:
+        raise CollectionError(f"{record.path} could not be read, so it has no values to accept")
+    what = f"the {'acceptance' if accepted else 'reopening'} of {record.path}"
     with store.transaction():
         before = store.count(Filter(ids=[record_id], sql=ACCEPTED)) > 0
         store.corrections.accept(record_id, accepted)

@@ -9,10 +9,12 @@ import msgspec
 from msgspec import Struct
 
 from docglean.errors import CollectionError, ReadError, TemplateError
-from docglean.extract.catalogue.tidying import tidy
+from docglean.extract.catalogue.naming import catalogue_elements
 from docglean.extract.domain import checked
+from docglean.extract.types import with_shared_order
 from docglean.learn.examples import Example, Lesson, Specimen, printed_at
-from docglean.operations.corrections.naming import column_labels, field_meant, new_name, rule_name
+from docglean.operations.corrections.fitting import check_table, fitted
+from docglean.operations.corrections.naming import column_labels, field_meant, near_miss, new_name, rule_name
 from docglean.operations.corrections.teaching import Teaching
 from docglean.operations.corrections.values import places_in, selected, value_for
 from docglean.operations.history import TemplateEdit
@@ -43,7 +45,9 @@ class Proposal(Struct):
     edit: TemplateEdit | None = None
     effect: Effect = msgspec.field(default_factory=Effect)
     warning: str = ""
-    """A check of the domain model that the value fails. It is stored all the same."""
+    """What is amiss with the value or the field's name. It is stored all the same."""
+    meant: str = ""
+    """The field of which a new field's name looks like a misspelling."""
 
 
 def preview(
@@ -61,8 +65,10 @@ def preview(
     known = _field(store, record, field, source, domain)
     field = known or new_name(field)
     name = rule_name(source.template, record, field, domain) if source else field
-    rule = source.template.fields.get(name, Field()) if source else Field()
+    rule = with_shared_order(source.template.fields).get(name, Field()) if source else Field()
     old, example = record.fields.get(field), None
+    if text is not None:
+        check_table(_tidied(text), old, f'{record.path}: "{field}"')
     with ExitStack() as stack:
         try:
             document = stack.enter_context(store.document(record_id))
@@ -86,7 +92,9 @@ def preview(
             if taught := _add_lesson(store, proposal, record, lesson, source, name):
                 rule = taught.fields[name]
                 proposal.value = value_for(value.text, old, _type(store, record, field, rule), rule, place)
-    _conform(proposal, record, domain)
+    _conform(proposal, record, _type(store, record, field, rule), domain)
+    if meant := _meant(store, record, field, known is None):
+        proposal.meant, proposal.warning = meant, f'"{field}" is a new field; did you mean "{meant}"?'
     return proposal
 
 
@@ -107,12 +115,20 @@ def _field(store: Store, record: Record, typed: str, source: Source | None, doma
     return next((name for name, fields in sources.items() if fields), found)
 
 
+def _meant(store: Store, record: Record, field: str, is_new: bool) -> str:
+    """Ungrouped documents have nothing in common, so another's column does not make a name right for this one."""
+    own = [*record.fields, *store.corrections.of(record.id), *catalogue_elements(record)]
+    if field in own or (record.group and not is_new):
+        return ""
+    return near_miss(field, [*own, *column_labels(store, record.group)] if record.group else own)
+
+
 def _type(store: Store, record: Record, field: str, rule: Field) -> ValueType:
     old = record.fields.get(field)
     columns = [column for group in store.groups() if group.name == record.group for column in group.columns]
     types: list[ValueType | None] = [
         rule.type,
-        _CORE_TYPES.get(record.dc_fields.get(field, "")),
+        _CORE_TYPES.get(catalogue_elements(record).get(field, "")),
         old.type if old else None,
         *(column.type for column in columns if column.name == field and record.group),
     ]
@@ -144,14 +160,11 @@ def _add_lesson(
     return template
 
 
-def _conform(proposal: Proposal, record: Record, domain: Domain | None) -> None:
+def _conform(proposal: Proposal, record: Record, kind: ValueType, domain: Domain | None) -> None:
     """Give the value the form that extracted ones have, but never at the cost of what the user typed."""
-    value = proposal.value
-    if value.text and value.type == "text" and record.dc_fields.get(proposal.field) in ("title", "subject"):
-        tidied = msgspec.structs.replace(value)
-        tidy(tidied, record.dc_fields[proposal.field])
-        value = tidied if tidied.text else value
+    element = catalogue_elements(record).get(proposal.field, "")
+    value, proposal.warning = fitted(proposal.value, kind, element, record.path)
     if domain and (wanted := domain.for_group(record.group).get(proposal.field)):
         value = checked(value, wanted)
-        proposal.warning = value.doubt
+        proposal.warning = f"by the domain model, {value.doubt}" if value.doubt else proposal.warning
     proposal.value = value

@@ -5,11 +5,12 @@ from __future__ import annotations
 from contextlib import ExitStack, suppress
 
 from docglean.errors import ReadError
+from docglean.extract.catalogue.naming import catalogue_elements
 from docglean.extract.labels import loose_values
 from docglean.learn.examples import SAMPLE, Example, Lesson, Specimen, teach
 from docglean.operations.choice import READABLE
 from docglean.operations.corrections.values import places_in
-from docglean.record import SURE, Record, Value
+from docglean.record import Record, Value
 from docglean.store import Filter, Store
 from docglean.templates.model import Field, Match, Template
 from docglean.templates.naming import unique
@@ -25,6 +26,7 @@ class Teaching:
 
     def __init__(self, store: Store, stack: ExitStack, record: Record, field: str, newest: Example) -> None:
         self.store, self.stack, self.record, self.field = store, stack, record, field
+        self._element = catalogue_elements(record).get(field, "")
         self.examples = [newest]
         self._known = {record.id}
         for record_id, values in store.corrections.in_group(record.group).items():
@@ -37,7 +39,9 @@ class Teaching:
         newest, store, group = self.examples[0], self.store, self.record.group
         outer = self._outer()
         old = newest.specimen.value
-        if self._corrected == 1 and outer and outer.text == newest.text and old and old.text and old.confidence >= SURE:
+        others_have = {value.text for field, value in self.record.fields.items() if field != self.field and value.label}
+        is_another = bool(outer and outer.text == newest.text) or newest.text in others_have - {""}
+        if self._corrected == 1 and is_another and old and old.text and newest.text not in old.text and not old.doubt:
             return Lesson(None, "the text is another field's value; to change the rule, correct a second document")
         for accepted in store.records(Filter(groups=[group], sql=ACCEPTED), limit=SAMPLE):
             if self.field in accepted.fields and accepted.fields[self.field].confidence == 1:
@@ -46,7 +50,7 @@ class Teaching:
         members = store.records(Filter(groups=[group], statuses=READABLE), order="id", limit=SAMPLE + len(self._known))
         others = [specimen for each in members if each.id not in self._known and (specimen := self._specimen(each.id))]
         outer = None if name in template.fields else outer
-        return teach(template, name, self.examples, others, outer, self.record.dc_fields.get(self.field, ""))
+        return teach(template, name, self.examples, others, outer, self._element)
 
     def first_lesson(self, taken: set[str]) -> Lesson:
         """Two examples among documents in no group make a template, with the labels that they share."""
@@ -60,7 +64,7 @@ class Teaching:
         name = unique(f"with-{slug(self.field)}", taken, "{}-{}")
         template = Template(name=name, match=Match(share=NEW_TEMPLATE_SHARE), fields=shared)
         self.examples[0].specimen.value = None
-        lesson = teach(template, self.field, self.examples, [], None, self.record.dc_fields.get(self.field, ""))
+        lesson = teach(template, self.field, self.examples, [], None, self._element)
         if lesson.template and not any(field.label for field in lesson.template.fields.values()):
             return Lesson(None, "the documents are in no group, and share no label by which others could be recognised")
         return lesson

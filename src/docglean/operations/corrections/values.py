@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from docglean.document import Document, Paragraph
 from docglean.errors import CollectionError
-from docglean.extract.types import typed
+from docglean.extract.types import given_names, typed
 from docglean.learn.examples import Range, places_of
 from docglean.record import Evidence, Rows, Scalar, Span, Value, ValueType
 from docglean.templates.model import Field
@@ -53,6 +53,8 @@ def value_for(text: str, old: Value | None, kind: ValueType, rule: Field, place:
         content = None
     elif kind == "table":
         content = _table(text, old, rule)
+    elif kind == "names":
+        content = given_names(text) or None
     elif kind == "list" and "\n" not in text and ";" not in text:
         content = [text]
     else:

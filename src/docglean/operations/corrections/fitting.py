@@ -1,0 +1,67 @@
+"""Fitting a corrected value to its field, and saying so where it does not fit."""
+
+from __future__ import annotations
+
+from msgspec.structs import replace
+
+from docglean.errors import CollectionError
+from docglean.extract.catalogue.tidying import tidy
+from docglean.extract.types import find_dates, looks_like_date
+from docglean.extract.types.languages import language_code
+from docglean.record import Rows, Value, ValueType
+from docglean.wording import shortened
+
+_KINDS: dict[ValueType, str] = {"date": "a date", "number": "a number", "boolean": "a yes or no"}
+_QUOTED = 60
+
+
+def fitted(value: Value, kind: ValueType, element: str, where: str) -> tuple[Value, str]:
+    """The value in the form that extracted ones have, and a warning if it has none such.
+
+    `element` is the Dublin Core element that it feeds, and `where` opens a refusal.
+    """
+    if not value.text or value.type != "text":
+        return value, ""
+    quoted = f'"{shortened(value.text, _QUOTED)}"'
+    if element == "date":
+        return _catalogue_date(value, f"{where}: {quoted}")
+    if element == "language":
+        if code := language_code(value.text):
+            return replace(value, value=code), ""
+        return value, f"{quoted} is no language that docglean knows; for a catalogue, give its ISO 639 code"
+    if element in ("title", "subject"):
+        tidied = replace(value)
+        tidy(tidied, element)
+        return tidied if tidied.text else value, ""
+    return value, f"it does not read as {_KINDS[kind]}, so it is kept as text" if kind in _KINDS else ""
+
+
+def _catalogue_date(value: Value, named: str) -> tuple[Value, str]:
+    """Takes the one date among words and signs, as in "[2009?]"."""
+    text = value.text
+    if not any(map(str.isdigit, text)):
+        return value, "it is no date, so catalogues will have none for this record"
+    # Cataloguers write a copyright date as c2009.
+    text = text.lstrip("[c©") if text.lstrip("[c©")[:1].isdigit() else text
+    for date in find_dates(text, years=True)[:1]:
+        rest = text[: date.start] + text[date.end :]
+        # Beside a bare year, a longer word may be a misspelt month.
+        is_sure = len(date.iso) > len("YYYY") or all(len(word) < 4 or word == "circa" for word in rest.split())
+        if date.iso and is_sure and not any(map(str.isdigit, rest)):
+            return replace(value, value=date.iso, type="date"), ""
+    fault = "can be read in two ways" if looks_like_date(text) else "does not read as one date"
+    raise CollectionError(f"{named} {fault}, so no catalogue would get it; give it as 2013-04-30, 2013-04 or 2013")
+
+
+def check_table(text: str, old: Value | None, where: str) -> None:
+    """Refuse a text that would take a whole table's place and is not its rows."""
+    if not (text and old and isinstance(old.value, Rows)) or (width := len(old.value.columns)) < 2:
+        return
+    widest = max(line.count("\t") + 1 for line in text.split("\n"))
+    if widest > width:
+        raise CollectionError(f"{where} is a table of {width} columns, and a row was given with {widest}")
+    if widest == 1:
+        raise CollectionError(
+            f"{where} is a table, and this text would replace all of it; change its cells in an exported workbook, "
+            "or give all its rows with tabs between the cells"
+        )

@@ -4,6 +4,7 @@ import io
 import json
 import zipfile
 
+import docx
 import pytest
 from click.testing import CliRunner
 
@@ -123,4 +124,24 @@ def test_the_query_command(folder):
     assert "007" in run("query", folder, "SELECT code FROM process", "--format", "table").stdout
     assert run("query", folder, "--xpath", "count(//item)").stdout == "4\n"
     assert "- Letters\n- Parcels\n" in run("query", folder, "--field", "inputs").stdout
+    assert run("query", folder, "--field", "code,budget").stdout == "path,code,budget\nin/a.docx,007,1200.5\n"
     assert "process_inputs (id, path, row, item)\n" in run("query", folder).stdout
+
+
+def test_a_groups_name_in_a_query_is_answered_with_its_view(tmp_path):
+    folder = collection(tmp_path, [record("a.docx", "change-request", note="x")])
+    assert "is called change_request" in run("query", folder, "select note from change-request group by 1").stderr
+
+
+def test_a_label_in_a_tag_is_answered_with_the_fields_name(folder, tmp_path):
+    form = docx.Document()
+    form.add_paragraph("{{ code if code else budget }} {{ Process Name }}")
+    form.save(tmp_path / "form.docx")
+    result = run("export", folder, "--template", tmp_path / "form.docx", "-o", tmp_path / "out.docx")
+    assert "the tag {{ Process Name }} is not a field's name; write {{ process_name }}" in result.stderr
+
+
+def test_a_date_that_a_catalogue_cannot_take_is_reported(tmp_path):
+    made = record("a.pdf", date="30 Aprl 2013")
+    made.dc_fields = {"date": "date"}
+    assert "does not read as one: a.pdf" in run("export", collection(tmp_path, [made]), "-f", "marcxml").stderr

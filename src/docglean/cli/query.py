@@ -34,22 +34,30 @@ _ROWS_DRAWN = 200
 def command(collection: str, sql: str | None, xpath: str | None, format: str | None, **filters: Any) -> None:
     """Run a SELECT statement over COLLECTION, or list the views if there is none.
 
-    With --field and no SQL, show that field in every document, with its lists and tables.
+    With --field and no SQL, show that field in every document: as one table, or else with its own lists and tables.
     """
     from docglean.operations import query
     from docglean.operations.export import export
 
+    usual = format or ("table" if sys.stdout.isatty() else "csv")
     if sql is not None:
         if xpath or any(filters.values()):
             raise DocgleanError("SQL takes neither --xpath nor a filter; choose its rows with WHERE")
-        _show(query.query(collection, sql), format or ("table" if sys.stdout.isatty() else "csv"))
+        _show(query.query(collection, sql), usual)
     elif xpath:
         if filters["fields"] or filters["kinds"]:
             raise DocgleanError("choose fields in the XPath itself, as in //field[@name='title']")
         for found in query.xpath(collection, xpath, groups=filters["groups"], statuses=filters["statuses"]):
             say(_node_text(found))
     elif filters["fields"] or filters["kinds"]:
-        export(collection, {"csv": "csv", "json": "jsonl"}.get(format or "", "markdown"), **filters)
+        answer = None
+        if not filters["kinds"] and format in (None, "table"):
+            chosen = {"groups": filters["groups"], "statuses": filters["statuses"]}
+            answer = query.field_table(collection, filters["fields"], flatten=bool(format), **chosen)
+        if answer:
+            _show(answer, usual)
+        else:
+            export(collection, {"csv": "csv", "json": "jsonl"}.get(format or "", "markdown"), **filters)
     else:
         for name, columns in query.views(collection).items():
             click.echo(f"{click.style(name, bold=True)} ({', '.join(columns)})")

@@ -10,11 +10,12 @@ from typing import Any
 from docglean.errors import DocgleanError
 from docglean.operations.choice import READABLE, Groups, Names, Place, choose, snapshot
 from docglean.publish.frames import Frame
-from docglean.publish.values import is_empty
+from docglean.publish.values import flat, is_empty
 from docglean.record import Record, Value
 from docglean.store import Filter, Store
 from docglean.store import search as searching
 from docglean.store.query import Answer, Views
+from docglean.store.query_names import field_columns
 from docglean.store.search_index import Progress, current_index
 
 
@@ -88,6 +89,22 @@ def field(collection: Place, name: str, *, groups: Groups = (), statuses: Names 
             for value in (record.fields[name] for name in names if name in record.fields):
                 if not is_empty(value):
                     yield record, value
+
+
+def field_table(
+    collection: Place, fields: Names, *, groups: Groups = (), statuses: Names = (), flatten: bool = False
+) -> Answer | None:
+    """A row to each record that has one of the fields. None if some are lists or tables, unless `flatten` is set."""
+    with snapshot(collection) as store:
+        names = choose(store, groups, fields=fields).fields
+        rows = []
+        for record in store.records(_wanted(store, groups, statuses)):
+            values = [record.fields.get(name) for name in names]
+            if not flatten and any(value and value.type in ("list", "table") for value in values):
+                return None
+            if any(values):
+                rows.append((record.path, *(flat(value) if value else None for value in values)))
+    return Answer(["path", *field_columns(["path"], names)], iter(rows))
 
 
 def _columns(collection: Place, group: str | None) -> tuple[Frame, dict[str, list[object]]]:

@@ -5,6 +5,7 @@ The views are temporary and read the records' JSON, so they cost a harvest nothi
 
 from __future__ import annotations
 
+import re
 import sqlite3
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -151,7 +152,7 @@ class Views:
         try:
             cursor = db.execute(sql, parameters)
         except (sqlite3.Error, ValueError) as error:
-            raise self._explained(error) from error
+            raise self._explained(error, sql) from error
         if cursor.description is None:
             raise DocgleanError("the query is empty; try: SELECT * FROM documents")
         return Answer([column[0] for column in cursor.description], self._rows(cursor))
@@ -165,12 +166,17 @@ class Views:
         finally:
             self._db.close()
 
-    def _explained(self, error: Exception) -> BaseException:
+    def _explained(self, error: Exception, sql: str = "") -> BaseException:
         message = str(error)
         if message == "interrupted":
             return KeyboardInterrupt()
         if any(sign in message for sign in ("authoriz", "readonly", "cannot modify")):
             return DocgleanError("a query can only read; change a value with: docglean correct")
+        for group, view in self._aliases.items() if message.endswith("syntax error") else ():
+            if not group.isidentifier() and re.search(
+                rf"(?:from|join|,)\s*{re.escape(group)}(?!-)", sql, re.IGNORECASE
+            ):
+                return DocgleanError(f"the query is wrong: {message}; the view of the group {group} is called {view}")
         kind, _, name = message.partition(": ")
         known: list[str] = []
         if kind == "no such table":

@@ -35,6 +35,7 @@ from docglean.text import slug, squeeze
 
 _MARKER = re.compile("\ufdd0(\\d+)\ufdd1")
 """Between two noncharacters, which Unicode reserves for a program's own use."""
+_WORDED_TAG = re.compile(r"\{\{\s*(\w[\w\s.:/#?-]{0,200})\}\}")
 _TEXT_WIDTH = 9000
 _FIRST_PICTURE = 100_000
 _PAGE_BREAK = '<w:p><w:r><w:br w:type="page"/></w:r></w:p>'
@@ -70,7 +71,21 @@ def fill(publication: Publication, path: Path, out: BinaryIO) -> None:
         raise TemplateError(f"{path}: not a Word template that can be filled ({error}); save it as .docx") from error
     except (jinja2.TemplateError, TypeError, ValueError, ArithmeticError, RecursionError) as error:
         near = squeeze(" ".join(getattr(error, "docx_context", ())))
+        if isinstance(error, jinja2.TemplateSyntaxError) and (tag := _label_tag(error.source or near)):
+            raise TemplateError(
+                f"{path}: the tag {tag[0]} is not a field's name; write {{{{ {slug(tag[1], '_')} }}}}"
+            ) from error
         raise TemplateError(f"{path}: cannot be filled: {error}" + (near and f'; near "{near[:200]}"')) from error
+
+
+def _label_tag(text: str) -> re.Match[str] | None:
+    """The first tag that holds a label as it is printed, such as {{ Meeting Name }}."""
+    for tag in _WORDED_TAG.finditer(text):
+        try:
+            _Sandbox().parse(tag[0])
+        except jinja2.TemplateSyntaxError:
+            return tag
+    return None
 
 
 class _Filler:

@@ -238,9 +238,14 @@ def test_moving_on_waits_for_a_correction_whose_rule_is_being_sought(tmp_path, p
 
 def test_a_catalogue_field_that_a_report_lacks_can_be_typed(tmp_path, page):
     collection = series(tmp_path)
+    with Store.open(collection) as store:
+        record = store.find("0.pdf")
+        record.dc_fields["publisher"] = "publisher"  # as when the cover model's guess was too weak to keep
+        store.write([(record, None)])
     with serving(collection) as server:
         review(page, server, collection, "0.pdf", "publisher")
         expect(page.locator(".field .name").first).to_have_text("Title")
+        expect(page.locator(".field[data-name=subjects]")).to_be_visible()
         press(page, "e")
         page.keyboard.type("Gust Office")
         press(page, "Enter")

@@ -39,6 +39,7 @@ def test_a_contents_page_gives_no_abstract_and_filled_elements_are_left():
         ("Le vent et la pluie dans les champs du nord est une gêne pour les cerfs-volants qui volent sur le lac", "fr"),
         ("Der Wind und das Wetter sind für die Drachen von Nachteil, die mit dem Seil auf der Wiese stehen", "de"),
         ("风筝在强风中的阻力研究", "zh"),
+        ("List of Kites, of Tails, of Lines, of Reels, of Sails and the Rest for Sale", "en"),
         ("Kites 2021", None),
     ],
 )

@@ -28,10 +28,11 @@ LONGEST_HEADING = 60
 LONGEST_TITLE = 200
 MOST_PREAMBLE = 5
 LANGUAGE_SAMPLE = 4000
-LEAST_COMMON_WORDS = 6
+LEAST_COMMON_WORDS = 8
+LEAST_BESIDE_COMMONEST = 3
 WIDEST_INDENT = 100
 """Points. Text that starts further right of its heading's end, and lower down, is in another column."""
-WIDEST_GAP = 4
+WIDEST_GAP = 3.5
 """Lines. What follows a wider gap is a footnote, and no part of the section."""
 UNDER_CONTACT = "under the name of a contact person"
 
@@ -77,10 +78,10 @@ def language_of(text: str) -> str | None:
             return code
     words = Counter(text.lower().split())
     # A language's commonest word is left out: OCR reads a ruled margin as a column of "I", which is Polish for "and".
-    languages = vocabulary().languages.items()
-    counts = {code: sum(sorted(words[word] for word in common.split())[:-1]) for code, common in languages}
-    (code, most), (_, second) = Counter(counts).most_common(2)
-    return code if most >= LEAST_COMMON_WORDS and most > second else None
+    found = {code: sorted(words[word] for word in common.split()) for code, common in vocabulary().languages.items()}
+    (code, most), (_, second) = Counter({code: sum(counts[:-1]) for code, counts in found.items()}).most_common(2)
+    is_enough = sum(found[code]) >= LEAST_COMMON_WORDS and most >= LEAST_BESIDE_COMMONEST
+    return code if is_enough and most > second else None
 
 
 def _front(document: Document, number: int) -> list[Paragraph]:

@@ -145,8 +145,8 @@ def _values(visit: Visit, record: Record) -> dict[str, Value]:
         if column.name not in record.fields
     }
     values, elements = record.fields | lacking, catalogue_elements(record)
-    # A name that feeds nothing yet stands for a field that this report lacks.
-    absent = [name for name in elements if name not in record.dc_fields and elements[name] not in record.dc]
+    unfilled = [name for name in catalogue_fields() if name in elements and elements[name] not in record.dc]
+    absent = [name for name in unfilled if name not in values]
     if not absent:
         return values
     values = {name: Value("", "", None, 1.0, Evidence("")) for name in absent} | values

@@ -20,6 +20,7 @@ def doubts(**confidences):
         ({"title": 0.95, "authors": 0.86, "date": 0.99, "abstract": 0.85}, set()),
         ({"title": 0.95, "authors": 0.86, "abstract": 0.85}, {"authors", "date", "abstract"}),
         ({"title": 0.7, "authors": 0.65, "date": 0.99}, {"title", "authors"}),
+        ({"title": 0.47, "authors": 0.97, "date": 0.85, "abstract": 0.85}, {"title", "date"}),
     ],
 )
 def test_no_doubt_hides_behind_another(confidences, doubted):

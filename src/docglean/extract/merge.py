@@ -85,7 +85,8 @@ def require_core(findings: Findings) -> None:
     # Front pages that lack a core element are no usual cover, or were badly read, so their other values may be wrong.
     for element, advice in _WHAT_TO_CHECK.items():
         value = findings.first(element)
-        if value and (element in doubted or value.confidence < (DOUBTFUL if is_whole else SURE)):
+        is_suspect = not is_whole or (doubted and element in CATALOGUE_CORE)
+        if value and (element in doubted or value.confidence < (SURE if is_suspect else DOUBTFUL)):
             value.doubt = value.doubt or advice
 
 

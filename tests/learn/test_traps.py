@@ -237,3 +237,8 @@ def test_a_list_after_a_short_sentence_is_part_of_the_value():
         return document(f"Owner: {w}", f"Outcome: Agreed on {w}.", item(f"Sow the {w} early in the year. " * 4))
 
     assert learned(make)[0]["outcome"].startswith("Agreed on amber.\nSow the amber")
+
+
+def test_a_lone_label_that_repeats_loses_none_of_its_values():
+    rows = learned(lambda n, w: document(f"Owner: {w}", f"Site: {w}", *(f"Risk: {w} {k}" for k in "abc"[: 2 + n % 2])))
+    assert (rows[0]["risk"], rows[0]["all_risk"]) == ("amber a", ["amber a", "amber b"])

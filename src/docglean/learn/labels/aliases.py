@@ -30,7 +30,7 @@ def find_aliases(labels: list[list[Phrase]], sure: set[str]) -> dict[str, str]:
     for key in sorted(key for key in documents if totals[key] > 1.3 * len(documents[key])):
         for other in documents:
             if (
-                totals[other] < totals[key]
+                2 * len(documents[other]) <= len(documents[key])
                 and main[key] == key
                 and _kinship(key, other, {key: ("", ""), other: ("", "")})
             ):

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from itertools import groupby
 
+from msgspec.structs import replace
+
 from docglean.document.outline import Part
 from docglean.document.phrases import has_ticks
 from docglean.extract.labels.exclusions import Exclusions
@@ -60,8 +62,8 @@ def draft(sample: Sample) -> tuple[list[Field], list[str]]:
                 ordered.append((order, _field(marked, place, where, inner)))
     for repeats, run in groupby(places, key=lambda place: place.repeats and place not in captions):
         block = list(run)
-        if repeats and (rows := _repeated(marked, block)):
-            ordered.append((places.index(block[-1]) + 0.5, rows))
+        if repeats:
+            ordered.append((places.index(block[-1]) + 0.5, _repeated(marked, block)))
     return [field for _, field in sorted(ordered, key=lambda pair: pair[0])], ends
 
 
@@ -138,9 +140,11 @@ def _is_one_line(sights: list[Sight], values: list[list[Part]]) -> bool:
     return short >= 0.8 * len(values) and by_prose > followed / 2 and followed >= short / 2
 
 
-def _repeated(marked: Marked, block: list[Place]) -> Field | None:
-    """A run of labels as a table's columns, if they come about equally often."""
+def _repeated(marked: Marked, block: list[Place]) -> Field:
+    """A run of labels as a table's columns, if they come about equally often; a lone one as a list."""
     lead = max(block, key=lambda place: marked.times[place.key])
     block = [p for p in block if p.section == lead.section and marked.times[p.key] >= marked.times[lead.key] / 3]
-    columns = [Column(label=marked.label(place.key)) for place in block]
-    return Field(section=marked.label(lead.section), take="all", columns=columns) if len(block) > 1 else None
+    section = marked.label(lead.section)
+    if len(block) == 1:
+        return replace(_field(marked, lead, direction(marked.sample, lead.sights, ()), set()), take="all")
+    return Field(section=section, take="all", columns=[Column(label=marked.label(place.key)) for place in block])

@@ -96,6 +96,6 @@ def named(fields: list[Field], taken: Collection[str]) -> dict[str, Field]:
 
 def _plain_name(field: Field) -> str:
     if field.label:
-        return field_name(field.label[0])
+        return ("all_" if field.take == "all" else "") + field_name(field.label[0])
     first = next((column.label[0] for column in field.columns if column.label[0]), "")
     return f"{field_name(first)}_table" if first else "heading"

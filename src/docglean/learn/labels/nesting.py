@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections import Counter
 
 from docglean.document.outline import Slot
@@ -20,15 +21,20 @@ OPTIONAL = 0.8
 def outer_labels(marked: Marked, sights: list[Sight]) -> dict[Sight, str]:
     """For the labels of one document that stand inside a value, the label of that value."""
     outer = _under_headings(marked, sights)
-    opening = {sight.at: sight for sight in reversed(sights)}
+    positions = [sight.at for sight in sights]
+
+    def within(cell: Slot) -> list[Sight]:
+        return sights[bisect_left(positions, cell.first) : bisect_left(positions, cell.end)]
+
     for sight in sights:
         if sight.slot and sight.slot.first == sight.at and sight.paragraph.style.bold and not sight.inline():
-            others = [s for s in sights if s.slot is sight.slot and s is not sight]
-            if all(s.has_colon and not s.paragraph.style.bold and s.inline() for s in others):
+            others = [other for other in within(sight.slot)[1:] if other.slot is sight.slot]
+            if all(other.has_colon and not other.paragraph.style.bold and other.inline() for other in others):
                 outer |= dict.fromkeys(others, sight.key)
         for cell in _value_cells(sight):
-            if cell.empty or cell.first not in opening or not _is_peer(marked, sight, opening[cell.first]):
-                outer |= {s: sight.key for s in sights if cell.first <= s.at < cell.end}
+            inner = within(cell)
+            if inner and (inner[0].at > cell.first or not _is_peer(marked, sight, inner[0])):
+                outer |= dict.fromkeys(inner, sight.key)
     return {sight: key for sight, key in outer.items() if key != sight.key}
 
 

@@ -60,7 +60,7 @@ def _unchanging(template: Template, columns: dict[str, Column]) -> set[str]:
         texts, column = _texts(columns[name]), columns[name]
         if not field.label and not field.columns:
             unchanging = len(texts) < 2
-        elif field.take == "all" and sum(map(_repeats_itself, column)) > len(column) / 3:
+        elif field.take == "all" and (not column or sum(map(_repeats_itself, column)) > len(column) / 3):
             unchanging = True  # a page's head, printed again on each page
         elif len(column) < 2 or (field.where == "right" and not _is_sentence(field)):
             unchanging = False
@@ -80,7 +80,8 @@ def _unchanging(template: Template, columns: dict[str, Column]) -> set[str]:
 
 
 def _repeats_itself(value: Value) -> bool:
-    rows = value.value.rows if isinstance(value.value, Rows) else []
+    held = value.value
+    rows = held.rows if isinstance(held, Rows) else [[item] for item in held] if isinstance(held, list) else []
     return len(rows) > 1 and all(len(set(cells) - {""}) < 2 for cells in zip(*rows, strict=True))
 
 
@@ -90,7 +91,11 @@ def _is_sentence(field: Field) -> bool:
 
 def _echoes(template: Template, columns: dict[str, Column]) -> set[str]:
     """Fields that hold another label, and those that repeat a label with a constant: a glossary or a table's head."""
-    keys = {name: label_key(field.label[0]) for name, field in template.fields.items() if field.label}
+    keys = {
+        name: label_key(field.label[0])
+        for name, field in template.fields.items()
+        if field.label and field.take != "all"
+    }
     times = Counter(keys.values())
     labels = {*keys.values(), *map(label_key, template.ends)}
     found, seen = set(), set()
@@ -124,7 +129,11 @@ def _wrappers(template: Template, columns: dict[str, Column]) -> set[str]:
 def _contested(template: Template, records: list[dict[str, Value]]) -> set[str]:
     """Fields whose text is, in most documents, also the value of others that have as good a claim to it."""
     votes: dict[str, list[bool]] = defaultdict(list)
-    plain = {name for name, field in template.fields.items() if field.label and not field.columns and not field.inside}
+    plain = {
+        name
+        for name, field in template.fields.items()
+        if field.label and field.take != "all" and not (field.columns or field.inside)
+    }
     for record in records:
         spans = {
             n: [(s.page, s.block, s.start) for s in v.evidence.spans]
@@ -162,7 +171,7 @@ def _describe(field: Field, values: Column) -> None:
             cells = [str(row[place]) for table in tables for row in table.rows if place < len(row) and row[place]]
             if cells and (found := column_type(cells)).type in ("date", "number", "boolean"):
                 column.type, column.order, column.decimal = found.type, found.order, found.decimal
-    elif values and not tables and all(value.type != "boolean" for value in values):
+    elif values and not tables and field.take != "all" and all(value.type != "boolean" for value in values):
         if (found := column_type([value.text for value in values])).type != "text":
             field.type, field.order, field.decimal = found.type, found.order, found.decimal
         longest = max(len(value.text) for value in values)

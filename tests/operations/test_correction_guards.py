@@ -1,8 +1,13 @@
 """Corrections that must not be taken as they come, or must not teach what they seem to."""
 
+from contextlib import ExitStack
+
 import pytest
 from reportlab.pdfgen.canvas import Canvas
 
+from docglean.learn.examples import Example, Specimen, teach
+from docglean.operations.corrections.values import places_in
+from docglean.record import Evidence, Value
 from docglean.store import Store
 from tests.builders.notes import DRIVERS, TEMPLATE, column, gather, note, notes, run
 
@@ -116,3 +121,24 @@ def test_a_date_is_read_in_the_order_of_the_templates_other_dates(tmp_path):
     assert "kept as text" in run("correct", collection, "0.rtf", "sent", "1.13.20244").stdout
     run("correct", collection, "0.rtf", "sent", "3.11.2024")
     assert column(collection, "sent", "value") == ["2024-11-03"]
+
+
+def test_a_text_cut_from_one_example_does_not_displace_values_found_otherwise(tmp_path):
+    for number, line in enumerate(["Greg Moss, paid for by Quayside Trust", "Hal Vane", "Ida Roe"]):
+        note(tmp_path, number, f"Contact: {line}")
+    with Store.open(gather(tmp_path, TEMPLATE)) as store, ExitStack() as stack:
+        first, *rest = (Specimen(stack.enter_context(store.document(r.id)), r.path, None) for r in store.records())
+        (template,) = store.templates.load()
+        example = Example(first, "Quayside Trust", places_in(first.document, "Quayside Trust", None))
+        assert teach(template, "sponsor", [example], rest, None).template
+        for specimen in rest:
+            specimen.value = Value("", "Harbour Fund", "Harbour Fund", 0.9, Evidence("cover"))
+        assert teach(template, "sponsor", [example], rest, None).template is None
+
+
+def test_a_preview_shows_long_values_where_they_differ(tmp_path):
+    for number in range(2):
+        note(tmp_path, number, f"Remark: {'keep it dry and cool, ' * 4}box {number} (old)")
+    collection = gather(tmp_path, TEMPLATE + "  remark: Remark\n")
+    shown = run("correct", collection, "0.rtf", "remark", f"{'keep it dry and cool, ' * 4}box 0").stdout
+    assert '"…and cool, box 1 (old)" -> "…and cool, box 1"' in shown

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import sys
 from typing import TYPE_CHECKING
 
@@ -15,7 +14,7 @@ if TYPE_CHECKING:
     from docglean.store import Store
 
 MOST_SHOWN = 12
-_FORMS = "COLLECTION FILE FIELD TEXT, or COLLECTION WORKBOOK.xlsx, or one of --undo, --accept, --revert, --reject and --restore"
+_FORMS = "COLLECTION FILE FIELD TEXT, or COLLECTION WORKBOOK.xlsx, or an option such as --undo or --accept"
 
 
 # A value may begin with a minus.
@@ -104,7 +103,9 @@ def _act(store: Store, action: str, words: tuple[str, ...]) -> None:
 
 def _difference(before: str, after: str) -> str:
     """Long texts are shown from just before where they part."""
-    same = len(os.path.commonprefix([before, after]))
+    from rapidfuzz.distance import Prefix
+
+    same = Prefix.similarity(before, after)
     if same > LONGEST_SHOWN // 2:
         before, after = (f"…{text[same - LONGEST_SHOWN // 4 :]}" for text in (before, after))
     return f"{short(before)} -> {short(after)}"

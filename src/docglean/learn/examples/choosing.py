@@ -220,12 +220,21 @@ class _Search:
         was_varied = len(set(filter(None, before))) > 1
         if was_varied and set(filter(None, texts)) == {self.newest.text} and len(self.examples) == 1:
             return None  # the text was found in the boilerplate
+        if len(self.examples) == 1 and self._overrules(candidate.field, changed):
+            return None
         if not any(texts) and not candidate.field.label:
             return None
         if len(self.examples) == 1 and self._is_loose(candidate, [new for _, new in changed if new]):
             return None
         fit = fmean(self._worth(value, candidate.field) for value in values)
         return fit - candidate.cost - CHANGE_COST * len(changed) / len(texts)
+
+    def _overrules(self, field: Field, changed: list[tuple[str, str]]) -> bool:
+        """Whether a text cut from a new place would displace values that were found in another way."""
+        if not field.pattern or field.start or (self.old and (self.old.pattern or self.old.label)):
+            return False
+        keys = [(letters(old), letters(new)) for old, new in changed]
+        return any(old not in new and new not in old for old, new in keys)
 
     def _is_loose(self, candidate: Candidate, texts: list[str]) -> bool:
         """Whether a pattern gives the example by luck: it finds other things too, or gives scraps elsewhere."""

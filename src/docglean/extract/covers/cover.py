@@ -10,6 +10,7 @@ from docglean.document import Document, Paragraph
 from docglean.document.pages import END_PAGES
 from docglean.extract.covers import locate
 from docglean.extract.covers.authors import best_authors, closing_authors, closing_names, has_closing_heading
+from docglean.extract.covers.doubts import CLOSE_CALL, doubt_of
 from docglean.extract.covers.guesses import Guess, Scored
 from docglean.extract.covers.imprint import best_date, best_numbers, best_publisher
 from docglean.extract.covers.lines import CoverPage, ranges_of
@@ -185,6 +186,8 @@ class Cover:
             confidence = ALTERNATIVE_CONFIDENCE if is_alternative else self.network.confidence(name, guess.signs)
             evidence = Evidence.of("cover model", guess.ranges)
             values[name] = Value("", guess.text, guess.value, confidence, evidence, _TYPES.get(name, "text"))
+            if doubt := doubt_of(name, self.guesses, self._scored[guess.page.number]):
+                values[name].confidence, values[name].doubt = min(confidence, CLOSE_CALL), doubt
         if values and ("authors" not in values or values["authors"].confidence < 0.5):
             values |= self._closing_authors()
         return values

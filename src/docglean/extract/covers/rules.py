@@ -244,10 +244,10 @@ def weighed(rule: Value, model: Value | None) -> Value:
     if model is None:
         return structs.replace(rule, confidence=round(rule.confidence * 0.8, 3))
     if same_value(rule, model):
-        doubt = 1 - model.confidence
-        return structs.replace(
-            model, confidence=round(1 - doubt * (1 - 0.6 * rule.confidence), 3), evidence=rule.evidence
-        )
+        # The rule was learned from the model's own choices, so its agreement does not settle a close call.
+        support = 0.0 if model.doubt else 0.6 * rule.confidence
+        confidence = round(1 - (1 - model.confidence) * (1 - support), 3)
+        return structs.replace(model, confidence=confidence, evidence=rule.evidence)
     winner, loser = (rule, model) if rule.confidence > model.confidence else (model, rule)
     odds = winner.confidence * (1 - loser.confidence), loser.confidence * (1 - winner.confidence)
     return structs.replace(winner, confidence=round(min(odds[0] / (sum(odds) or 1), winner.confidence), 3))

@@ -30,7 +30,9 @@ EDGE_WEIGHT = 1.3
 SKIPPED_LINE, SKIPPED_ASIDE = -4.0, -0.5
 """The cost of passing over a line between two of the title's, and over one beside them."""
 _NOTE_MARKS = "*∗†‡§¹² "
-_FORM_LABEL = re.compile(r"(?:TITLE[ ._]+(?=[A-Z][a-z])|Title[ ._]+(?=[A-Z]))(?![IVX]+\b)")
+_FORM_LABEL = re.compile(r"(?:TITLE|Title) ?(?:[._…][ ._…]*| (?=(?:THE|The|AN?|An) [A-Za-z]))(?=\w)")
+"""Before a dotted line or an article, the word is a label on any page, unlike in "TITLE INSURANCE"."""
+_SCANNED_LABEL = re.compile(r"(?:TITLE (?=[A-Z][a-z])|Title (?=[A-Z]))(?![IVX]+\b)")
 _WORD = re.compile(r"[^\W_]+")
 _WORN_LETTERS = {"P": "R", "F": "E", "G": "C", "T": "I", "0": "O", "1": "I"}
 """What a typewriter's capital is read as when a stroke is faint or blotted, and what it is."""
@@ -111,7 +113,7 @@ def _ranges(lines: list[CoverLine]) -> list[Range]:
 def _own_ranges(line: CoverLine, *, first: bool) -> list[Range]:
     """The line without a label before it or a note's mark behind it."""
     start = label_end(line.text, "title-label") if first else 0
-    if first and line.legibility < 1 and (word := _FORM_LABEL.match(line.text)):
+    if first and (word := _FORM_LABEL.match(line.text) or (line.legibility < 1 and _SCANNED_LABEL.match(line.text))):
         start = word.end()
     return line.cut(start, len(line.text.rstrip(_NOTE_MARKS)))
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
+from itertools import groupby
 
 from docglean.extract.types.words import words
 from docglean.redact.people import Name, parse_name
@@ -29,6 +30,13 @@ _ITEM = re.compile(rf"{_CAPITALISED}|{WORD}")
 _INITIALS_AFTER = re.compile(rf", ?((?:[{_CAPITALS}]\.[ -]?){{1,3}})(?! ?[{_CAPITALS}]{LETTER}+[,.;]? and\b)")
 _CITED = re.compile(r",? et\.? al\b|(?: (?:and|&) (\w+))?,? \(?(?:19|20)\d\d[a-z]?[);]")
 _POSTCODE = re.compile(r",? [A-Z]{2},? +\d{5}\b")
+_DAY = re.compile(r"(?<![\w.,])\d\d?\.? $")
+_MONTH_AND_YEAR = re.compile(rf"{LETTER}+ (?:19|20)\d\d\b")
+_LABEL = re.compile(rf"(?<=\n){WORD}(?: (?![{_CAPITALS}]){WORD}){{0,3}} ?:")
+_HOUSE_NUMBER = re.compile(r" (?:No|NO|Nr|NR|[Nn][º°])\.? ?\d{1,4}\b")
+_NUMBER = re.compile(r" \d+\b")
+_BREAK = re.compile(r"[\n\t]")
+_LONGEST_ADDRESS = 160
 _NEXT_WORD = re.compile(rf"\s+({WORD})")
 _WORD_BACKWARDS = re.compile(rf"\s+([.:,]?)({LETTER}+)")
 _LIST_GOES_ON = re.compile(r"[,;.]|\s*$| \(| (?:and|&|et)\b")
@@ -83,6 +91,13 @@ class Prose:
 
     def _read(self, run: re.Match[str]) -> None:
         lead = self._word_before(run.start())
+        if _DAY.search(self._text, max(run.start() - 8, 0), run.start()) and _MONTH_AND_YEAR.match(
+            self._text, run.start()
+        ):
+            return
+        # A degree that ends a line is no title of the label that opens the next.
+        if lead[1] == "." and _LABEL.match(self._text, run.start()) and not _is_forename(run[0]):
+            lead = ("", "")
         if run[0].istitle() and run[0].isalpha() and self._is_next_surname(run):
             self._add(run[0], run.end())
             return
@@ -102,7 +117,11 @@ class Prose:
                 continue
             count = self._length(spelt[at : at + MOST_WORDS + 1], before, bool(in_list))
             if count and not self._is_place(spelt[at + count :], before, items[at + count - 1].end()):
-                self._add(" ".join(spelt[at : at + count]), items[at + count - 1].end())
+                printed, end = self._text[items[at].start() : items[at + count - 1].end()], items[at + count - 1].end()
+                if self._is_address_or_firm(spelt[: at + count], at, before, items[at].start(), end):
+                    self.doubts.add(printed)
+                else:
+                    self._add(" ".join(spelt[at : at + count]), end)
             elif at == len(spelt) - 1:
                 self._read_last(
                     spelt[at],
@@ -113,9 +132,48 @@ class Prose:
             elif len(spelt) - at == 2 and self._is_cited(spelt[at], spelt[at + 1], run.end()):
                 self._add(" ".join(spelt[at:]), run.end())
                 return
-            elif not count and self._is_rare(spelt[at]) and self._is_rare(spelt[at + 1]):
-                self.doubts.add(" ".join(spelt[at : at + 2]))
             at += count or 1
+        self._doubt(items)
+
+    def _doubt(self, items: list[re.Match[str]]) -> None:
+        """Notes each row of strange words. Those that are hidden after all are struck off later."""
+        for is_strange, row in groupby(items, lambda item: self._is_strange(item[0])):
+            found = list(row)
+            if is_strange and 1 < len(found) <= MOST_WORDS:
+                printed = self._text[found[0].start() : found[-1].end()]
+                is_listed = any(_is_forename(item[0]) or is_surname(key_of(item[0])) for item in found)
+                line = self._line_around(found[0].start())
+                is_address = "," in line and len(_NUMBER.findall(line)) > 1 and not is_listed
+                if not is_address and (not printed.isupper() or len(found) == len(items)):
+                    self.doubts.add(printed)
+
+    def _is_strange(self, word: str) -> bool:
+        if word.isupper() and len(word) > 2:
+            return not self._is_word(word) or is_surname(key_of(word))
+        return self._is_rare(word)
+
+    def _is_address_or_firm(self, spelt: list[str], at: int, before: str, start: int, end: int) -> bool:
+        """Whether the words from `at`, for which little speaks, stand where streets and firms do."""
+        has_surname = is_surname(key_of(spelt[-1])) and not self._is_word(spelt[-1])
+        if _is_title(before) or key_of(before) in cues("before_name") or (has_surname and _is_forename(spelt[at])):
+            return False
+        if _HOUSE_NUMBER.match(self._text, end):
+            return True
+        if not " ".join(spelt).isupper():
+            return False
+        has_legal_form = at > 1 and len(spelt[0]) == 2 and spelt[0].isalpha() and not _is_title(spelt[0].title())
+        if has_legal_form and not self._is_word(spelt[at - 1]) and not is_everyday(key_of(spelt[0])):
+            return True
+        _, colon, value = self._line_before(start).rpartition(":")
+        whole = self._line_around(start)
+        is_inner = len(value.split()) > 2 and (at > 0 or bool(re.search(r"\d, $", value)))
+        return bool(colon) and is_inner and "," in whole and len(_NUMBER.findall(whole)) > 1
+
+    def _line_before(self, at: int) -> str:
+        return _BREAK.split(self._text[max(at - _LONGEST_ADDRESS, 0) : at])[-1]
+
+    def _line_around(self, at: int) -> str:
+        return self._line_before(at) + _BREAK.split(self._text[at : at + _LONGEST_ADDRESS])[0]
 
     def _is_next_surname(self, run: re.Match[str]) -> bool:
         """As in "Senators Lee, Roy and Cotton"."""
@@ -149,6 +207,8 @@ class Prose:
             return min(len(spelt), MOST_WORDS - 1)
         count = self._extent(spelt)
         last = spelt[count - 1]
+        if cue in cues("ranks") and count == 1 and (in_dictionary(key) or (len(key) < 4 and not is_surname(key))):
+            return 0
         if _is_title(before):
             if count > 1 or self._may_be_surname(first, before.isupper()) or _is_forename(first):
                 return count
@@ -179,6 +239,7 @@ class Prose:
         if self._is_rare(first) or (first.isupper() and not self._is_word(first) and has_initial):
             is_announced = in_list or (cue in cues("before_name") and cue not in ("and", "with"))
             is_named = (is_listed or _is_forename(last)) and (count > 2 or not self._is_word(last))
+            is_named = is_named or (count > 2 and first.istitle() and _is_forename(spelt[1]) and self._is_rare(last))
             return count if has_initial or is_named or is_announced else 0
         return count if is_surname(key) and has_initial and count > 2 and self._is_rare(last) else 0
 
@@ -275,8 +336,9 @@ def _is_title(word: str) -> bool:
 
 @lru_cache(maxsize=1 << 14)
 def _is_forename(word: str) -> bool:
-    key = key_of(word.partition("-")[0])
-    return is_forename(key) and not is_everyday(key)
+    head, _, tail = word.partition("-")
+    is_compound = head.isupper() and tail.islower()  # an acronym with an adjective
+    return is_forename(key_of(head)) and not is_everyday(key_of(head)) and not is_compound
 
 
 @lru_cache(maxsize=1 << 16)

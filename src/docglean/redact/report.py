@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 import jinja2
@@ -34,6 +34,15 @@ class FileReport(Struct, omit_defaults=True):
     names_left: list[str] = []
 
 
+class LikelyName(Struct):
+    """Words that were left, and may be a name."""
+
+    text: str
+    paths: list[str]
+    is_wording: bool
+    """It is in the fixed wording of a template, and so hardly a person."""
+
+
 class Report(Struct):
     """What was done to all files."""
 
@@ -41,14 +50,17 @@ class Report(Struct):
     counts: dict[str, int]
     record_counts: dict[str, int]
     omitted: dict[str, int]
+    names_left: list[LikelyName] = []
+    """The likeliest first."""
 
     @classmethod
-    def of(cls, files: list[FileReport]) -> Report:
+    def of(cls, files: list[FileReport], names_left: Iterable[LikelyName] = ()) -> Report:
         totals = [Counter[str]() for _ in range(3)]
         for file in files:
             for total, counts in zip(totals, (file.counts, file.record_counts, file.omitted), strict=True):
                 total.update(counts)
-        return cls(sorted(files, key=lambda file: file.path), *(dict(total.most_common()) for total in totals))
+        in_documents, in_records, omitted = (dict(total.most_common()) for total in totals)
+        return cls(sorted(files, key=lambda file: file.path), in_documents, in_records, omitted, list(names_left))
 
     @property
     def left_out(self) -> list[FileReport]:

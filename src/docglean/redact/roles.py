@@ -87,6 +87,9 @@ def listed_people(text: str, usage: Usage, *, sure: bool) -> set[Name]:
                 found.add(Name(parts[1], (parts[2],)))
                 line = line.replace(entry, "")
         found.update(_unspaced_people(line, sure))
+        if sure and _is_lone_name(line.strip(" ;."), usage):
+            found.add(Name(line.strip(" ;.")))
+            continue
         names = [(name, _likeness(name, entry, usage, sure)) for name, entry in _entries(line)]
         # A line that also holds a sentence or an address is no mere list, but it may still open with its person.
         is_list = all(likeness for _, likeness in names)
@@ -96,6 +99,19 @@ def listed_people(text: str, usage: Usage, *, sure: bool) -> set[Name]:
             if name and likeness >= (least if sure else _Likeness.PLAIN):
                 found.add(name)
     return found
+
+
+def _is_lone_name(text: str, usage: Usage) -> bool:
+    """Whether a whole value, where a person is due, is a word that no list and no language accounts for."""
+    key = key_of(text)
+    if not text.isalpha() or is_unspaced(text) or len(key) < 3 or len(tokens_of(text)) > 1:
+        return False
+    is_acronym = len(key) <= _LONGEST_ACRONYM or set(key).isdisjoint("aeiouy")
+    if not text.istitle() and (is_acronym or not text.isascii()):
+        return False
+    is_word = in_dictionary(key) or is_foreign_word(key) or is_everyday(key) or is_place(key) or _is_degree(text)
+    is_cue = key in cues("not_people") or key in words("titles") or key in cues("roles") or key in cues("accounts")
+    return not is_word and not is_cue and (text.islower() or not usage.is_ordinary(key))
 
 
 def credited_person(text: str) -> Name | None:

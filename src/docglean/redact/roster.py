@@ -14,6 +14,7 @@ from rapidfuzz.distance import Levenshtein
 
 from docglean.extract.types.words import words
 from docglean.redact.key import Key
+from docglean.redact.logins import Logins
 from docglean.redact.people import Name, is_vietnamese, people_of
 from docglean.redact.phrases import Phrases
 from docglean.redact.tokens import UNSPACED, Token, is_unspaced, key_of
@@ -22,6 +23,7 @@ from docglean.redact.vocabulary import (
     cues,
     in_dictionary,
     is_everyday,
+    is_foreign_word,
     is_forename,
     is_place,
     is_surname,
@@ -90,6 +92,11 @@ class Roster:
                         entry.form = min(entry.form, form)
                         entry.people.add(number)
         self._phrases = Phrases(entries)
+        self._logins = Logins(self._words)
+        self._bearers: defaultdict[str, set[int]] = defaultdict(set)
+        for number, own in enumerate(self._words):
+            for word in own:
+                self._bearers[word].add(number)
 
     def find(self, text: str, tokens: list[Token], scope: Scope, is_name: bool) -> list[tuple[int, int, str]]:
         """Each mention's start, end and token. `is_name` says that the text names a file or a field."""
@@ -99,7 +106,11 @@ class Roster:
             if mentions and mentions[-1][2] == token and _INITIALS_BETWEEN.fullmatch(text, mentions[-1][1], start):
                 start = mentions.pop()[0]
             mentions.append((start, end, token))
-        return mentions
+        starts = {start for start, _, _ in mentions}
+        for start, end, owners in self._logins.find(text, scope.people):
+            if start not in starts:
+                mentions.append((start, end, self._token(owners, text[start:end].lower(), scope)))
+        return sorted(mentions)
 
     def _mentions(self, text: str, tokens: list[Token], scope: Scope, is_name: bool) -> Iterator[tuple[int, int, str]]:
         done = -1
@@ -180,6 +191,7 @@ class Roster:
             return is_joined and (
                 (is_initial and at < first)
                 or (key in own and not text[start].islower())
+                or self._share_a_name(key, tokens[gap + (at == gap)][2])
                 or (at > last and key in ("jr", "sr"))
             )
 
@@ -188,6 +200,16 @@ class Roster:
         while last + 1 < len(tokens) and belongs(last + 1, last):
             last += 1
         return first, last
+
+    def _share_a_name(self, key: str, neighbour: str) -> bool:
+        """Whether a word, in whatever case, is more of the name that its neighbour is part of."""
+        if (
+            key == neighbour
+            or key not in self._bearers
+            or self._bearers[key].isdisjoint(self._bearers.get(neighbour, ()))
+        ):
+            return False
+        return not in_dictionary(key) and not is_foreign_word(key)
 
     def _misread(self, text: str, tokens: list[Token], scope: Scope) -> dict[int, list[tuple[int, Entry]]]:
         """The words that OCR has made of the names in a scan."""

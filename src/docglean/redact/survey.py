@@ -17,6 +17,7 @@ from docglean.redact.people import Name
 from docglean.redact.prose import Prose
 from docglean.redact.roles import LONGEST_LABEL, account_people, announces_people, labelled_texts, listed_people
 from docglean.redact.rules import Rules
+from docglean.redact.signatures import signers
 from docglean.redact.tokens import encodable, key_of, tokens_of
 from docglean.redact.vocabulary import Usage, is_everyday, is_forename
 
@@ -26,6 +27,7 @@ _GLUED = re.compile(r"\b[A-Z][a-z]{3,}(?=[A-Z][a-z]{2})")
 """A word that may have lost the space after it."""
 _LEADERS = re.compile(r"(?:\.{2,}|_+|(?<=\w\w)\.(?=[A-Z][a-z])|(?<=[a-z]{4})\.(?= [A-Z][\w-]+\.*$))[ .]*", re.MULTILINE)
 """What OCR makes of the dotted line on which a name is typed."""
+_FEW_CAPITALISED = re.compile(r"[^\W\d]{3,}(?: [^\W\d]+){0,2}")
 _MAILBOX = re.compile(r"([^\W\d_]{3,})[._](?:[a-z][._])?([^\W\d_]{2,})\d*@")
 
 
@@ -61,7 +63,8 @@ def survey(data: bytes, document: Document, record: Record, rules: Rules, model:
     seen = set(re.split(r"[\n\t]", shown))
     more = dict.fromkeys(line for text in others for line in text.split("\n") if line.strip() not in seen)
     text = "\n".join([shown, *more])
-    usage = Usage(text)
+    # A user name in lower case must not make an ordinary word of its owner's name.
+    usage = Usage("\n".join([shown, *(line for line in more if line not in collector.accounts)]))
     found = Survey(usage, set(), set(), set(), set(), any(document.page(n).scanned for n in document.numbers))
     found.numbers = {number for number in find_numbers(text, rules.all_regions) if number[0] in rules.builtin}
     if "people" in rules.builtin:
@@ -75,7 +78,12 @@ def survey(data: bytes, document: Document, record: Record, rules: Rules, model:
             found.in_prose |= recognised_names(text, model)
         found.labelled = account_people(collector.accounts, usage)
         for listed, is_sure in {*labelled_texts(text), *((cell, True) for cell in _people_columns(document))}:
-            found.labelled |= listed_people(listed, usage, sure=is_sure)
+            people = listed_people(listed, usage, sure=is_sure)
+            found.labelled |= people
+            if is_sure and not people and _FEW_CAPITALISED.fullmatch(listed) and listed.istitle():
+                found.doubts.add(listed)
+        for number in document.numbers:
+            found.labelled.update(signers(text_of(document.page(number).blocks), usage))
     return found
 
 

@@ -42,7 +42,8 @@ class Cleansing(Struct):
 
     def summary(self) -> str:
         report = self.report
-        count, doubts = len(report.files) - len(report.left_out), {n for f in report.files for n in f.names_left}
+        count = len(report.files) - len(report.left_out)
+        doubts = [name for name in report.names_left if not name.is_wording]
         done = f"cleansed into {self.folder}" if self.folder else "would be cleansed"
         lines = [f"{counted(count, 'document')} {done}, {len(report.left_out):,} left out"]
         for title, counts in (("Replaced", report.counts), ("Not inspected, so omitted", report.omitted)):

@@ -13,6 +13,7 @@ from docglean.operations.cleanse import tasks
 from docglean.operations.cleanse.tasks import Cleansed, CopyJob, InspectionJob, Source, SurveyJob
 from docglean.record import Record
 from docglean.redact import report as reporting
+from docglean.redact.doubts import rank_names_left
 from docglean.redact.editor import Cleanser, edited
 from docglean.redact.fields import Columns, new_text, removed_values
 from docglean.redact.finder import Context, Finder, Literal
@@ -156,7 +157,7 @@ class Release:
         if folder is None:
             for _ in self._cleansed(draw=False):
                 pass
-            return Report.of(self._reports)
+            return self._report()
         with Store.create(folder, cleansed=True) as new:
             with new.transaction():
                 self._write_templates(new)
@@ -170,10 +171,13 @@ class Release:
                         id=done.record.id, path=done.record.path
                     )
             new.db.execute("VACUUM")
-        report = Report.of(self._reports)
+        report = self._report()
         cleanser = Cleanser(self._finder, Context())
         report.for_release(lambda rule: edited(cleanser, rule)).write(folder, private=False)
         return report
+
+    def _report(self) -> Report:
+        return Report.of(self._reports, rank_names_left(self._reports, self._store.records()))
 
     def _write_templates(self, new: Store) -> None:
         for template in self._store.templates.load():
@@ -208,6 +212,7 @@ class Release:
             report = msgspec.json.decode(path.read_bytes(), type=Report)
             inspector.read_data([file.path for file in report.files if not file.left_out])
             inspector.read_data([file.replacements or file.names_left for file in report.files])
+            inspector.read_data([name.text for name in report.names_left])
         elif name != f"{reporting.NAME}.html" and path.read_bytes() != settings.DEFAULT_TEXT.encode():
             inspector.found.append("a file that does not belong there")
 

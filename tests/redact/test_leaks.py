@@ -94,3 +94,8 @@ def test_a_release_hides_finders_and_signers_and_ranks_what_is_left(tmp_path):
     page = done.report_path.read_text("utf-8")
     assert page.index("Hernandez") < page.index("By rule")
     assert "Hernandez" not in (tmp_path / "new/cleansing-report.html").read_text("utf-8")
+
+
+def test_acronyms_and_places_are_no_likely_names():
+    text = "The XQP RLMN link in Los Angeles, by the QRT-based Zorvath.\nULO ORSUNBAY\nsee Drumlo Varnix"
+    assert Prose(text, Usage(text)).doubts == {"ULO ORSUNBAY", "Drumlo Varnix"}

@@ -35,6 +35,7 @@ _MONTH_AND_YEAR = re.compile(rf"{LETTER}+ (?:19|20)\d\d\b")
 _LABEL = re.compile(rf"(?<=\n){WORD}(?: (?![{_CAPITALS}]){WORD}){{0,3}} ?:")
 _HOUSE_NUMBER = re.compile(r" (?:No|NO|Nr|NR|[Nn][º°])\.? ?\d{1,4}\b")
 _NUMBER = re.compile(r" \d+\b")
+_HOLDS_ACRONYM = re.compile(r"[A-Z]{2}-?[a-z]|\b[A-Z]{1,2}-[A-Z]")
 _BREAK = re.compile(r"[\n\t]")
 _LONGEST_ADDRESS = 160
 _NEXT_WORD = re.compile(rf"\s+({WORD})")
@@ -141,16 +142,19 @@ class Prose:
             found = list(row)
             if is_strange and 1 < len(found) <= MOST_WORDS:
                 printed = self._text[found[0].start() : found[-1].end()]
-                is_listed = any(_is_forename(item[0]) or is_surname(key_of(item[0])) for item in found)
                 line = self._line_around(found[0].start())
-                is_address = "," in line and len(_NUMBER.findall(line)) > 1 and not is_listed
-                if not is_address and (not printed.isupper() or len(found) == len(items)):
+                is_listed = any(_is_forename(item[0]) or is_surname(key_of(item[0])) for item in found)
+                is_address = "," in line and len(_NUMBER.findall(line)) > 1
+                # Unlisted words in capitals are mostly acronyms, unless they have a line to themselves.
+                is_plain = printed == line.strip() or not (is_address or any(item[0].isupper() for item in found))
+                if (is_listed or is_plain) and not is_place(key_of(printed)):
                     self.doubts.add(printed)
 
     def _is_strange(self, word: str) -> bool:
-        if word.isupper() and len(word) > 2:
-            return not self._is_word(word) or is_surname(key_of(word))
-        return self._is_rare(word)
+        key = key_of(word)
+        if len(word) < 3 or key in cues("after_place") or _HOLDS_ACRONYM.search(word):
+            return False
+        return is_surname(key) or not self._is_word(word) if word.isupper() else self._is_rare(word)
 
     def _is_address_or_firm(self, spelt: list[str], at: int, before: str, start: int, end: int) -> bool:
         """Whether the words from `at`, for which little speaks, stand where streets and firms do."""
@@ -239,7 +243,8 @@ class Prose:
         if self._is_rare(first) or (first.isupper() and not self._is_word(first) and has_initial):
             is_announced = in_list or (cue in cues("before_name") and cue not in ("and", "with"))
             is_named = (is_listed or _is_forename(last)) and (count > 2 or not self._is_word(last))
-            is_named = is_named or (count > 2 and first.istitle() and _is_forename(spelt[1]) and self._is_rare(last))
+            if count > 2 and first.istitle() and _is_forename(spelt[1]):
+                is_named = is_named or (not self._usage.has_lower(key_of(spelt[1])) and self._is_rare(last))
             return count if has_initial or is_named or is_announced else 0
         return count if is_surname(key) and has_initial and count > 2 and self._is_rare(last) else 0
 

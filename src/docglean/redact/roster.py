@@ -209,7 +209,7 @@ class Roster:
             or self._bearers[key].isdisjoint(self._bearers.get(neighbour, ()))
         ):
             return False
-        return not in_dictionary(key) and not is_foreign_word(key)
+        return len(key) >= _SHORTEST_IN_ANY_CASE and not in_dictionary(key) and not is_foreign_word(key)
 
     def _misread(self, text: str, tokens: list[Token], scope: Scope) -> dict[int, list[tuple[int, Entry]]]:
         """The words that OCR has made of the names in a scan."""

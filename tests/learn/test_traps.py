@@ -242,3 +242,23 @@ def test_a_list_after_a_short_sentence_is_part_of_the_value():
 def test_a_lone_label_that_repeats_loses_none_of_its_values():
     rows = learned(lambda n, w: document(f"Owner: {w}", f"Site: {w}", *(f"Risk: {w} {k}" for k in "abc"[: 2 + n % 2])))
     assert (rows[0]["risk"], rows[0]["all_risk"]) == ("amber a", ["amber a", "amber b"])
+
+
+def test_a_head_over_labels_and_answers_is_no_field():
+    def make(n, w):
+        rows = (
+            [bold(label), [italic("Write a line or two here, please."), f"{w} {label}"]] for label in ("Aim", "Risk")
+        )
+        return document(table([bold("Stage"), bold("Your answer")], *rows))
+
+    assert learned(make)[0] == {"aim": "amber Aim", "risk": "amber Risk"}
+
+
+def test_counted_steps_are_their_labels_value():
+    rows = learned(lambda n, w: document(f"Owner: {w}", "Procedure:", f"Step 1: dig {w}", f"Step 2: sow {w}"))
+    assert rows[0] == {"owner": "amber", "procedure": "Step 1: dig amber\nStep 2: sow amber"}
+
+
+def test_a_forms_last_words_are_no_part_of_its_last_value():
+    rows = learned(lambda n, w: document(f"Owner: {w}", "Paid by: Cash", "Thank you!"))
+    assert rows[0] == {"owner": "amber", "paid_by": "Cash"}

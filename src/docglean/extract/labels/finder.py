@@ -61,6 +61,8 @@ class Finder:
             if rule.field.where == "right":  # not a table's title, which has nothing beside it
                 slots = [(anchor, self.outline.slots[anchor.phrase.at]) for anchor in found]
                 found = [a for a, slot in slots if slot is None or slot.row or slot.rightwards()] or found
+            if found[0].phrase.at < 2 and found[0].phrase.form == "whole":  # not the caption: "Receipt", "Receipt #:"
+                found = [anchor for anchor in found if anchor.phrase.form == "colon"] or found
             # The same words in capitals, where the label has none, are more likely a warning in the text.
             shouts = any(label.isupper() for label in rule.field.label)
             found = [anchor for anchor in found if shouts or not anchor.phrase.text.isupper()] or found

@@ -26,6 +26,8 @@ def boilerplate(sample: Sample, values: list[tuple[int, list[Part]]]) -> list[st
     printed: dict[str, str] = {}
     documents: dict[str, set[int]] = defaultdict(set)
     looks: dict[str, Look] = {}
+    inline: set[str] = set()
+    closing: Counter[str] = Counter()
     keyed = []
     for number, parts in values:
         outline, keys = sample.outlines[number], []
@@ -35,6 +37,8 @@ def boilerplate(sample: Sample, values: list[tuple[int, list[Part]]]) -> list[st
                 printed.setdefault(key, text)
                 documents[key].add(number)
                 looks.setdefault(key, _look(sample, number, at, start))
+                inline |= {key} if start else set()
+                closing[key] += at == len(outline.paragraphs) - 1 and parts[0][1] > 0 and at > parts[0][0]
             keys.append(key if key in printed else "")
         keyed.append(keys)
     count = len({number for number, _ in values})
@@ -50,6 +54,10 @@ def boilerplate(sample: Sample, values: list[tuple[int, list[Part]]]) -> list[st
         if _PROMPT.search(text) and (found > 1 or not text.startswith(("[", "<")) or sample.text_counts[key] > 1):
             excluded.append(text)
         elif seen[-1] or key not in static:
+            continue
+        elif closing[key] >= ALWAYS * count:
+            excluded.append(text)  # the form's last words, after a value on its label's line
+        elif key in inline and len(key) < SENTENCE and not (seen[1] or seen[2]):
             continue
         elif key in beside_own:
             apart = seen not in usual and (len(key) >= SENTENCE or found >= ALWAYS * count or at_edge[key] >= found)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 
+from docglean.extract.labels.exclusions import SENTENCE
 from docglean.learn.labels.marked import Marked, Sight
 from docglean.learn.labels.places import Place
 from docglean.learn.labels.tables import Sighting
@@ -36,4 +37,7 @@ def _announces(marked: Marked, sight: Sight, sighting: Sighting) -> bool:
     between = [at for at in range(sight.phrase.last + 1, sighting.span.start) if at not in sight.regions.opening]
     hint = sample.text_counts[sample.texts[sight.document][sight.phrase.last]] >= sample.key_counts[sight.phrase.key]
     hint = hint and sum(len(sight.paragraph.text[start:end].split()) for _, start, end in sight.inline()) > 2
+    texts = [p for at in between if not (p := sight.outline.paragraphs[at]).style.bold]
+    if len(texts) == 1 and len(texts[0].text) < SENTENCE and texts[0].text[-1].isalnum() and not texts[0].style.italic:
+        return False  # a short answer that happens to recur, not an instruction
     return all(sample.static_at(sight.document, at) for at in between) and (hint or not sight.inline())

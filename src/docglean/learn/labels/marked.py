@@ -135,7 +135,9 @@ class Marked:
 
 
 def _without_titles(outline: Outline, phrases: list[Phrase]) -> list[Phrase]:
-    """The labels, less a table's title where one of its rows has the same words."""
+    """The labels, less a caption or a table's title whose words another label has too."""
+    closed = {phrase.key for phrase in phrases if phrase.form == "colon"}
+    phrases = [p for p in phrases if p.at >= 2 or p.form != "whole" or p.key not in closed]
     slots = [(phrase, outline.slots[phrase.at]) for phrase in phrases]
     in_rows = {(phrase.key, slot.grid) for phrase, slot in slots if slot and slot.rightwards()}
     return [p for p, slot in slots if not slot or slot.rightwards() or slot.row or (p.key, slot.grid) not in in_rows]

@@ -50,6 +50,9 @@ def incidental(marked: Marked) -> set[str]:
     stems = Counter(key.rstrip("0123456789") for key in marked.holders)
     votes: Counter[str] = Counter()
     for sight in marked:
+        if sight.key[-1].isdigit() and stems[sight.key.rstrip("0123456789")] > 1 and _is_step(marked, sight):
+            votes[sight.key] += 1
+            continue
         key, paged = sight.key, bool(sight.paragraph.lines)
         optional = marked.holders[key] < NEARLY_ALL * marked.sample.size
         repeats = marked.times[key] > REPEATED * marked.holders[key]
@@ -61,6 +64,13 @@ def incidental(marked: Marked) -> set[str]:
             weak = plain and not sight.has_colon and (optional or repeats or _heads_listing(sight))
             votes[key] += weak or (optional and (repeats or counted))
     return {key for key, count in votes.items() if count > marked.times[key] / 2}
+
+
+def _is_step(marked: Marked, sight: Sight) -> bool:
+    """Whether a counted label is one of a run that is all of another label's value: "Procedure:", "Step 1:"."""
+    stem, before = sight.key.rstrip("0123456789"), [s for s in marked.sights[sight.document] if s.at < sight.at]
+    lead = next((other for other in reversed(before) if other.key.rstrip("0123456789") != stem), None)
+    return lead is not None and bool(sight.inline()) and not (sight.floats or sight.slot or lead.towards("after"))
 
 
 def _heads_listing(sight: Sight) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from statistics import median
 
-from docglean.document.outline import Outline, Slot
+from docglean.document.outline import Grid, Outline, Slot
 from docglean.document.phrases import Phrase
 from docglean.extract.labels.content import cell_text
 from docglean.text import label_key, letters
@@ -58,29 +58,33 @@ class Sample:
 
     def _boxed(self) -> set[int]:
         found = set()
-        for outline in self.outlines:
+        for number, outline in enumerate(self.outlines):
             openers: dict[int, Phrase] = {}
             for phrase in outline.phrases:
                 if not phrase.start and phrase.at == phrase.last and phrase.form != "colon" and self.static(phrase):
                     openers.setdefault(phrase.at, phrase)
-            for grid in outline.grids:
-                cells = [slot for row in grid.rows for slot in row if not slot.empty]
-                inside = [
-                    slot
-                    for slot in cells
-                    if (label := openers.get(slot.first))
-                    and (slot.end - slot.first > 1 or label.end < len(outline.paragraphs[slot.first].text))
-                    and self.text_counts[letters(outline.paragraphs[slot.end - 1].text)] < self.key_counts[label.key]
-                ]
-                # A label that fills its cell, beside a cell that opens with none, belongs to a table of pairs.
-                pairs = sum(
-                    slot.first in openers and slot not in inside and not other.empty and other.first not in openers
-                    for slot in cells
-                    for other in slot.rightwards()[:1]
-                )
-                if len(inside) >= max(3, len(cells) / 4, 2 * pairs):
-                    found.add(id(grid))
+            found |= {id(grid) for grid in outline.grids if self._is_boxed(number, grid, openers)}
         return found
+
+    def _is_boxed(self, number: int, grid: Grid, openers: dict[int, Phrase]) -> bool:
+        paragraphs, texts = self.outlines[number].paragraphs, self.texts[number]
+        cells = [slot for row in grid.rows for slot in row if not slot.empty]
+        fixed = {slot for slot in cells if all(self.static_at(number, at) for at in range(slot.first, slot.end))}
+        boxes = {
+            slot
+            for slot in cells
+            if (label := openers.get(slot.first))
+            and (slot.end - slot.first > 1 or label.end < len(paragraphs[slot.first].text))
+            and self.text_counts[texts[slot.end - 1]] < self.key_counts[label.key]
+        }
+        # A label with a cell to itself, beside a cell that is no box or is the row's only other, belongs to pairs.
+        pairs = sum(
+            not other.empty and (other.first not in openers or (len(grid.rows[slot.row]) == 2 and other not in fixed))
+            for slot in cells
+            if slot.first in openers and (slot in fixed or slot not in boxes)
+            for other in slot.rightwards()[:1]
+        )
+        return len(boxes) >= max(3, len(cells) / 4, 2 * pairs)
 
     def is_box(self, slot: Slot | None) -> bool:
         """Whether a cell is a box of a form whose boxes each hold a label over its value."""

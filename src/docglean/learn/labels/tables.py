@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from msgspec import Struct
 from rapidfuzz import fuzz
@@ -73,6 +73,8 @@ def _asks(sample: Sample, sighting: Sighting) -> bool:
         static = {
             label_key(cell_text(outline, slot)) for slot in worded if sample.cell_count(outline, slot) >= sample.least
         }
+        if kinds and any(not sample.static_at(sighting.document, slot.end - 1) for slot in worded):
+            static = set()  # the answers may each open with an instruction
         numbers = all(len(cell_text(outline, slot)) < 5 for slot in cells) and not kinds
         kinds += "Q" if len(static) >= 0.8 * len(rows) else "" if numbers else "A"
     return len(rows) > 1 and kinds == "QA"
@@ -99,7 +101,18 @@ def _sightings(sample: Sample, document: int, grid: Grid) -> list[Sighting]:
         for place, (row, after) in enumerate(pairwise(rows)):
             # A heading across the table, with more of the same rows under it, is part of the table.
             labelled[place] &= not (len(row) == 1 and len(after) == len(header) > 2 and not labelled[place + 1])
-        rows = rows[: labelled.index(True)] if True in labelled else rows
+        pairs = Sighting(document, header, [], list(takewhile(lambda row: len(row) == 2, rows)))
+        # "Topic | Your answer" over labels with their values; a first pair has no such heads, set off alike.
+        heads = len({look(outline, slot.first) for slot in _filled(header)}) == 1 and not header[0].row
+        differs = (
+            bool(pairs.rows)
+            and not pairs.rows[0][-1].empty
+            and look(outline, pairs.rows[0][-1].first) != look(outline, header[-1].first)
+        )
+        if heads and differs and len(header) == 2 and _asks(sample, pairs):
+            rows = pairs.rows
+        elif True in labelled:
+            rows = rows[: labelled.index(True)]
         if rows:
             found.append(Sighting(document, header, [squeeze(cell_text(outline, slot)) for slot in header], rows))
             number = rows[-1][0].row + 1

@@ -4,8 +4,10 @@ from docglean.document import Cell, Document, Paragraph, Style, Table
 from docglean.errors import TemplateError
 from docglean.extract import Extractor
 from docglean.layout import lay_out
+from docglean.readers import read
 from docglean.templates.files import builtin_templates, parse_template
 from tests.builders.documentation_pages import TITLE, cover_page, form_page, report, row, sf298, text_page, words_of
+from tests.builders.pdf import Pdf
 
 MINUTES = {"Meeting": "Kite club", "Chair": "Ann Lee", "Date": "3 May 2021", "Room": "Attic"}
 
@@ -134,3 +136,11 @@ def test_a_word_report_gets_the_metadata_of_its_pdf():
             ["Lee, Ann B.", "Okafor, Ida"],
             ["2021-05"],
         ]
+
+
+def test_a_small_printed_form_has_no_title_to_review():
+    pdf = (
+        Pdf().text(72, 80, "Delivery Note", size=18).text(72, 130, "Customer: Amber Mills").text(72, 170, "Goods: Rye")
+    )
+    record = extract(read(pdf.next_page().next_page().data()), template("note", ["Customer", "Goods"]))
+    assert (record.status, [value.text for value in record.fields.values()]) == ("ok", ["Amber Mills", "Rye"])

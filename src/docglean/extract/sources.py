@@ -151,9 +151,11 @@ def _has_title_page(document: Document, cover: Cover, labelled: Findings) -> boo
 def _has_printed_title_page(cover: Cover, labelled_pages: list[int | None]) -> bool:
     """A cover may have labels too, such as "Prepared for"; but it is sparse, and a report follows it."""
     is_long = len(cover.document.numbers) >= SHORTEST_REPORT
-    if (labelled_pages.count(1) >= FORM_VALUES and not is_long) or cover.number is None:
+    # A small form has fewer values than that, but all of them are on its first page.
+    enough = min(FORM_VALUES, max(2, len(labelled_pages)))
+    if (labelled_pages.count(1) >= enough and not is_long) or cover.number is None:
         return False
-    if max(labelled_pages.count(1), labelled_pages.count(cover.number)) < FORM_VALUES:
+    if max(labelled_pages.count(1), labelled_pages.count(cover.number)) < enough:
         return True
     values = cover_values(cover)
     is_sparse = any(len(cover.page(number).lines) <= COVER_LINES for number in (cover.number, 1))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import takewhile
 
 from docglean.document.outline import Outline, Part, Slot, on_one_line
@@ -102,15 +102,22 @@ class Regions:
             and len(label.split()) < 5
         )
 
-    def right(self, anchor: Anchor, ends: Ends) -> list[Part] | None:
-        """The cell or the text to the right; None where a label or nothing is there."""
+    def _nearby(
+        self, anchor: Anchor, ends: Ends, look: Callable[[Vicinity], list[Part] | None]
+    ) -> tuple[list[Part] | None, Slot | None]:
+        """What stands near the label on its page or, if other cells are still to be searched, the label's cell."""
         slot = self.outline.slots[anchor.phrase.at]
         if box := label_box(self.outline, anchor.phrase):
-            inside = Vicinity(self.outline, self.opening, ends, anchor, box).beside()
+            inside = look(Vicinity(self.outline, self.opening, ends, anchor, box))
             if inside is not None or slot is None or self.shares_cell(anchor, slot):
-                return inside
+                return inside, None
+        return None, slot
+
+    def right(self, anchor: Anchor, ends: Ends) -> list[Part] | None:
+        """The cell or the text to the right; None where a label or nothing is there."""
+        inside, slot = self._nearby(anchor, ends, Vicinity.beside)
         if slot is None:
-            return None
+            return inside
         found = None
         for other in slot.rightwards():
             # An answer may open by repeating its label.
@@ -124,13 +131,9 @@ class Regions:
 
     def below(self, anchor: Anchor, ends: Ends) -> list[Part] | None:
         """The cells or the text below, down to the next label; None where a label or nothing is there."""
-        slot = self.outline.slots[anchor.phrase.at]
-        if box := label_box(self.outline, anchor.phrase):
-            inside = Vicinity(self.outline, self.opening, ends, anchor, box).beneath()
-            if inside is not None or slot is None or self.shares_cell(anchor, slot):
-                return inside
+        inside, slot = self._nearby(anchor, ends, Vicinity.beneath)
         if slot is None:
-            return None
+            return inside
         found: list[Part] | None = None
         rows = slot.grid.rows
         for row in range(slot.row + slot.cell.row_span, len(rows)):

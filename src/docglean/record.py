@@ -76,6 +76,8 @@ class Value(Struct, omit_defaults=True, gc=False):
     doubt: str = ""
     """Why a person should check this value."""
     corrected: bool = False
+    hidden: bool = False
+    """Workbooks and pages leave it out: it is what every document of its group says, or is no answer."""
 
     @property
     def is_doubtful(self) -> bool:

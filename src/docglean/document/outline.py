@@ -14,6 +14,12 @@ FEWEST_ENTRIES = 2
 LINE_OVERLAP = 0.3
 """Two boxes are on one line when they share this much of the lower one's height."""
 
+BLANK_LINE = 0.9
+"""In line heights: white of this height parts two blocks of text."""
+COLON_WORDS = 6
+
+Prominence = tuple[int, int, bool, bool, bool]
+"""Ordered as the eye ranks text: by heading level, size, bold, underline and capitals."""
 Part = tuple[int, int, int]
 """A paragraph's position in the outline, and a range of its text."""
 
@@ -120,9 +126,45 @@ class Outline:
         return found if len(found) >= FEWEST_ENTRIES else set()
 
     @cached_property
+    def by_key(self) -> dict[str, list[Phrase]]:
+        """The phrases of each label key, in reading order."""
+        found: dict[str, list[Phrase]] = {}
+        for phrase in self.phrases:
+            found.setdefault(phrase.key, []).append(phrase)
+        return found
+
+    @cached_property
     def keys(self) -> set[str]:
         """The label keys of all phrases."""
-        return {phrase.key for phrase in self.phrases}
+        return set(self.by_key)
+
+    @cached_property
+    def lowered(self) -> list[str]:
+        """Each paragraph's text in lower case."""
+        return [paragraph.text.lower() for paragraph in self.paragraphs]
+
+    @cached_property
+    def opens_with_colon(self) -> set[int]:
+        """The positions that open with a few words and a colon."""
+        return {p.at for p in self.phrases if p.form == "colon" and not p.start and p.text.count(" ") < COLON_WORDS}
+
+    @cached_property
+    def prominence(self) -> list[Prominence]:
+        """How much each paragraph's opening stands out."""
+        return [prominence_of(paragraph) for paragraph in self.paragraphs]
+
+    def grid_at(self, at: int) -> Grid | None:
+        """The innermost table that holds a position."""
+        slot = self.slots[at]
+        return slot.grid if slot else None
+
+    def follows_gap(self, at: int) -> bool:
+        """Whether an empty paragraph or, on a page, a line's height of white stands before a position."""
+        before, paragraph = self.paragraphs[at - 1], self.paragraphs[at]
+        if not (before.box and paragraph.box and paragraph.lines):
+            return paragraph.index - before.index > 1
+        height = paragraph.lines[0].box[3] - paragraph.lines[0].box[1]
+        return before.page == paragraph.page and abs(paragraph.box[1] - before.box[3]) > height * BLANK_LINE
 
     def text(self, part: Part) -> str:
         return self.paragraphs[part[0]].text[part[1] : part[2]]
@@ -170,6 +212,14 @@ class Outline:
             if paragraph.box:
                 pages[paragraph.page].append((at, paragraph.box))
         return pages
+
+
+def prominence_of(paragraph: Paragraph, offset: int = 0) -> Prominence:
+    """On a page, heading levels are only guessed from sizes, page by page, so the size alone counts."""
+    style = paragraph.style_at(offset + 1)
+    level = 10 - min(paragraph.level, 9) if paragraph.is_heading and not paragraph.lines else 0
+    opening = paragraph.text[offset : offset + 20].partition(":")[0]
+    return level, round(style.size), style.bold, style.underline, opening.isupper() and len(opening) > 4
 
 
 def _is_page_number(text: str) -> bool:

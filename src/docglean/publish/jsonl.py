@@ -36,7 +36,7 @@ def _value(value: Value) -> dict[str, object]:
         "type": value.type,
         "doubt": value.doubt,
         "corrected": value.corrected,
-    }
+    } | ({"hidden": True} if value.hidden else {})
 
 
 def write(publication: Publication, out: BinaryIO) -> None:

@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from docglean.templates.loading import Keys, Problem, pattern_problem
-from docglean.templates.model import Field, Match, Template
+from docglean.templates.model import GAP, Field, Match, Template
 from docglean.wording import suggestion
 
 DC_ELEMENTS = (
     *("title", "creator", "subject", "description", "publisher", "contributor", "date", "type"),
     *("format", "identifier", "source", "language", "relation", "coverage", "rights"),
 )
-RULE_KEYS = ("label", "columns", "options", "control", "path", "start", "pattern", "default")
+RULE_KEYS = ("label", "columns", "options", "control", "wording", "rest", "path", "start", "pattern", "default")
 """The keys that can find a value. The others only narrow it or describe it."""
 DC_PREFIX = re.compile(r"^dc(?:terms)?[.:]", re.IGNORECASE)
 _PATTERN_KEYS = ("pattern", "path")
@@ -57,6 +57,10 @@ def _field_problems(field: Field) -> Iterator[Problem]:
         yield ("label",), "a label is empty; remove it"
     if field.stop is not None and field.start is None:
         yield ("stop",), '"stop" needs "start"; to end a labelled value, use "until"'
+    if field.to == "until" and not field.until:
+        yield ("to",), '"to: until" needs "until", with the text that ends the value'
+    if any(wording.replace("...", GAP).count(GAP) != 1 for wording in field.wording):
+        yield ("wording",), f'a wording needs one "{GAP}" in the place of the value, as in "is dated {GAP} between"'
     if field.columns and field.options:
         yield ("options",), 'a value cannot have both "columns" and "options"; make two fields'
     for key in ("lines", "longest"):

@@ -10,8 +10,14 @@ from docglean.record import ValueType
 from docglean.templates.conditions import Condition, Stop
 
 Direction = Literal["auto", "after", "right", "below"]
+Bound = Literal["label", "peer", "section", "major-label", "cell", "box", "until"]
+Cut = Literal["tab", "line", "paragraph", "block", "style", "text", "table", "ticks", "controls"]
+Trait = Literal["bold", "plain", "heading", "colon", "alone", "first", "cell", "body"]
 Origin = Literal["user", "builtin", "learned"]
 DateOrder = Literal["dmy", "mdy", "ymd"]
+
+GAP = "…"
+"""The value's place in a wording. Three stops may be typed for it."""
 
 
 class Column(Struct, kw_only=True, omit_defaults=True):
@@ -33,8 +39,16 @@ class Field(Struct, kw_only=True, omit_defaults=True):
     """The label counts only after one of these."""
     inside: list[str] = []
     """The label stands inside the value of the field with this label, and does not end that value."""
+    look: list[Trait] = []
+    """Where the label's words stand several times, only those that look like this count."""
+    minor: bool = False
+    """The label ends no other value."""
     where: Direction = "auto"
     """The value follows the label in the same flow of text, or stands in the cell to its right, or below it."""
+    to: Bound | None = None
+    """Where the value ends. Without it, the layout decides."""
+    only: Cut | None = None
+    """Just this first part of the text is the value."""
     until: list[str] = []
     """The value ends only at one of these, so other labels may stand inside it."""
     lines: int | None = None
@@ -46,6 +60,10 @@ class Field(Struct, kw_only=True, omit_defaults=True):
     """The value is those of these options that are ticked."""
     control: str = ""
     """The value is that of the content control or form field of this name."""
+    wording: list[str] = []
+    """The value fills the gap in one of these sentences, such as "is dated … between"."""
+    rest: bool = False
+    """The value is the text that no other field holds."""
     path: str = ""
     """The value is what this pattern finds in the file's path."""
     start: Condition | None = None
@@ -68,6 +86,10 @@ class Field(Struct, kw_only=True, omit_defaults=True):
     required: bool = False
     rare: bool = False
     """The field is nearly always left blank, so only the documents that fill it have it."""
+    hidden: bool = False
+    """Workbooks and pages leave the field out."""
+    usual: str = ""
+    """The field is hidden while its value is this text."""
     dc: str = ""
     """The Dublin Core element that the value feeds."""
     confidence: float | None = None

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping
 
 from msgspec import Struct
 from rapidfuzz import fuzz, process
 
 from docglean.document.outline import Outline
 from docglean.document.phrases import Phrase
+from docglean.templates.model import Trait
 from docglean.text import label_key, letters
 
 TYPO_LIKENESS = 86
@@ -39,7 +40,9 @@ Ends = Callable[[Anchor], bool]
 class Labels:
     """A set of labels to look for."""
 
-    def __init__(self, labels: Iterable[str]) -> None:
+    def __init__(self, labels: Iterable[str], looks: Mapping[str, Collection[Trait]] | None = None) -> None:
+        """`looks` gives, by key, what tells a label from the same words elsewhere."""
+        self._looks = looks or {}
         self._spellings: dict[str, set[str]] = defaultdict(set)
         for label in labels:
             if key := label_key(label):
@@ -58,7 +61,7 @@ class Labels:
     def find(self, outline: Outline, wanted: Iterable[Iterable[str]] = ()) -> list[Anchor]:
         """The labels in reading order. Each set of keys in `wanted` that is absent is looked for more loosely."""
         known = self._spellings
-        found = [Anchor(p, self.name(p.text)) for p in outline.phrases if p.key in known]
+        found = [Anchor(p, self.name(p.text)) for key in known for p in self._phrases(outline, key)]
         if any(anchor.phrase.form == "open" for anchor in found):
             marked = {anchor.name for anchor in found if anchor.phrase.form != "open"}
             found = [anchor for anchor in found if anchor.phrase.form != "open" or anchor.name not in marked]
@@ -74,6 +77,29 @@ class Labels:
                     name = key if len(known[key]) == 1 else min(known[key])
                     found.append(Anchor(phrase, name, likeness))
         return _without_overlaps(found)
+
+    def _phrases(self, outline: Outline, key: str) -> list[Phrase]:
+        phrases = outline.by_key.get(key, [])
+        if len(phrases) > 1 and (look := self._looks.get(key)):
+            return [phrase for phrase in phrases if traits_of(outline, phrase).issuperset(look)] or phrases
+        return phrases
+
+
+def traits_of(outline: Outline, phrase: Phrase) -> set[Trait]:
+    """What a reader sees of a phrase besides its words."""
+    paragraph, slot = outline.paragraphs[phrase.at], outline.slots[phrase.at]
+    is_bold = paragraph.style_at(phrase.start + 1).bold
+    traits: dict[Trait, bool] = {
+        "bold": is_bold,
+        "plain": not is_bold,
+        "heading": paragraph.is_heading,
+        "colon": phrase.form == "colon",
+        "alone": not phrase.start and not outline.paragraphs[phrase.last].text[phrase.end :].strip(),
+        "first": not phrase.start and (slot is None or slot.grid.rows[slot.row][0].first == phrase.at),
+        "cell": slot is not None,
+        "body": slot is None,
+    }
+    return {trait for trait, holds in traits.items() if holds}
 
 
 def without_mentions(outline: Outline, anchors: list[Anchor]) -> list[Anchor]:

@@ -8,7 +8,9 @@ from itertools import islice
 from docglean.document.outline import Part, Slot, on_one_line
 from docglean.document.phrases import has_ticks
 from docglean.extract.labels.anchors import Anchor, Ends, Labels
+from docglean.extract.labels.bounds import Bounds
 from docglean.extract.labels.content import Found, crossed_options, found_in
+from docglean.extract.labels.cuts import cut
 from docglean.extract.labels.regions import Regions
 from docglean.extract.labels.rules import Rule
 from docglean.extract.labels.tables import Header, Headers, is_form_row
@@ -31,6 +33,8 @@ class Finder:
         own = {name for rule in rules if rule.headers for name in rule.labels}
         kept = [anchor for anchor in regions.anchors if anchor.phrase.at not in inside or anchor.name in own]
         self.regions = Regions(outline, kept, sorted(row[0].first for row in rows))
+        self.bounds = Bounds(self.regions)
+        self._block_rules = {name: rule for rule in reversed(rules) if rule.field.to for name in rule.labels}
         self._named: dict[str, list[Anchor]] = defaultdict(list)
         for anchor in kept:
             self._named[anchor.name].append(anchor)
@@ -41,6 +45,8 @@ class Finder:
             found = rule.path.search(path.replace("\\", "/"))
             text = found and (found.group(1 if rule.path.groups else 0) or "")
             return Source("", Found(text, text, []), f"path {field.path}") if text else None
+        if rule.wordings:
+            return self._worded(rule)
         if rule.headers:
             return self._table(rule, rule.headers) or self._blocks(rule)
         sources = self._controls(rule) if field.control else []
@@ -56,7 +62,7 @@ class Finder:
 
     def anchors(self, rule: Rule) -> list[Anchor]:
         """The places at which a field's label counts."""
-        found = self._in_order(rule.labels)
+        found = rule.own_labels.find(self.outline) if rule.own_labels else self._in_order(rule.labels)
         if len(found) > 1 and rule.field.take == "first" and not rule.rivals:
             if rule.field.where == "right":  # not a table's title, which has nothing beside it
                 slots = [(anchor, self.outline.slots[anchor.phrase.at]) for anchor in found]
@@ -121,6 +127,15 @@ class Finder:
 
     def parts(self, rule: Rule, anchor: Anchor, ends: Ends) -> tuple[str, list[Part]]:
         """The direction in which a label's value lies, and the value's text."""
+        field = rule.field
+        if field.to:
+            parts = self.bounds.text(anchor, field.where, field.to, rule.until)
+            where, parts = field.where.replace("auto", "after"), rule.exclusions.clean(self.outline, parts)
+        else:
+            where, parts = self._by_layout(rule, anchor, ends)
+        return where, cut(self.outline, parts, field.only)
+
+    def _by_layout(self, rule: Rule, anchor: Anchor, ends: Ends) -> tuple[str, list[Part]]:
         regions, outline, where = self.regions, self.outline, rule.field.where
         clean = rule.exclusions.clean
         slot = outline.slots[anchor.phrase.at]
@@ -161,6 +176,21 @@ class Finder:
         founds = (found_in(outline, rule.exclusions.clean(outline, parts)) for parts in runs)
         name = rule.field.control
         return [Source(name, narrowed(outline, f, rule.field, rule.pattern), f'control "{name}"') for f in founds]
+
+    def _worded(self, rule: Rule) -> Source | None:
+        outline, field = self.outline, rule.field
+        sections = self._in_order(rule.sections)
+        gaps = sorted(gap for wording in rule.wordings for gap in wording.find(outline))
+        gaps = [gap for gap in gaps if not rule.sections or self._in_section(rule, gap[0], sections)]
+        label = next(iter(field.label), "")
+        founds = (found_in(outline, rule.exclusions.clean(outline, [gap])) for gap in gaps)
+        how = f'wording "{field.wording[0]}"'
+        sources = [Source(label, narrowed(outline, found, field, rule.pattern), how) for found in founds]
+        return (
+            combined(sources)
+            if field.take == "all"
+            else next(iter(sources[:: -1 if field.take == "last" else 1]), None)
+        )
 
     def _unlabelled(self, rule: Rule) -> list[Source]:
         outline, field = self.outline, rule.field
@@ -216,7 +246,8 @@ class Finder:
             if not rule.sections or self._in_section(rule, anchor.phrase.at, sections):
                 if not rows or places[anchor.name] in rows[-1]:
                     rows.append({})
-                rows[-1][places[anchor.name]] = self._labelled(rule, anchor, lambda _: True)
+                own = self._block_rules.get(anchor.name, rule)
+                rows[-1][places[anchor.name]] = self._labelled(own, anchor, lambda _: True)
         if not rows:
             return None
         names = [column.label[0] for column in columns]

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import chain
+
 from msgspec import Struct
 from rapidfuzz import fuzz, process
 
@@ -11,11 +13,11 @@ from docglean.extract.labels.anchors import SHORTEST_TYPO, TYPO_LIKENESS, Labels
 from docglean.extract.labels.content import found_in
 from docglean.extract.labels.finder import Finder
 from docglean.extract.labels.regions import Regions
-from docglean.extract.labels.rules import Rule
+from docglean.extract.labels.rules import Rule, looks_of
 from docglean.extract.labels.values import Source, narrowed, value_of
 from docglean.extract.types import with_shared_order
 from docglean.record import Value
-from docglean.templates.model import Template
+from docglean.templates.model import Field, Template
 from docglean.text import label_key, letters
 
 
@@ -40,20 +42,20 @@ class Reading:
         self.template = template
         fields = with_shared_order(template.fields)
         repeated = [label for f in fields.values() if f.take == "all" for c in f.columns for label in c.label]
-        named = [label for f in fields.values() for label in (*f.label, *f.section, *f.inside, *f.until)]
-        self.labels = Labels([*named, *repeated, *template.ends])
+        named = [label for field in fields.values() for label in (*chain(*_sought(field)), *field.inside)]
+        self.labels = Labels([*named, *repeated, *template.ends], looks_of(fields.values()))
         self.rules = [Rule(name, field, template, self.labels) for name, field in fields.items() if not field.start]
         self._wanted = [
             keys
             for rule in self.rules
-            for labels in (rule.field.label, rule.field.section, rule.field.until)
+            for labels in _sought(rule.field)
             if (keys := [key for label in labels if (key := label_key(label))])
         ]
         for rule in self.rules:
             for other in self.rules:
                 if other.field.inside and other.sections & rule.labels:
                     rule.inner |= other.labels
-                if other is not rule and other.labels & rule.labels:
+                if other is not rule and other.labels & rule.labels and not (other.wordings or other.field.minor):
                     rule.rivals |= other.sections - rule.sections
                     rule.shared |= other.sections == rule.sections
         marks = [[label] for label in template.match.labels] or [
@@ -99,6 +101,11 @@ class Reading:
         found = found_in(outline, rule.exclusions.clean(outline, parts))
         found = narrowed(outline, found, rule.field, rule.pattern)
         return value_of(outline, rule.field, Source(label, found, f'box "{label}"', likeness))
+
+
+def _sought(field: Field) -> tuple[list[str], ...]:
+    """The spellings of each label that a field gives the template. Such a label ends other values."""
+    return [] if field.minor or field.wording else field.label, field.section, [] if field.to else field.until
 
 
 def _slipped(spellings: set[str], keys: set[str]) -> bool:

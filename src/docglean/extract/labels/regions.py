@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from itertools import takewhile
 
@@ -17,7 +18,7 @@ class Regions:
     def __init__(self, outline: Outline, anchors: list[Anchor], tables: Sequence[int] = ()) -> None:
         """`tables` are the positions at which tables that are fields of their own begin."""
         self.outline, self.anchors, self._tables = outline, anchors, tables
-        self._places = {id(anchor): place for place, anchor in enumerate(anchors)}
+        self._places = [(anchor.phrase.at, anchor.phrase.start) for anchor in anchors]
         self.opening: dict[int, Anchor] = {}
         """The label with which a paragraph opens, by position."""
         for anchor in anchors:
@@ -27,7 +28,7 @@ class Regions:
 
     def next_end(self, anchor: Anchor, ends: Ends) -> Anchor | None:
         anchors = self.anchors
-        for place in range(self._places[id(anchor)] + 1, len(anchors)):
+        for place in range(bisect_left(self._places, (anchor.phrase.last, anchor.phrase.end)), len(anchors)):
             if ends(anchors[place]):
                 return anchors[place]
         return None

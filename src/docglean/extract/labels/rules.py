@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 import re2
 
 from docglean.extract.labels.anchors import Anchor, Labels
 from docglean.extract.labels.exclusions import Exclusions
 from docglean.extract.labels.tables import Headers
-from docglean.templates.model import Field, Template
+from docglean.extract.labels.wording import Wording
+from docglean.templates.model import Field, Template, Trait
+from docglean.text import label_key
 
 
 class Rule:
@@ -15,9 +19,12 @@ class Rule:
 
     def __init__(self, name: str, field: Field, template: Template, labels: Labels) -> None:
         self.name, self.field = name, field
-        self.labels = {labels.name(label) for label in field.label}
+        self.own_labels = Labels(field.label, looks_of([field])) if field.minor else None
+        """A minor label is no label of the template: only its own rule looks for it."""
+        self.labels = {(self.own_labels or labels).name(label) for label in field.label}
         self.sections = {labels.name(label) for label in (*field.section, *field.inside)}
-        self.until = {labels.name(label) for label in field.until}
+        self.until = {label_key(label) if field.to else labels.name(label) for label in field.until}
+        self.wordings = [Wording(text) for text in field.wording]
         self.exclusions = Exclusions([*field.exclude, *template.exclude])
         self.headers = Headers(field.columns) if field.columns else None
         self.pattern = re2.compile(field.pattern) if field.pattern else None
@@ -31,3 +38,8 @@ class Rule:
 
     def ends(self, anchor: Anchor) -> bool:
         return anchor.name in self.until if self.until else anchor.name not in self.inner
+
+
+def looks_of(fields: Iterable[Field]) -> dict[str, list[Trait]]:
+    """By label key, what tells the fields' labels from the same words elsewhere."""
+    return {label_key(label): field.look for field in fields if field.look for label in field.label}

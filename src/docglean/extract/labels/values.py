@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from typing import Any
+from zlib import crc32
 
 from msgspec import Struct
 from rapidfuzz import fuzz
@@ -14,7 +15,7 @@ from docglean.extract.labels.content import Found, text_in
 from docglean.extract.types import typed
 from docglean.record import Evidence, Rows, Scalar, Value, ValueType
 from docglean.templates.model import Column, Field
-from docglean.text import letters
+from docglean.text import letters, squeeze
 
 WRITTEN_RULE = 0.97
 """How often a rule that a person wrote gives the right value, where its label is found as written."""
@@ -22,6 +23,7 @@ MISFIT = 0.6
 """What is left of the confidence when a value is unlike the others of its column."""
 MISREAD = 0.7
 """The OCR confidence below which a value is doubtful."""
+LONGEST_USUAL = 100
 
 _TYPE_NAMES = {"date": "a date", "number": "a number", "boolean": "a yes or no", "names": "people's names"}
 
@@ -114,7 +116,19 @@ def value_of(outline: Outline, field: Field, source: Source | None) -> Value:
         confidence *= weakest
         doubt = doubt or ("OCR may have misread it" if weakest < MISREAD else "")
     evidence = Evidence.of(source.rule, ranges)
-    return Value(source.label, found.text, value, round(confidence, 3), evidence, kind, doubt)
+    hidden = field.hidden or (bool(field.usual) and is_usual(found.text, field.usual))
+    return Value(source.label, found.text, value, round(confidence, 3), evidence, kind, doubt, hidden=hidden)
+
+
+def abridged(text: str) -> str:
+    """A text as `usual` gives it: whole if it is short, else its opening and a checksum of all its letters."""
+    text = squeeze(text)
+    return text if len(text) <= LONGEST_USUAL else f"{text[: LONGEST_USUAL // 2]}… #{crc32(letters(text).encode()):08x}"
+
+
+def is_usual(text: str, usual: str) -> bool:
+    """Whether a value is what its column usually says, or is empty."""
+    return not text or squeeze(text) == squeeze(usual) or abridged(text)[-9:] == usual[-9:] != squeeze(text)[-9:]
 
 
 def _typed(found: Found, field: Field) -> tuple[Scalar | list[str] | Rows, ValueType, str]:

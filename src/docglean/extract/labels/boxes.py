@@ -1,0 +1,128 @@
+"""The words in the space beside or under a label on a page, whatever paragraphs and tables layout made of them."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from functools import cached_property
+from math import inf
+from typing import NamedTuple
+
+from docglean.document import Box, enclose
+from docglean.document.outline import Outline, Part, on_one_line
+from docglean.extract.labels.anchors import Anchor
+
+WORD_GAP = 0.9
+"""In line heights: a wider gap parts two runs of words."""
+SLACK = 2.0
+"""Points by which edges that are meant to align may differ."""
+
+
+class Run(NamedTuple):
+    """Words that stand close together on one line."""
+
+    box: Box
+    part: Part
+    is_label: bool
+
+
+class PageBoxes:
+    """A document's runs of words, page by page."""
+
+    def __init__(self, outline: Outline, anchors: list[Anchor]) -> None:
+        self._outline, self._anchors = outline, anchors
+        self._runs: dict[int, list[Run]] = {}
+
+    def right(self, anchor: Anchor) -> list[Part]:
+        """From the label to the next one on its line, and down to whatever stands under the label."""
+        box, runs = self._around(anchor)
+        line = sorted(run for run in runs if run.box[0] >= box[2] - SLACK and on_one_line(run.box, box))
+        edge = next((run.box[0] for run in line if run.is_label), inf)
+        if not (first := next((run for run in line if run.box[0] < edge), None)):
+            return []
+        lower = [run for run in runs if run.box[1] > first.box[3] - SLACK and box[0] < run.box[2] and run.box[0] < edge]
+        floors = [run.box[1] for run in lower if run.is_label or run.box[0] < min(box[2], first.box[0] - 4 * SLACK)]
+        top = min(box[1], first.box[1])
+        return _in_order([run for run in runs if run.box[0] >= box[2] - SLACK], edge, top, min(floors, default=inf))
+
+    def below(self, anchor: Anchor) -> list[Part]:
+        """Under the label, as wide as its line leaves room, down to the next label."""
+        box, runs = self._around(anchor)
+        line = [run.box for run in runs if on_one_line(run.box, box)]
+        edge = min((other[0] for other in line if other[0] >= box[2] - SLACK), default=inf)
+        under = [run for run in runs if run.box[2] > box[0] and _middle(run.box) > box[3]]
+        floor = min((run.box[1] for run in under if run.is_label and run.box[0] < edge - SLACK), default=inf)
+        # A run that starts under this label and ends under the next belongs to the one that it overlaps more.
+        own = [run for run in under if run.box[0] < box[2] or run.box[2] <= edge]
+        return _in_order(own, edge - SLACK, box[3], floor)
+
+    def _around(self, anchor: Anchor) -> tuple[Box, list[Run]]:
+        """The label's box, and the other runs of its page."""
+        phrase, outline = anchor.phrase, self._outline
+        page = outline.paragraphs[phrase.at].page
+        if page not in self._runs:
+            self._runs[page] = [run for at in self._pages[page] for run in self._runs_of(at)]
+        boxes, others = [], []
+        for run in self._runs[page]:
+            at, start, end = run.part
+            if (at, end) <= (phrase.at, phrase.start) or (at, start) >= (phrase.last, phrase.end):
+                others.append(run)
+                continue
+            paragraph = outline.paragraphs[at]
+            cut = min(end, phrase.end) if at == phrase.last else end
+            boxes += paragraph.boxes(max(start, phrase.start) if at == phrase.at else start, cut)
+            if rest := [word for word in paragraph.words(cut, end) if word.start >= cut]:
+                others.append(Run(enclose(word.box for word in rest), (at, cut, end), False))
+        return enclose(boxes or [outline.paragraphs[phrase.at].lines[0].box]), others
+
+    @cached_property
+    def _pages(self) -> dict[int, list[int]]:
+        pages = defaultdict(list)
+        for at, paragraph in enumerate(self._outline.paragraphs):
+            pages[paragraph.page].append(at)
+        return pages
+
+    @cached_property
+    def _labelled(self) -> dict[int, list[tuple[int, float]]]:
+        ranges = defaultdict(list)
+        for phrase in (anchor.phrase for anchor in self._anchors):
+            for at in range(phrase.at, phrase.last + 1):
+                ranges[at].append((phrase.start if at == phrase.at else 0, phrase.end if at == phrase.last else inf))
+        return ranges
+
+    def _runs_of(self, at: int) -> list[Run]:
+        runs: list[Run] = []
+        labels = self._labelled.get(at, ())
+        for line in self._outline.paragraphs[at].lines:
+            reach, opening = WORD_GAP * (line.box[3] - line.box[1]), len(runs)
+            for word in line.words:
+                is_label = any(start <= word.start < end for start, end in labels) if labels else False
+                last = runs[-1] if len(runs) > opening else None
+                if last and last.is_label == is_label and word.box[0] - last.box[2] <= reach:
+                    box = last.box[0], last.box[1], word.box[2], last.box[3]
+                    runs[-1] = Run(box, (at, last.part[1], word.end), is_label)
+                else:
+                    box = word.box[0], line.box[1], word.box[2], line.box[3]
+                    runs.append(Run(box, (at, word.start, word.end), is_label))
+        return runs
+
+
+def _middle(box: Box) -> float:
+    return (box[1] + box[3]) / 2
+
+
+def _in_order(runs: list[Run], edge: float, top: float, floor: float) -> list[Part]:
+    """The runs within some limits, line by line. Those that follow each other in a paragraph are joined."""
+    inside = [run for run in runs if run.box[0] < edge and top < _middle(run.box) < floor and not run.is_label]
+    lines: list[list[Run]] = []
+    for run in sorted(inside, key=lambda run: _middle(run.box)):
+        if lines and on_one_line(lines[-1][0].box, run.box):
+            lines[-1].append(run)
+        else:
+            lines.append([run])
+    parts: list[Part] = []
+    for at, start, end in (run.part for line in lines for run in sorted(line)):
+        if parts and parts[-1][0] == at and 0 <= start - parts[-1][2] <= 1:
+            parts[-1] = at, parts[-1][1], end
+        else:
+            parts.append((at, start, end))
+    return parts

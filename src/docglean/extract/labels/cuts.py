@@ -1,0 +1,108 @@
+"""Keeping only the first part of a label's text: a rule's `only`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from itertools import pairwise, takewhile
+
+from docglean.document.outline import Grid, Outline, Part, on_one_line
+from docglean.document.phrases import has_ticks
+from docglean.extract.labels.content import typed_options
+from docglean.templates.model import Cut
+
+_TAB = re.compile(r"\s*(?:[\t\n]|\s{3}| [|·•] )")
+
+
+def cut(outline: Outline, parts: list[Part], only: Cut | None) -> list[Part]:
+    """What `only` leaves of some text."""
+    return CUTS[only](outline, parts) if only and parts else parts
+
+
+def _line(outline: Outline, parts: list[Part]) -> list[Part]:
+    at, start, end = parts[0]
+    paragraph = outline.paragraphs[at]
+    line = next((line for line in paragraph.lines if line.end > start), None)
+    if (newline := paragraph.text.find("\n", start, end)) >= 0 or (line and line.end < end):
+        return [(at, start, min(newline if newline >= 0 else end, line.end if line else end))]
+
+    def is_beside(part: Part) -> bool:
+        other = outline.paragraphs[part[0]]
+        is_line = other.page == paragraph.page and len(other.lines) == 1
+        return line is not None and is_line and on_one_line(other.lines[0].box, line.box)
+
+    return [parts[0], *takewhile(is_beside, parts[1:])]
+
+
+def _tab(outline: Outline, parts: list[Part]) -> list[Part]:
+    at, start, end = _line(outline, parts[:1])[0]
+    gap = _TAB.search(outline.paragraphs[at].text, start, end)
+    return [(at, start, gap.start() if gap and gap.start() > start else end)]
+
+
+def _block(outline: Outline, parts: list[Part]) -> list[Part]:
+    for count, (before, part) in enumerate(pairwise(parts), 1):
+        if part[0] != before[0] and _is_apart(outline, before[0], part[0]):
+            return parts[:count]
+    return parts
+
+
+def _is_apart(outline: Outline, before: int, at: int) -> bool:
+    if outline.slots[before] is not outline.slots[at]:
+        return True
+    upper, lower = outline.paragraphs[before], outline.paragraphs[at]
+    if at == before + 1 or not (upper.box and lower.box):
+        return outline.follows_gap(at)
+    return lower.box[1] - upper.box[3] > lower.style.size
+
+
+def _style(outline: Outline, parts: list[Part]) -> list[Part]:
+    def style(part: Part) -> tuple[object, ...]:
+        paragraph = outline.paragraphs[part[0]]
+        set_in = paragraph.style_at(part[1] + 1)
+        return paragraph.kind == "item", set_in.bold, set_in.italic, round(set_in.size), outline.grid_at(part[0])
+
+    first = style(parts[0])
+    return list(takewhile(lambda part: style(part) == first, parts))
+
+
+def _inner_table(outline: Outline, parts: list[Part]) -> Grid | None:
+    """The first table that starts within some text."""
+    grids = (outline.grid_at(at) for at, _, _ in parts)
+    return next((grid for grid in grids if grid and grid.first >= parts[0][0]), None)
+
+
+def _text(outline: Outline, parts: list[Part]) -> list[Part]:
+    grid = _inner_table(outline, parts)
+    return [part for part in parts if part[0] < grid.first] if grid else parts
+
+
+def _table(outline: Outline, parts: list[Part]) -> list[Part]:
+    grid = _inner_table(outline, parts)
+    return [part for part in parts if grid.first <= part[0] < grid.end] if grid else []
+
+
+def _ticks(outline: Outline, parts: list[Part]) -> list[Part]:
+    return [part for part in parts if has_ticks(outline.text(part))] or typed_options(outline, parts)
+
+
+def _controls(outline: Outline, parts: list[Part]) -> list[Part]:
+    ranges = (
+        (at, max(start, control.start), min(end, control.end))
+        for at, start, end in parts
+        for control in outline.paragraphs[at].controls
+    )
+    return [part for part in ranges if part[1] < part[2]]
+
+
+CUTS: dict[Cut, Callable[[Outline, list[Part]], list[Part]]] = {
+    "tab": _tab,
+    "line": _line,
+    "paragraph": lambda _, parts: parts[:1],
+    "block": _block,
+    "style": _style,
+    "text": _text,
+    "table": _table,
+    "ticks": _ticks,
+    "controls": _controls,
+}

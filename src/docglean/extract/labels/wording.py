@@ -1,0 +1,46 @@
+"""Values that fill a gap in a fixed sentence: a rule's `wording`."""
+
+from __future__ import annotations
+
+import re
+
+from docglean.document.outline import Outline, Part
+from docglean.templates.model import GAP
+from docglean.text import HAN, KANA
+
+TOKEN = re.compile(rf"[{HAN}{KANA}]|[^\W_{HAN}{KANA}]+(?:[-.,:/@'’+&][^\W_{HAN}{KANA}]+)*|[^\s_]")
+"""A word or a number with its inner signs, a character of an unspaced script, or a sign."""
+
+_QUOTES = "\"“”„'‘’"
+
+
+class Wording:
+    """A sentence with one gap. Without words on one side, the gap runs to the end of the line on that side."""
+
+    def __init__(self, text: str) -> None:
+        before, _, after = text.replace("...", GAP).partition(GAP)
+        lead = rf"{_edge(before.strip()[:1], '<!')}{_words(before)}[\s_]*" if before.strip() else r"^[ \t]*"
+        trail = rf"[\s_]*{_words(after)}{_edge(after.strip()[-1:], '!')}" if after.strip() else r"[ \t_]*$"
+        start, end = _edge(before.strip()[-1:], "!"), _edge(after.strip()[:1], "<!")
+        # A sign between digits is part of a number: "4,250.75".
+        if after.strip()[:1] in (".", ","):
+            end = r"(?![.,]\w)"
+        self._pattern = re.compile(rf"{lead}(?:(?<=[\s_])|{start})(.*?)(?:(?=[\s_])|{end}){trail}", re.I | re.M)
+        self._cue = max(TOKEN.findall(text.replace("...", GAP).replace(GAP, " ")), key=len, default="").lower()
+
+    def find(self, outline: Outline) -> list[Part]:
+        """The gap's text, wherever the sentence stands."""
+        return [
+            (at, *found.span(1))
+            for at, text in enumerate(outline.lowered)
+            if self._cue in text and (found := self._pattern.search(outline.paragraphs[at].text))
+        ]
+
+
+def _words(text: str) -> str:
+    return r"[\s_]*".join(f"[{_QUOTES}]" if token in _QUOTES else re.escape(token) for token in TOKEN.findall(text))
+
+
+def _edge(character: str, look: str) -> str:
+    """No match starts or ends inside a word, in a script that has spaces."""
+    return rf"(?{look}[^\W_])" if character.isalnum() and not re.match(f"[{HAN}{KANA}]", character) else ""

@@ -1,0 +1,53 @@
+"""The labelled families as they lie in a folder, and their folds."""
+
+import json
+import zlib
+from dataclasses import dataclass
+from pathlib import Path
+
+SHARED = Path(__file__).resolve().parents[3] / "shared"
+SHARED_SETS = ("families", "families-2")
+FOLDS = 5
+
+
+@dataclass
+class Family:
+    """`cases` are lines of a labels file: `file` is relative to `folder`."""
+
+    name: str
+    folder: Path
+    cases: list[dict]
+    fold: int = 0
+
+    @property
+    def repositories(self):
+        return {case["source"]["repo"].lower() for case in self.cases}
+
+
+def read_lines(path):
+    return [json.loads(line) for line in path.read_text("utf-8").split("\n") if line.strip()]
+
+
+def load_families(folder, *, shared=True):
+    """The families that `rebuild` put in a folder, and those of the shared corpora if they are at hand."""
+    files = [(folder, path) for path in sorted(folder.glob("*/labels.jsonl"))]
+    corpora = [SHARED / "corpora" / name for name in SHARED_SETS if shared and SHARED.exists()]
+    families = {}
+    for root, path in [*files, *((root, root / "labels.jsonl") for root in corpora)]:
+        for case in read_lines(path):
+            families.setdefault(case["family"], Family(case["family"], root, [])).cases.append(case)
+    _deal_folds(list(families.values()))
+    return list(families.values())
+
+
+def _deal_folds(families):
+    """Families that share a repository, even through others, are in one fold."""
+    clusters = []
+    for family in families:
+        joined = [cluster for cluster in clusters if any(family.repositories & f.repositories for f in cluster)]
+        clusters = [cluster for cluster in clusters if cluster not in joined]
+        clusters.append([family, *(other for cluster in joined for other in cluster)])
+    for cluster in clusters:
+        fold = zlib.crc32(min(name for family in cluster for name in family.repositories).encode()) % FOLDS
+        for family in cluster:
+            family.fold = fold

@@ -7,9 +7,11 @@ import zipfile
 from pathlib import Path
 
 import docx
+import openpyxl
 import pytest
 from click.testing import CliRunner
 
+from docglean import Collection
 from docglean.cli import command
 from docglean.errors import DocgleanError
 from docglean.operations.export import export
@@ -257,3 +259,26 @@ def test_a_crosswalk_takes_an_element_as_people_spell_it(tmp_path, source):
     made = collection(tmp_path, [one])
     (made / "crosswalk.yaml").write_text(f"note: {{from: '{source}', ris: N1}}", encoding="utf-8")
     assert "N1  - 2021\n" in run("export", made, "-f", "ris").stdout
+
+
+def test_a_hidden_column_is_left_out_until_a_document_differs_or_it_is_asked_for(tmp_path):
+    def permit(path, asbestos, hidden):
+        made = record(path, "permit", site=path, asbestos=asbestos)
+        made.fields["asbestos"].hidden = hidden
+        return made
+
+    def shows(*options):
+        in_csv = "asbestos" in run("export", folder, "-f", "csv", *options).stdout.splitlines()[0]
+        run("export", folder, "-o", tmp_path / "out.xlsx", *options)
+        assert ("Asbestos" in next(openpyxl.load_workbook(tmp_path / "out.xlsx")["permit"].values)) == in_csv
+        return in_csv
+
+    folder = collection(tmp_path / "c", [permit("a", "None", True), permit("b", "None", True)])
+    assert [column.hidden for column in Collection(folder).groups()[0].columns] == [False, True]
+    assert (shows(), shows("--hidden"), shows("--field", "asbestos")) == (False, True, True)
+    assert "asbestos" not in Collection(folder).to_pandas()
+    assert exported(folder)[0]["fields"]["asbestos"]["hidden"] is True
+    collection(folder, [permit("c", "In the roof", False)])
+    assert [column.hidden for column in Collection(folder).groups()[0].columns] == [False, False]
+    assert shows()
+    assert Collection(folder).to_pandas()["asbestos"].tolist() == ["None", "None", "In the roof"]

@@ -158,3 +158,8 @@ def test_a_header_is_the_commonest_label_unless_the_field_has_another_name():
 
     data = published("xlsx", minutes("a", "A2.14 Time"), minutes("b", "Time"), minutes("c", "Time"))
     assert next(openpyxl.load_workbook(io.BytesIO(data))["process"].values)[2:5] == ("Time", "Place & Day", "Day")
+
+
+@pytest.mark.parametrize("url", ["file:///srv/in/a%20%23b.docx", "file://server/share/a.docx", "file:///C:/in/a.docx"])
+def test_a_link_to_a_file_is_stored_as_its_url(url):
+    assert book(record(), address=lambda record: url)["process"]["A2"].hyperlink.target == url

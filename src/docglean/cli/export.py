@@ -34,6 +34,7 @@ _FILE = click.Path(exists=True, dir_okay=False)
 @click.option("--xslt", "--stylesheet", "stylesheet", type=_FILE, help="Transform the XML form with this stylesheet.")
 @click.option("--crosswalk", type=_FILE, help="Map fields to a catalogue format as this YAML file says.")
 @click.option("--links/--no-links", default=True, help="Link to the source files from a workbook.")
+@click.option("--hidden", is_flag=True, help="Also write the columns that are hidden in every record.")
 def command(collection: str, format: str | None, output: str | None, **options: Any) -> None:
     """Write the records of COLLECTION as a workbook, table, document or catalogue.
 

@@ -10,7 +10,7 @@ from typing import Any
 from docglean.errors import DocgleanError
 from docglean.operations.choice import READABLE, Groups, Names, Place, choose, snapshot
 from docglean.publish.frames import Frame
-from docglean.publish.values import flat, is_empty
+from docglean.publish.values import flat, is_empty, revealed
 from docglean.record import Record, Value
 from docglean.store import Filter, Store
 from docglean.store import search as searching
@@ -110,10 +110,10 @@ def field_table(
     return Answer(["path", *field_columns(["path"], names)], iter(rows))
 
 
-def _columns(collection: Place, group: str | None) -> tuple[Frame, dict[str, list[object]]]:
+def _columns(collection: Place, group: str | None, hidden: bool) -> tuple[Frame, dict[str, list[object]]]:
     with snapshot(collection) as store:
         wanted = _wanted(store, group or (), ())
-        frame = Frame(store.records(wanted))
+        frame = Frame(map(revealed, store.records(wanted)) if hidden else store.records(wanted))
         return frame, frame.columns(store.records(wanted))
 
 
@@ -124,18 +124,18 @@ def _library(name: str) -> ModuleType:
         raise DocgleanError(f"{name} is not installed; run: pip install {name}") from error
 
 
-def to_pandas(collection: Place, group: str | None = None) -> Any:
+def to_pandas(collection: Place, group: str | None = None, *, hidden: bool = False) -> Any:
     """A pandas DataFrame with a row to each record, of one group or of all."""
     pandas = _library("pandas")
-    frame, columns = _columns(collection, group)
+    frame, columns = _columns(collection, group, hidden)
     types = {"date": "datetime64[s]", "integer": "Int64", "number": "float64", "boolean": "boolean"}
     return pandas.DataFrame({name: pandas.Series(columns[name], dtype=types.get(k)) for name, k in frame.kinds.items()})
 
 
-def to_polars(collection: Place, group: str | None = None) -> Any:
+def to_polars(collection: Place, group: str | None = None, *, hidden: bool = False) -> Any:
     """A Polars DataFrame with a row to each record, of one group or of all."""
     pl = _library("polars")
-    frame, columns = _columns(collection, group)
+    frame, columns = _columns(collection, group, hidden)
     types = {"text": pl.String, "date": pl.Date, "integer": pl.Int64, "number": pl.Float64, "boolean": pl.Boolean}
     schema = {name: types.get(kind, pl.List(pl.String)) for name, kind in frame.kinds.items()}
     for name, headers in frame.tables.items():

@@ -33,5 +33,6 @@ def write(publication: Publication, out: BinaryIO) -> None:
     for record in publication.records():
         row = [cell(record.path), cell(record.group), record.status, *blanks]
         for name, value in record.fields.items():
-            row[places[name]] = cell(flat(value))
+            if name in places:
+                row[places[name]] = cell(flat(value))
         writer.writerow(row + [cell("; ".join(record.dc.get(element, ()))) for element in survey.elements])

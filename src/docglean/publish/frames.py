@@ -60,7 +60,7 @@ class Frame:
             row: dict[str, object] = {"path": record.path, "group": record.group, "status": record.status}
             row |= {f"dc_{element}": texts for element, texts in record.dc.items()}
             for field, value in record.fields.items():
-                if not is_empty(value):
+                if field in self._names and not is_empty(value):
                     row[self._names[field]] = self._content(self._names[field], value)
             for name, column in columns.items():
                 column.append(row.get(name))

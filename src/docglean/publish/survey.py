@@ -26,6 +26,8 @@ class Column:
     """How many filled values there are of each type."""
     table: dict[tuple[str, int], Column] = field(default_factory=dict)
     """The columns of those values that are tables."""
+    hidden: bool = True
+    """Every value is hidden."""
 
     @cached_property
     def label(self) -> str:
@@ -42,6 +44,7 @@ class Column:
 
     def count(self, value: Value) -> None:
         content = value.value
+        self.hidden &= value.hidden
         if value.label:
             self.labels[value.label] += 1
         if isinstance(content, Rows):
@@ -108,6 +111,6 @@ class Survey:
 
     def flat_names(self) -> dict[str, str]:
         """Each field's column in an export of one table, where groups share the columns of equal names."""
-        names = dict.fromkeys(name for group in self.groups for name in group.columns)
+        names = dict.fromkeys(name for group in self.groups for name, c in group.columns.items() if not c.hidden)
         fixed = [*FIXED, *(f"dc_{element}" for element in self.elements)]
         return dict(zip(names, field_columns(fixed, names), strict=True))

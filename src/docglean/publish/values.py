@@ -6,6 +6,8 @@ import math
 import re
 from functools import lru_cache
 
+from msgspec.structs import replace
+
 from docglean.publish.publication import file_name
 from docglean.record import Record, Rows, Scalar, Value
 from docglean.text import field_name, squeeze
@@ -48,6 +50,11 @@ def flat(value: Value) -> Scalar:
 def is_empty(value: Value) -> bool:
     content = value.value
     return not content.rows if isinstance(content, Rows) else content in (None, "", [])
+
+
+def revealed(record: Record) -> Record:
+    """The record with none of its values hidden."""
+    return replace(record, fields={name: replace(value, hidden=False) for name, value in record.fields.items()})
 
 
 @lru_cache(maxsize=4096)

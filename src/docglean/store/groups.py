@@ -11,6 +11,8 @@ from docglean.record import Record, ValueType
 
 _COVERAGE_UNIT = 1000
 """Coverage is summed in whole thousandths, so that the total does not depend on the order of writing."""
+_HIDDEN = "hidden "
+"""Hidden values are counted apart, under their type with this before it."""
 
 
 class Column(Struct):
@@ -25,6 +27,8 @@ class Column(Struct):
     doubtful: int
     present: int = 0
     """How many records have the field, filled or empty."""
+    hidden: bool = False
+    """Every record that has the field hides it, so workbooks and pages leave it out."""
 
 
 class Group(Struct):
@@ -57,7 +61,7 @@ class Tally:
         totals[0] += sign
         totals[1] += sign * round(record.coverage * _COVERAGE_UNIT)
         for place, (name, value) in enumerate(record.fields.items()):
-            totals = self._columns[group, name, value.label, value.type]
+            totals = self._columns[group, name, value.label, _HIDDEN * value.hidden + value.type]
             totals[0] += sign
             totals[3] += sign * place
             if value.value is not None:
@@ -128,8 +132,9 @@ def _columns(db: sqlite3.Connection, group: str) -> list[Column]:
         labels, types, present, filled, doubtful, places = zip(*rows, strict=True)
         by_type: Counter[ValueType] = Counter()
         for kind, count in zip(types, filled, strict=True):
-            by_type[kind] += count
+            by_type[kind.removeprefix(_HIDDEN)] += count
         label = next(filter(None, labels), "")
         column = Column(name, label, by_type.most_common(1)[0][0], sum(filled), sum(doubtful), sum(present))
+        column.hidden = all(kind.startswith(_HIDDEN) for kind in types)
         placed.append(((order.get(name, len(order)), sum(places) / sum(present), name), column))
     return [column for _, column in sorted(placed, key=lambda pair: pair[0])]

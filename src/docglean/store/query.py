@@ -97,8 +97,8 @@ class Views:
 
     def _define_parts(self, view: str, group: str) -> None:
         for field, is_table in self._db.execute(
-            "SELECT name, max(type = 'table') FROM main.column_totals"
-            " WHERE group_name = ? AND type IN ('table', 'list', 'names') GROUP BY name",
+            "SELECT name, max(type LIKE '%table') FROM main.column_totals"
+            " WHERE group_name = ? AND replace(type, 'hidden ', '') IN ('table', 'list', 'names') GROUP BY name",
             (group,),
         ).fetchall():
             self._define(

@@ -74,13 +74,14 @@ def export(
     template: Place | None = None,
     crosswalk: Place | None = None,
     links: bool = True,
+    hidden: bool = False,
     progress: Progress | None = None,
 ) -> Exported:
     """Write records to a path, an open binary file or standard output.
 
     `words`, `groups`, `statuses`, `fields` and `kinds` filter as in a search. Without `words`, the last two choose the
     values that are written. `each` makes a folder or ZIP file with a file to each record. `links=False` keeps the
-    sources' addresses out.
+    sources' addresses out. `hidden` gives tables their hidden columns too.
     """
     path = Path(output) if isinstance(output, str | os.PathLike) else None
     chosen = check_target(format, path, stylesheet, template)
@@ -96,6 +97,7 @@ def export(
         wanted = Filter(groups=choice.groups, statuses=choice.statuses or usual, ids=ids)
         digest = bool(choice.fields or choice.kinds) and not words
         reader = Reader(store, wanted, choice if digest else None, chosen, progress)
+        reader.reveals = hidden or (digest and bool(choice.fields))
         only_group = choice.groups[0] if len(choice.groups) == 1 else None
         publication = Publication(
             reader.records,

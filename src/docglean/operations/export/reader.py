@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from docglean.operations.choice import Choice
 from docglean.publish import Format
+from docglean.publish.values import revealed
 from docglean.record import Record
 from docglean.store import Filter, Store
 from docglean.store.search_text import kind_of
@@ -26,6 +27,8 @@ class Reader:
         self.store, self.wanted, self.only, self.format, self.progress = store, wanted, only, format, progress
         self.count = self.review = 0
         self.admits: Callable[[Record], bool] = lambda record: True
+        self.reveals = False
+        """Hidden values are given as ordinary ones."""
 
     def records(self) -> Iterator[Record]:
         self.count = self.review = 0
@@ -35,7 +38,7 @@ class Reader:
             self.review += record.status == "review"
             if self.progress and self.count % _PROGRESS_STEP == 0:
                 self.progress(self.count, total)
-            yield record
+            yield revealed(record) if self.reveals and self.format.name in _TABULAR else record
 
     def _narrowed(self, records: Iterable[Record]) -> Iterator[Record]:
         if self.only is None:

@@ -109,6 +109,9 @@ class Book:
         if target and self._links < LINK_OBJECTS and len(target) <= _LONGEST_URL:
             self._links += 1
             worksheet.write_url(row, column, re.sub("^#", "internal:", target), style, text)
+            if target.startswith("file:"):
+                # XlsxWriter rewrites a file's URL as a Windows path, which is relative unless it has a drive letter.
+                worksheet.hyperlinks[row][column]._relationship_link = target
         elif target and max(len(target), len(text)) <= _LONGEST_LITERAL:
             # A doubled quote cannot end a literal, so neither part can become a formula of its own.
             arguments = ",".join('"' + part.replace('"', '""') + '"' for part in (target, text))

@@ -137,7 +137,9 @@ class _Writer:
             shown = [whole_words(column.label, 30) for column in group.columns if column.filled]
             link = Link(found.name or "Ungrouped", place(group.sheet.names[0]))
             book.put(sheet, row, 0, link)
-            for column, content in enumerate([found.count, found.review, len(found.columns)], 1):
+            for column, content in enumerate(
+                [found.count, found.review, sum(not c.hidden for c in found.columns.values())], 1
+            ):
                 book.put(sheet, row, column, content, tinted=column == 2 and found.review > 0)
             book.put(sheet, row, 4, _first_of(shown))
         row += 1
@@ -170,9 +172,10 @@ class _GroupSheets:
     def __init__(self, writer: _Writer, survey: GroupSurvey) -> None:
         self.writer, self.survey = writer, survey
         book = writer.book
-        self.columns = list(survey.columns.values())[:MOST_COLUMNS]
+        shown = [column for column in survey.columns.values() if not column.hidden]
+        self.columns = shown[:MOST_COLUMNS]
         if survey.name is None:
-            self.columns = sorted(survey.columns.values(), key=lambda column: -column.filled)[:UNGROUPED_COLUMNS]
+            self.columns = sorted(shown, key=lambda column: -column.filled)[:UNGROUPED_COLUMNS]
         self._shown = {column.name for column in self.columns}
         file = (FILE, min(survey.path_characters / survey.count, _FILE_LENGTH))
         fields = [(_header(c), 6 if c.types["table"] == c.filled else c.mean_length) for c in self.columns]
@@ -208,7 +211,7 @@ class _GroupSheets:
             sums.append(checksum(text))
         self.sheet.add([*row, clean("\n".join(doubts(record))) or None, f"{record.id} {''.join(sums)}"], tinted)
         for name, value in record.fields.items():
-            if name not in self._shown and not is_empty(value):
+            if name not in self._shown and not value.hidden and not is_empty(value):
                 self._add_rare(record, heading(name, value.label), value)
 
     def _add_table(self, record: Record, link: Link, column: Column, table: Rows, doubtful: bool) -> tuple[Link, str]:

@@ -281,3 +281,25 @@ def test_a_catalogue_download_holds_only_ok_records_unless_others_are_chosen(cos
     for query, count in (("", 2), ("?status=review&q=ann", 1)):
         (link,) = texts(client.get(f"/groups/process{query}"), "//a[contains(@href, 'format=ris')]/@href")
         assert client.get(link).text.count("TY  - ") == count
+
+
+def test_hidden_values_are_left_out_until_asked_for_corrected_or_unusual(tmp_path):
+    template = notes.TEMPLATE.replace("Goods}", "Goods, hidden: yes}").replace(
+        "Customer}", "Customer, usual: Amber Mills}"
+    )
+    folder = notes.notes(tmp_path, 2, template)
+    client, usual, other = visitor(folder), id_of(folder, "0.rtf"), id_of(folder, "1.rtf")
+
+    def shown(path, xpath="//li/@data-name | //dl/div/@data-field | //tbody/tr[1]/td/@data-field"):
+        page = client.get(path)
+        asked = texts(page, "//a[@class='reveal']/@href")
+        return texts(page, xpath), asked and texts(client.get(urljoin(path, asked[0])), xpath)
+
+    everything = ["customer", "driver", "goods"]
+    assert shown(f"/review/{usual}") == shown(f"/records/{usual}") == (["driver"], everything)
+    assert shown(f"/review/{other}") == shown("/groups/note") == (["customer", "driver"], everything)
+    assert "crates" not in "".join(texts(client.get("/search"), "//main"))
+    assert texts(client.get("/"), "//ul[@class='fills']/li") == ["Customer 100%", "Driver 100%"]
+    notes.run("correct", folder, "0.rtf", "goods", "2 crates")
+    assert shown(f"/review/{usual}")[0] == ["driver", "goods"]
+    assert shown("/groups/note") == (everything, [])

@@ -37,6 +37,7 @@ def download(visit: Visit) -> Response:
         groups=[group.name] if group else (),
         statuses=listing.statuses,
         ids=ids_of(visit.store, listing.numbers(visit.store)) if narrowed else None,
+        hidden=visit.reveals,
         links=guard.is_local(visit.request),
     )
 

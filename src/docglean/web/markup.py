@@ -45,6 +45,11 @@ def field_title(name: str, label: str) -> str:
     return values.heading(name, "" if shouts else bare)
 
 
+def unhidden(fields: dict[str, Value]) -> dict[str, Value]:
+    """The values that a page shows unasked. A doubtful one is among them, as it is why its record needs review."""
+    return {name: value for name, value in fields.items() if not value.hidden or value.corrected or value.is_doubtful}
+
+
 def group_key(name: str | None) -> str:
     """What stands for a group in an address."""
     return NO_GROUP if name is None else name
@@ -79,6 +84,7 @@ def _environment() -> Environment:
         "sentence": lambda text: text[:1].upper() + text[1:],
         "shown": values.shown,
         "thousands": "{:,}".format,
+        "unhidden": unhidden,
     }
     environment.tests |= {
         "doubtful": lambda value: value.is_doubtful,

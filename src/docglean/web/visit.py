@@ -112,6 +112,11 @@ class Visit:
             raise HTTPException(404, "The collection has no such record. Its file may have been deleted.")
         return record
 
+    @property
+    def reveals(self) -> bool:
+        """Whether hidden values are asked for."""
+        return bool(self.choice("hidden", ["show"]))
+
     def link(self, **changes: object) -> str:
         """This address with some parameters changed, at its first page unless one is given. None drops one."""
         parameters = dict(self.request.query_params) | {"page": None} | changes

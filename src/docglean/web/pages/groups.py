@@ -49,8 +49,10 @@ def field_names(groups: list[Group]) -> list[str]:
     return list(dict.fromkeys(column.name for group in groups for column in group.columns))
 
 
-def leading_columns(group: Group) -> list[Column]:
-    return group.columns if group.name else sorted(group.columns, key=lambda column: -column.filled)[:_LOOSE_COLUMNS]
+def leading_columns(group: Group, hidden: bool = False) -> list[Column]:
+    """The columns that a table has until others are chosen."""
+    columns = [column for column in group.columns if hidden or not column.hidden or column.doubtful]
+    return columns if group.name else sorted(columns, key=lambda column: -column.filled)[:_LOOSE_COLUMNS]
 
 
 def table(visit: Visit) -> Response:
@@ -65,7 +67,7 @@ def table(visit: Visit) -> Response:
     return visit.page(
         "table.html",
         group=group,
-        columns=leading_columns(group),
+        columns=leading_columns(group, visit.reveals),
         records=[records[each] for each in ids if each in records],
         paging=paging,
         by=by,

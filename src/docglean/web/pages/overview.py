@@ -12,6 +12,7 @@ from docglean.document import Block, Table
 from docglean.errors import ReadError
 from docglean.store import Filter
 from docglean.web import drawing
+from docglean.web.markup import unhidden
 from docglean.web.sources import image_url, source_problem
 from docglean.web.visit import Paging, Visit
 
@@ -40,13 +41,14 @@ def sample(visit: Visit) -> Response:
     store, group = visit.store, visit.group(visit.request.path_params["name"])
     for record in store.records(Filter(groups=[group.name], sql="status != 'failed'"), limit=1):
         with suppress(ReadError), store.document(record.id) as document:
-            pages = [value.evidence.page for value in record.fields.values() if value.evidence.page]
+            values = unhidden(record.fields).values()
+            pages = [value.evidence.page for value in values if value.evidence.page]
             first = mode(pages) if pages else min(document.content.pages, default=1)
             if document.paged and not source_problem(store, record):
                 return HTMLResponse(
                     Markup('<img src="{}" alt="">').format(image_url(store, record, first, "thumbnail"))
                 )
-            blocks = drawing.flowing(_opening(document.page(first).blocks), drawing.lights_of(record.fields.values()))
+            blocks = drawing.flowing(_opening(document.page(first).blocks), drawing.lights_of(values))
             return HTMLResponse(Markup('<div class="paper">{}</div>').format(blocks))
     return HTMLResponse("")
 

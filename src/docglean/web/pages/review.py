@@ -21,7 +21,7 @@ from docglean.store import Filter, Store
 from docglean.store.description import is_report
 from docglean.store.overlay import fingerprint
 from docglean.web import drawing
-from docglean.web.markup import group_key
+from docglean.web.markup import group_key, unhidden
 from docglean.web.sources import image_url, page_named, source_problem
 from docglean.web.visit import Visit
 
@@ -48,7 +48,8 @@ class Walk:
         if record and record.status != "review" and not (whole or visit.text("at")):
             name, whole = group_key(record.group), "all"
         groups = [visit.group(name).name] if name else []
-        query = urlencode({key: value for key, value in {"group": name, "walk": whole}.items() if value})
+        kept = {"group": name, "walk": whole, "hidden": visit.text("hidden")}
+        query = urlencode({key: value for key, value in kept.items() if value})
         chosen = Filter(groups=groups, statuses=[] if whole else ["review"])
         return cls(visit.store, chosen, "path" if whole else "confidence", query)
 
@@ -94,6 +95,7 @@ def page(visit: Visit) -> Response:
         "review.html",
         record=record,
         values=values,
+        hidden=len(record.fields) - len(unhidden(record.fields)),
         seen=fingerprint(record),
         # Reports in no series have nothing in common from which a rule could be learned.
         teaches=not store.cleansed and (record.group is not None or not is_report(record)),
@@ -124,7 +126,7 @@ def sheet(visit: Visit) -> Response:
 
 def _first_image(store: Store, record: Record) -> str:
     """The page at which a record will open. A scan takes a while to straighten, so it is fetched ahead."""
-    values = sorted(record.fields.values(), key=lambda value: not value.is_doubtful)
+    values = sorted(unhidden(record.fields).values(), key=lambda value: not value.is_doubtful)
     number = next((value.evidence.page for value in values if value.evidence.page), None)
     return image_url(store, record, number) if number else ""
 
@@ -145,7 +147,7 @@ def _values(visit: Visit, record: Record) -> dict[str, Value]:
         column for group in visit.groups if record.group and group.name == record.group for column in group.columns
     ]
     lacking = {
-        column.name: Value(column.label, "", None, 1.0, Evidence(""), column.type)
+        column.name: Value(column.label, "", None, 1.0, Evidence(""), column.type, hidden=column.hidden)
         for column in columns
         if column.name not in record.fields
     }
@@ -156,7 +158,8 @@ def _values(visit: Visit, record: Record) -> dict[str, Value]:
         elements = {name: element for element, name in CATALOGUE_CORE.items()} | elements
     absent = [name for name in catalogue_fields() if name in elements and elements[name] not in record.dc]
     values |= {name: Value("", "", None, 1.0, Evidence("")) for name in absent if name not in values}
-    return {name: values[name] for name in CATALOGUE_CORE.values() if may_be_report and name in values} | values
+    values = {name: values[name] for name in CATALOGUE_CORE.values() if may_be_report and name in values} | values
+    return values if visit.reveals else unhidden(values)
 
 
 def _pictured(store: Store, record: Record, document: Document, values: dict[str, Value]) -> Sheets:

@@ -150,7 +150,8 @@ document.addEventListener("click", ({ target }) => {
   }
   const cell = target.closest(".grid td[data-field]");
   if (cell && getSelection().isCollapsed) {
-    location.assign(`${cell.parentElement.querySelector("a").href}#${encodeURIComponent(cell.dataset.field)}`);
+    const hidden = "hidden" in cell.dataset ? "&hidden=show" : "";
+    location.assign(`${cell.parentElement.querySelector("a").href}${hidden}#${encodeURIComponent(cell.dataset.field)}`);
   }
 });
 document.querySelector("[data-submits]")?.addEventListener("change", ({ target }) => {

@@ -8,7 +8,8 @@ from docglean.learn.types import ColumnType, column_type
     [
         (["03/05/2021", "25/05/2021", ""], ColumnType("date", "dmy")),
         (["03/05/21", "05/25/21", "TBD"], ColumnType("date", "mdy")),
-        (["21/05/03", "21/06/25", "21/07/14"], ColumnType("date", "ymd")),
+        (["98/05/03", "99/06/25", "01/07/14"], ColumnType("date", "ymd")),
+        (["25/05/21", "03/06/21", "14/07/22"], ColumnType("date", "dmy")),
         (["3 May 2021", "2021-06-01", "Jul 2019"], ColumnType("date")),
         (["1.234", "12,5"], ColumnType("number", decimal=",")),
         (["1,234", "$12.50"], ColumnType("number", decimal=".")),
@@ -32,6 +33,8 @@ def test_the_column_settles_its_type(texts, expected):
         ["1.2.10", "1.3.11"],
         ["1,234", "2,345"],
         ["$5", "€7"],
+        ["21/05/03", "21/06/25", "21/07/14"],
+        ["no", "da", "no"],
         ["Blue Falcon", "Green Valley"],
         ["3 May 2021", "after the audit"],
         [""],

@@ -6,7 +6,7 @@ from collections import Counter
 from typing import NamedTuple, get_args
 
 from docglean.extract.types import name_likeness, parse_boolean
-from docglean.extract.types.dates import date_readings
+from docglean.extract.types.dates import date_readings, lacks_century
 from docglean.extract.types.names import LIKELY
 from docglean.extract.types.numbers import DecimalMark, currency_of, number_readings
 from docglean.record import ValueType
@@ -16,6 +16,8 @@ FITTING_SHARE = 0.75
 """The share of a column that must fit its type; people write "TBD" among dates."""
 SHORTEST_CODE = 5
 """Whole numbers that all have this many digits, or all some greater number, are codes and not quantities."""
+LONGEST_CODE = 3
+"""The letters in the code of a country, a language or a grade."""
 _NO_ANSWER = frozenset(["", "-", "–", "—", "/", "n/a", "na", "n.a.", "tbd", "tbc", "?"])
 
 
@@ -40,9 +42,13 @@ def _most(count: int, texts: list[str]) -> bool:
 
 
 def _booleans(texts: list[str]) -> ColumnType | None:
+    answers = [text for text in texts if parse_boolean(text) is not None]
     is_grade = set(texts) <= {"N", "X"} and "N" in texts
-    fitting = sum(parse_boolean(text) is not None for text in texts)
-    return ColumnType("boolean") if _most(fitting, texts) and not is_grade else None
+    # NO, SI and "da" are also codes of countries and languages, which may stand among others such as SE.
+    are_codes = all(len(text) == 2 and text.isalpha() and not text.istitle() for text in answers) or any(
+        len(text) <= LONGEST_CODE and text.isalpha() for text in {*texts} - {*answers}
+    )
+    return ColumnType("boolean") if _most(len(answers), texts) and not (is_grade or are_codes) else None
 
 
 def _dates(texts: list[str]) -> ColumnType | None:
@@ -57,9 +63,15 @@ def _dates(texts: list[str]) -> ColumnType | None:
     open_dates = [found for found in dates.values() if None not in found]
     orders: list[DateOrder] = [order for order in get_args(DateOrder) if all(order in found for found in open_dates)]
     if "ymd" in orders and len(orders) > 1 and open_dates:
-        # Of two-digit parts, the year is the one that varies least.
-        years = {order: len({found[order][:4] for found in open_dates}) for order in orders}
-        orders = ["ymd"] if years["ymd"] < min(years[order] for order in orders[:-1]) else orders[:-1]
+        # Years lie closer together than days do. If the first parts do, they are years, or the same day of each month.
+        years = {order: [int(found[order][:4]) for found in open_dates] for order in orders}
+        spans = {order: max(each) - min(each) for order, each in years.items()}
+        orders.remove("ymd")
+        if spans["ymd"] < min(spans[order] for order in orders):
+            return ColumnType()
+    for at, found in dates.items():
+        if any(lacks_century(texts[at], found[order]) for order in found if order is None or order in orders):
+            return ColumnType()  # and beside a birth in 38, one in 25 is no surer
     if open_dates and len(orders) == 1:
         return ColumnType("date", orders[0])
     settled = sum(len({found[order] for order in found if order != "ymd"}) <= 1 for found in dates.values())
@@ -90,8 +102,9 @@ def _numbers(texts: list[str]) -> ColumnType | None:
     unsettled = [text for text, found in numbers.items() if len(set(found.values())) > 1]
     if not unsettled:
         return ColumnType("number")
-    # Who writes 900 without decimals does not write 12.5 as "12,500".
-    if not votes and any(map(str.isdigit, numbers)) and any(text.endswith("0") for text in unsettled):
+    # Beside 900, "12,500" is no 12.5; beside 2, "1.250" may well be 1.25.
+    lengths = {len(text) for text in numbers if text.isdigit()}
+    if not votes and lengths == {3} and len({"," in text for text in unsettled}) == 1:
         return ColumnType("number", decimal="." if "," in unsettled[0] else ",")
     return ColumnType()
 

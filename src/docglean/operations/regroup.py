@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from functools import reduce
+from itertools import product
 
 from msgspec.structs import replace
 
@@ -12,6 +13,8 @@ from docglean import learn
 from docglean.document import Document
 from docglean.errors import CollectionError, ReadError
 from docglean.extract.catalogue.naming import catalogue_fields, name_in
+from docglean.extract.types import with_shared_order
+from docglean.extract.types.notation import OTHER_NOTATION, notations, without
 from docglean.operations.choice import NO_GROUP
 from docglean.operations.corrections.naming import column_labels, field_meant, new_name, rule_name
 from docglean.operations.harvest import refresh
@@ -67,12 +70,25 @@ def merge_groups(store: Store, target: str, others: Sequence[str]) -> None:
                 f"to give them the same columns, name the fields in {FILE_NAME}"
             )
         _check_domain(store, name, target)
-        template, renames[name] = merged(template, other.template)
+        joined, renames[name] = merged(template, other.template)
+        template = _in_shared_notation(joined, template, other.template, renames[name])
     step = Step(f'the merging of {", ".join(renames)} into "{target}"', edits=[source.changed_to(template)])
     step.edits += [TemplateEdit(other.path.name, other.text, None) for other in sources if other.is_written]
     step.arrangement = Arrangement.of(store.db, [target, *renames], ids := store.ids(target, *renames))
     moved = [(name, old, new) for name, fields in renames.items() for old, new in fields.items()]
     take_step(store, step, pins={target: ids}, renames=moved)
+
+
+def _in_shared_notation(joined: Template, target: Template, other: Template, names: dict[str, str]) -> Template:
+    """A merged template without the date order or decimal sign that only one side's documents are known to have."""
+    ours, theirs = with_shared_order(target.fields), with_shared_order(other.fields)
+    twins = [(ours[new], theirs[old]) for old, new in names.items() if new in ours]
+    twins += [(one, two) for one, two in product(ours.values(), theirs.values()) if one.type == two.type == "date"]
+    fields = joined.fields
+    for setting in OTHER_NOTATION:
+        if any(notations(one, setting) != notations(two, setting) for one, two in twins):
+            fields = {name: without(rule, setting) for name, rule in fields.items()}
+    return replace(joined, fields=fields)
 
 
 def move_records(store: Store, group: str, record_ids: Sequence[str]) -> None:

@@ -14,7 +14,7 @@ from docglean.extract.types.names import (
     names_a_body,
     split_names,
 )
-from docglean.extract.types.numbers import DecimalMark, parse_number
+from docglean.extract.types.numbers import DecimalMark, number_readings, parse_number
 from docglean.record import Scalar, ValueType
 from docglean.templates.model import DateOrder, Field
 
@@ -30,6 +30,7 @@ __all__ = [
     "parse_boolean",
     "parse_date",
     "parse_number",
+    "reads_two_ways",
     "split_names",
     "typed",
     "with_shared_order",
@@ -51,6 +52,11 @@ def typed(
     if type == "list":
         return _items(text) or None
     return text or None
+
+
+def reads_two_ways(text: str, type: ValueType) -> bool:
+    """Of a text that `typed` has refused: whether it is of the type all the same."""
+    return looks_like_date(text) if type == "date" else type == "number" and len(number_readings(text)) > 1
 
 
 def with_shared_order(fields: dict[str, Field]) -> dict[str, Field]:

@@ -13,7 +13,9 @@ from docglean.text import fold, squeeze
 
 YEARS = range(1500, 2200)
 CENTURY_TURN = 45
-"""A year of two digits below this is in the 2000s."""
+"""A year of two digits from this on is in the 1900s."""
+YEARS_AHEAD = 2
+"""One below it is in the 2000s, unless that is further ahead than this: 38 may be a birth as well as an expiry."""
 
 _LONGEST = 70
 _WEEKDAY = 0
@@ -60,14 +62,23 @@ class FoundDate(NamedTuple):
 def parse_date(text: str, order: DateOrder | None = None) -> str | None:
     """The date that the whole text is, with its time of day if it has one. 03/05/2021 needs an `order`."""
     readings = date_readings(text)
-    if None in readings:
-        return readings[None]
     if order in readings:
-        return readings[order]
-    if order != "ymd" and len(readings) > 1:
-        readings.pop("ymd", None)  # hardly anyone puts a year of two digits first
-    dates = set(readings.values())
-    return dates.pop() if len(dates) == 1 else None
+        dates = {readings[order]}
+    else:
+        if len(readings) > 1:
+            readings.pop("ymd", None)  # hardly anyone puts a year of two digits first
+        dates = set(readings.values())
+    return date if len(dates) == 1 and not lacks_century(text, date := dates.pop()) else None
+
+
+def lacks_century(text: str, date: str) -> bool:
+    """Whether a date that was read from a text may as well be a hundred years earlier."""
+    return int(date[:4]) > datetime.date.today().year + YEARS_AHEAD and has_short_year(text)
+
+
+def has_short_year(text: str) -> bool:
+    """Whether a date is printed with neither its century nor an era."""
+    return not re.search(rf"{_HAN}{{4}}|{'|'.join(_ERAS)}", text)
 
 
 def looks_like_date(text: str) -> bool:

@@ -13,6 +13,8 @@ _CURRENCY = (
     r"(?:[A-Z]{1,2})?\$|[€£¥₹₽₩₺₪₫฿元円원]|(?i:euros?|dollars?|kr\.?|zł|kč|rs\.?|руб\.?)|Ft|Fr\."
     r"|USD|EUR|GBP|CHF|JPY|CNY|RMB|CAD|AUD|NZD|SEK|NOK|DKK|PLN|CZK|HUF|INR|BRL|MXN|ZAR|RUB|TRY|KRW|SGD|HKD"
 )
+_POINT_CURRENCIES = ("$", "US$", "£", "¥", "₹", "USD", "GBP")
+"""After these, "1,234" is whole. Other money may have three decimal places, as fuel has at €1.659 or 1,659 €."""
 _AMOUNT = re.compile(
     rf"(?P<sign>[-+]?)(?:(?P<before>{_CURRENCY}) ?(?P<late_sign>-?))?"
     rf"(?P<digits>[.,]?\d(?:[\d.,' ]*\d)?)(?:[.,]--?)? ?(?P<after>{_CURRENCY})?",
@@ -53,9 +55,8 @@ def number_readings(text: str) -> dict[DecimalMark, int | float]:
             if len(whole) <= MOST_DIGITS and not is_telephone:
                 value = float(f"{whole}.{fraction}") if fraction else int(whole)
                 readings[mark] = -value if negative else value
-    if len(readings) == 2 and (found["before"] or found["after"]):
-        # Money has no three decimal places, so "$1,234" is whole.
-        return {mark: value for mark, value in readings.items() if isinstance(value, int)}
+    if len(readings) == 2 and found["before"] in _POINT_CURRENCIES and "," in found["digits"]:
+        del readings[","]
     return readings
 
 

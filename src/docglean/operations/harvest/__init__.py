@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
@@ -15,12 +16,13 @@ from docglean.operations.harvest.context import Progress, Run
 from docglean.operations.harvest.extraction import extract_stage
 from docglean.operations.harvest.learning import learn_wave
 from docglean.operations.harvest.listing import count_failed, list_files, pin_listed
+from docglean.operations.harvest.notation import withdraw_contradicted
 from docglean.operations.harvest.reconciling import reconcile
 from docglean.operations.harvest.summary import Summary
 from docglean.readers import SUFFIXES
 from docglean.run.sources import Found, Source, real_path
 from docglean.store import Store, template_folder
-from docglean.store.database import FILE_NAME, explained
+from docglean.store.database import FILE_NAME, explained, set_meta
 from docglean.store.ledger import Stage
 from docglean.store.lock import BusyError, harvest_lock
 from docglean.store.originals import location_of
@@ -77,6 +79,8 @@ class Harvest:
         check_files(store)
         listed = list_files(run, self.sources, is_ready)
         with store.transaction():
+            passed_over = {"counts": summary.passed_over, "files": summary.passed_over_files}
+            set_meta(store.db, "passed_over", json.dumps(passed_over))
             reconcile(run, self.sources, listed, prune)
             queue_changes(store)
             if self._forced:
@@ -88,6 +92,9 @@ class Harvest:
             queue_changes(store)
             store.ledger.deal_waves(FIRST_WAVE)
         _work(run)
+        if summary.extracted:
+            withdraw_contradicted(run)
+            _extract_due(run)
         if summary.changed or summary.deleted:
             store.drop_unused()
         summary.describe(store)

@@ -14,7 +14,8 @@ FILE_NAME = "settings.yaml"
 DEFAULT_TEXT = f"""\
 # The settings of this collection. Remove the # before a line to change one.
 
-# Search covers the pages that extraction read. With "all", every page is read, by OCR if need be.
+# Search covers the text layer of every page, and the scanned pages that extraction read.
+# With "all", every page is read, by OCR if need be.
 # search_pages: read
 
 # A file that takes more seconds or megabytes than this becomes a failed record.
@@ -28,6 +29,7 @@ DEFAULT_TEXT = f"""\
 # admin_email: library@example.org
 # stylesheet: site.css
 # publish_originals: no
+# publish: {{minutes: all, permit: [site, date]}}
 """
 
 
@@ -44,6 +46,8 @@ class Settings(Struct, kw_only=True, frozen=True):
     stylesheet: str = ""
     """A CSS or XSLT file, relative to the collection."""
     publish_originals: bool = False
+    publish: dict[str, list[str]] = {}
+    """By group, the fields that a public server shows beside the catalogue records of reports; `all` for every one."""
 
 
 def load_settings(collection: Path) -> Settings:

@@ -17,6 +17,7 @@ sv swe Swedish svenska, th tha Thai ไทย, tr tur Turkish Türkçe, uk ukr U
 zh chi zho Chinese 中文"""
 """Each has its ISO 639-1 code, its MARC code, and what else it goes by."""
 _CODES = {fold(name): entry.split()[:2] for entry in _LANGUAGES.split(",") for name in entry.split()}
+_NAMES = {entry.split()[0]: next(filter(str.istitle, entry.split())) for entry in _LANGUAGES.split(",")}
 _TAG = re.compile(r"([a-z]{2})(?:[-_]\w+)*")
 
 
@@ -24,6 +25,11 @@ def language_code(text: str) -> str | None:
     """The ISO 639-1 code of a named language. A tag such as "en-GB" stays as it is."""
     key = fold(text).strip(" .")
     return _CODES[key][0] if key in _CODES else text if _TAG.fullmatch(key) else None
+
+
+def language_name(code: str) -> str:
+    """The English name of a language such as "en" or "en-GB", else the code itself."""
+    return _NAMES.get(tag[1], code) if (tag := _TAG.fullmatch(code.lower())) else code
 
 
 def marc_language(text: str) -> str | None:

@@ -19,7 +19,7 @@ HIDDEN_START, HIDDEN_END = "[hidden: ", "]"
 @click.command("read", epilog=examples("docglean read examples/minutes/meeting-1.docx"))
 @click.argument("files", nargs=-1, required=True, type=click.Path(exists=True, dir_okay=False, readable=False))
 @click.option("--format", "form", type=click.Choice(["text", "json"]), default="text", help="json is a line a file.")
-@click.option("--hidden", is_flag=True, help="Also show hidden and deleted text, as [hidden: ...].")
+@click.option("--hidden", is_flag=True, help="Also show hidden, struck-out and deleted text, as [hidden: ...].")
 def command(files: tuple[str, ...], form: str, hidden: bool) -> None:
     """Show what docglean reads in FILES: the body, then headers, footers and notes."""
     import json
@@ -52,8 +52,8 @@ def _read(name: str, hidden: bool) -> Document:
     from docglean.readers import read_file
 
     document = read_file(Path(name), hidden=hidden)
-    if hidden and not document.paged:
-        for paragraph in document.page(1).paragraphs():
+    for number in document.numbers if hidden else ():
+        for paragraph in document.page(number).paragraphs():
             paragraph.text = _marked(paragraph)
     return document
 

@@ -24,7 +24,9 @@ class Style(Struct, frozen=True, array_like=True, gc=False):
     color: str = ""
     """Six hexadecimal digits; empty for black, automatic or unknown."""
     hidden: bool = False
-    """Hidden or deleted text, present only in a document that was read to show it."""
+    """Hidden, struck-out or deleted text, present only in a document that was read to show it."""
+    raised: bool = False
+    """A superscript, until its paragraph is finished."""
 
 
 PLAIN = Style()

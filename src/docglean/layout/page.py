@@ -19,6 +19,7 @@ from docglean.layout.ruled import ruled_table, take_words
 from docglean.layout.rules import outer_shades
 from docglean.layout.spans import Row, fenced, rows_of
 from docglean.layout.stacks import Region
+from docglean.layout.superscripts import without_note_marks
 from docglean.layout.ticks import with_tick_boxes
 from docglean.layout.underlines import take_underlines
 from docglean.layout.unruled import take_tables
@@ -45,7 +46,7 @@ def lay_out(
     right; outside a table they go to the margins.
     """
     reach = SCAN_REACH if scanned else REACH
-    free, rules = take_underlines(words, rules)
+    free, rules = take_underlines(words if scanned else without_note_marks(words), rules)
     shaded = outer_shades(shades)
     grids, loose_rules = drawn_grids(rules, shaded, reach, width * height)
     if not scanned:  # a scan's ticks are not among the marks, and an empty box would be a wrong answer

@@ -11,7 +11,7 @@ from docglean.errors import ReadError
 from docglean.readers.formats import read_flowing, signature
 from docglean.readers.limits import Allowance, check_file_size
 
-VERSION = 2
+VERSION = 3
 """Part of the key of every cached document: raise it when a reader's output changes."""
 
 SUFFIXES = frozenset(
@@ -38,7 +38,7 @@ def read(data: bytes, *, hidden: bool = False) -> Document:
     if kind == "pdf":
         from docglean.readers.pdf import read_pdf
 
-        return read_pdf(data)
+        return read_pdf(data, hidden=hidden)
     if kind == "image":
         from docglean.readers.scan import read_image
 

@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import re
 from functools import lru_cache
+from itertools import groupby
 from typing import Any, Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from docglean.document import PLAIN, Block, Control, Paragraph, Style
+from docglean.document.superscripts import on_the_line
 from docglean.readers.lists import BULLET
 
 Align = Literal["left", "center", "right"]
@@ -32,13 +35,28 @@ def style_of(properties: Properties) -> Style:
         bool(get("italic")),
         bool(get("underline")),
         get("color", ""),
-        bool(get("hidden") or get("deleted")),
+        bool(get("hidden") or get("deleted") or get("struck") or get("double_struck") or _is_blotted(properties)),
+        bool(get("raised")),
     )
 
 
+def is_removed(properties: Properties) -> bool:
+    """Whether a paragraph's or row's mark is gone. One that is only struck out or blotted still ends it."""
+    return bool(properties.get("hidden") or properties.get("deleted"))
+
+
+def _is_blotted(properties: Properties) -> bool:
+    """Whether text is black on black. Automatic colour turns white on dark shading, but not under a highlighter."""
+    color, highlight = properties.get("color", ""), properties.get("highlight", "")
+    ground = highlight or (color and properties.get("ground", ""))
+    return bool(_NEARLY_BLACK.fullmatch(ground) and _NEARLY_BLACK.fullmatch(color or "000000"))
+
+
 @lru_cache(maxsize=4096)
-def shared_style(size: float, bold: bool, italic: bool, underline: bool, color: str, hidden: bool) -> Style:
-    return Style(size, bold, italic, underline, "" if _NEARLY_BLACK.fullmatch(color) else color, hidden)
+def shared_style(
+    size: float, bold: bool, italic: bool, underline: bool, color: str, hidden: bool, raised: bool = False
+) -> Style:
+    return Style(size, bold, italic, underline, "" if _NEARLY_BLACK.fullmatch(color) else color, hidden, raised)
 
 
 def is_shade(color: str) -> bool:
@@ -128,6 +146,8 @@ class Draft:
         """Append the paragraph, unless it shows nothing, and whatever is anchored in it."""
         texts, styles = self.texts, self.styles
         self.texts, self.styles = [], []
+        if any(style.raised for style in styles):
+            _lower_superscripts(texts, styles)
         whole = "".join(texts)
         text = whole.strip()
         if text or self.controls:
@@ -153,6 +173,18 @@ class Draft:
         if self.anchored or self.lower:
             blocks += self.anchored
             self.anchored, self.lower = self.lower, []
+
+
+def _lower_superscripts(texts: list[str], styles: list[Style]) -> None:
+    """Put each stretch of raised runs on the line, as its first run."""
+    start = 0
+    for raised, group in groupby(list(styles), lambda style: style.raised):
+        end = start + len(list(group))
+        if raised:
+            text = on_the_line("".join(texts[:start]), "".join(texts[start:end]), "".join(texts[end:]))
+            texts[start:end] = [text] + [""] * (end - start - 1)
+            styles[start:end] = [replace(styles[start], raised=False)] * (end - start)
+        start = end
 
 
 def _set_styles(paragraph: Paragraph, texts: list[str], styles: list[Style], stripped: int) -> None:

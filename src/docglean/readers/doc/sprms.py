@@ -41,16 +41,19 @@ FROM_OLD = {
     80: 0x4A30,
     85: 0x0835,
     86: 0x0836,
+    87: 0x0837,
     92: 0x083C,
     93: 0x4A4F,
     94: 0x2A3E,
     98: 0x2A42,
     99: 0x4A43,
+    104: 0x2A48,
     190: _DEFINE_TABLE,
     191: 0xD609,
 }
 
 _TOGGLES = {0x0835: "bold", 0x0836: "italic", 0x083C: "hidden", 0x0800: "deleted"}
+_TOGGLES |= {0x0837: "struck", 0x2A53: "double_struck"}
 _RUN_NUMBERS = {0x4A30: "style", 0x4A4F: "font", 0x2A3E: "underline", 0x6A03: "data_at", 0x0806: "has_data"}
 _PARAGRAPH_NUMBERS = {
     0x2407: "new_page",
@@ -121,8 +124,12 @@ def run_properties(found: Modifiers, inherited: Properties) -> Properties:
             properties[name] = value
         elif code == 0x4A43:
             properties["size"] = value / 2
-        elif code == 0x2A42:
-            properties["color"] = _PALETTE[value] if value < len(_PALETTE) else ""
+        elif code in (0x2A42, 0x2A0C):
+            properties["color" if code == 0x2A42 else "highlight"] = _PALETTE[value] if value < len(_PALETTE) else ""
+        elif code == 0x2A48:
+            properties["raised"] = value == 1
+        elif code == 0xCA71 and len(operand) == 10:
+            properties["ground"] = _color(operand[4:8])
         elif code == 0x6870:
             properties["color"] = _color(operand)
         elif code == 0x6A09:

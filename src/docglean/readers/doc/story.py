@@ -8,7 +8,7 @@ from bisect import bisect_right
 from itertools import pairwise
 
 from docglean.document import Block, Style
-from docglean.readers.assembly import Draft, Properties, Shape, shape_of, style_of
+from docglean.readers.assembly import Draft, Properties, Shape, is_removed, shape_of, style_of
 from docglean.readers.codepages import join_surrogates
 from docglean.readers.doc import definitions
 from docglean.readers.doc.file import Part, WordFile
@@ -143,7 +143,7 @@ class Stories:
 
     def _shows(self, place: int, style: int = 0) -> bool:
         for _, _, stored, changes in self._file.runs(place, min(place + 1, len(self._file.text))):
-            return self._hidden or not self._look(style, stored, changes)[0].hidden
+            return self._hidden or not is_removed(self._look(style, stored, changes)[1])
         return True
 
     def _add_runs(self, first: int, last: int, style_id: int, draft: Draft, fields: Fields, nesting: int) -> None:

@@ -19,7 +19,7 @@ _UNSEEN = frozenset({"head", "script", "style", "template", "title"})
 _BLOCKS = frozenset({"p", "div", "li", "ul", "ol", "dt", "dd", "blockquote", "pre", "caption", "section", "hr"})
 _HEADINGS = {f"h{level}": Shape(f"Heading {level}", level) for level in range(1, 7)}
 _EMPHASIS = {"b": "bold", "strong": "bold", "th": "bold", "i": "italic", "em": "italic", "u": "underline"}
-_EMPHASIS |= dict.fromkeys(_HEADINGS, "bold") | {"del": "hidden"}
+_EMPHASIS |= dict.fromkeys(_HEADINGS, "bold") | dict.fromkeys(("del", "s", "strike"), "hidden") | {"sup": "raised"}
 
 
 def chunk_blocks(parts: Parts, link: str, depth: int) -> list[Block]:
@@ -80,7 +80,8 @@ class _WebPage:
 
     def read(self, element: Element, look: Properties) -> None:
         tag, css = str(element.tag), element.get("style", "").replace(" ", "").lower()
-        look = look | dict.fromkeys([_EMPHASIS.get(tag, "")] + ["hidden"] * ("display:none" in css), True)
+        is_hidden = "display:none" in css or "line-through" in css
+        look = look | dict.fromkeys([_EMPHASIS.get(tag, "")] + ["hidden"] * is_hidden, True)
         if tag in _UNSEEN or (look.get("hidden") and not self._hidden):
             return
         is_block = tag in _BLOCKS or tag in _HEADINGS

@@ -8,8 +8,10 @@ from docglean.readers.limits import MAX_TABLE_COLUMNS
 from docglean.readers.package import Element, integer
 
 _SWITCHES = {"b": "bold", "i": "italic", "u": "underline", "vanish": "hidden"}
+_SWITCHES |= {"strike": "struck", "dstrike": "double_struck"}
 _REGION_BITS = {"firstRow": 0x20, "firstColumn": 0x80}  # older files give w:tblLook only as a number
 _LIST_SETTINGS = {"numId": "list", "ilvl": "depth"}
+_HIGHLIGHTS = {"black": "000000", "none": ""}
 _ALIGNMENTS = {"center": "center", "right": "right", "end": "right"}
 
 
@@ -29,6 +31,12 @@ def run_properties(element: Element) -> Properties:
         elif tag == "color":
             color = child.get(VAL, "").upper()
             found["color"] = color if len(color) == 6 else ""
+        elif tag == "vertAlign":
+            found["raised"] = child.get(VAL) == "superscript"
+        elif tag == "highlight":
+            found["highlight"] = _HIGHLIGHTS.get(child.get(VAL, ""), "light")
+        elif tag == "shd":
+            found["ground"] = child.get(W + "fill", "").upper()
         elif tag == "rStyle":
             found["style"] = child.get(VAL, "")
         elif tag in ("del", "moveFrom"):

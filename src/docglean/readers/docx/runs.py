@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 
+from msgspec.structs import replace
+
 from docglean.document import Block, Paragraph, Style
 from docglean.readers.assembly import Draft, Properties, shape_of, style_of, tidy
 from docglean.readers.docx.controls import content_control, form_field, is_stock_prompt
@@ -235,7 +237,7 @@ class Runs:
     def _visible(self, style: Style) -> Style | None:
         """The style in which to show text, if it is shown."""
         if self.deleted:
-            return Style(style.size, style.bold, style.italic, style.underline, style.color, hidden=True)
+            return replace(style, hidden=True)
         return None if style.hidden and not self._parts.hidden else style
 
     def _add(self, text: str, look: Look) -> None:

@@ -14,7 +14,7 @@ Look = tuple[Style, dict[int, str] | None]
 """A run's style, and the table for its font if that draws symbols."""
 
 _DEFAULT_SIZE = 10.0  # ECMA-376 leaves it open; this is Word's
-_TOGGLES = ("bold", "italic", "hidden")
+_TOGGLES = ("bold", "italic", "hidden", "struck")
 _READERS = {"rPr": run_properties, "pPr": paragraph_properties, "tcPr": cell_properties}
 
 

@@ -201,12 +201,12 @@ class Stories:
         self._draft.add_control(mark, form.name)
 
     def _shows(self, look: Properties) -> bool:
-        return self._hidden or not (look.get("hidden") or self._open_deletions)
+        return self._hidden or not (style_of(look).hidden or self._open_deletions)
 
     def _add(self, text: str, look: Properties, keeps_next_space: bool = False) -> None:
-        if text and self._shows(look) and not self._fields.muting:
+        style = style_of(look | {"deleted": True} if self._in_unseen or self._open_deletions else look)
+        if text and (self._hidden or not style.hidden) and not self._fields.muting:
             table = symbol_table(look.get("font", ""))
-            style = style_of(look | {"deleted": True} if self._in_unseen or self._open_deletions else look)
             self._draft.add(text.translate(table) if table else text, style)
             if keeps_next_space:
                 self._draft.add("", style)

@@ -111,6 +111,12 @@ def _text_properties(element: Element) -> Properties:
         found["italic"] = slant != "normal"
     if line := get(STYLE + "text-underline-style"):
         found["underline"] = line != "none"
+    if line := get(STYLE + "text-line-through-style"):
+        found["struck"] = line != "none"
+    if position := get(STYLE + "text-position"):
+        found["raised"] = position.startswith("super") or integer(position.partition("%")[0]) > 0
+    if ground := get(FO + "background-color"):
+        found["ground"] = ground.lstrip("#").upper()
     if color := get(FO + "color"):
         found["color"] = color.lstrip("#").upper()
     if get(STYLE + "use-window-font-color") == "true":

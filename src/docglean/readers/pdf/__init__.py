@@ -11,9 +11,9 @@ if TYPE_CHECKING:
 __all__ = ["open_pdf", "read_pdf", "render_page"]
 
 
-def read_pdf(data: bytes) -> Document:
+def read_pdf(data: bytes, *, hidden: bool = False) -> Document:
     """The file as a document of which no page has been read yet."""
-    source = PdfSource(data)
+    source = PdfSource(data, hidden=hidden)
     return Document(Content("pdf", source.page_count, paged=True, properties=source.properties()), lambda: source)
 
 

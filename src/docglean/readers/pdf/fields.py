@@ -6,11 +6,11 @@ import pypdfium2.raw as raw
 
 from docglean.document import TICKED, UNTICKED, Box, Style
 from docglean.layout import PlacedWord
+from docglean.readers.pdf.annotations import annotations, marked_boxes
 from docglean.readers.pdf.engine import wide_text
 from docglean.readers.pdf.frame import Frame
 from docglean.text import squeeze
 
-_NOT_SHOWN = raw.FPDF_ANNOT_FLAG_HIDDEN | raw.FPDF_ANNOT_FLAG_NOVIEW
 _TICK_BOXES = (raw.FPDF_FORMFIELD_CHECKBOX, raw.FPDF_FORMFIELD_RADIOBUTTON)
 _CHOICES = (raw.FPDF_FORMFIELD_COMBOBOX, raw.FPDF_FORMFIELD_LISTBOX)
 _SIZE = 10.0
@@ -20,23 +20,16 @@ _LETTER, _LEADING = 0.5, 1.15  # ems; the words' places in a field are estimated
 def read_fields(page: Any, form: Any, frame: Frame) -> list[PlacedWord]:
     """The words in the page's fields. `form` is the document's form environment, if it has one."""
     words: list[PlacedWord] = []
-    for index in range(raw.FPDFPage_GetAnnotCount(page)):
-        annotation = raw.FPDFPage_GetAnnot(page, index)
-        subtype = raw.FPDFAnnot_GetSubtype(annotation)
-        if subtype in (raw.FPDF_ANNOT_WIDGET, raw.FPDF_ANNOT_FREETEXT):
-            text, name = _shown(annotation, form if subtype == raw.FPDF_ANNOT_WIDGET else None, subtype)
-            rect = raw.FS_RECTF()
-            if text.strip() and raw.FPDFAnnot_GetRect(annotation, rect):
-                words += _placed(text, name, frame.box(rect.left, rect.bottom, rect.right, rect.top))
-        raw.FPDFPage_CloseAnnot(annotation)
+    for annotation in annotations(page, (raw.FPDF_ANNOT_WIDGET, raw.FPDF_ANNOT_FREETEXT)):
+        text, name = _shown(annotation, form)
+        if text.strip():
+            words += [word for box in marked_boxes(annotation, frame)[:1] for word in _placed(text, name, box)]
     return words
 
 
-def _shown(annotation: Any, form: Any, subtype: int) -> tuple[str, str]:
+def _shown(annotation: Any, form: Any) -> tuple[str, str]:
     """The text that an annotation shows, and its field's name."""
-    if raw.FPDFAnnot_GetFlags(annotation) & _NOT_SHOWN:
-        return "", ""
-    if subtype == raw.FPDF_ANNOT_FREETEXT:
+    if raw.FPDFAnnot_GetSubtype(annotation) == raw.FPDF_ANNOT_FREETEXT:
         return wide_text(raw.FPDFAnnot_GetStringValue, annotation, b"Contents"), ""
     kind = raw.FPDFAnnot_GetFormFieldType(form, annotation) if form else -1
     if kind < 0:  # a widget that has lost its form, as when pages are copied from one file to another

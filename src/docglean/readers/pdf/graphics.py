@@ -17,7 +17,7 @@ from docglean.readers.pdf.engine import Handle
 from docglean.readers.pdf.frame import Frame
 
 MAX_SEGMENTS = 60_000
-"""Past this many segments a page is a map or a plot, and its further paths are left unread."""
+"""Past this many segments a page is a map or a plot, and its further paths make no rules."""
 
 _MAX_DEPTH = 12
 _THICKEST_RULE = 4.5  # points; a filled rectangle that is thicker is a shade
@@ -26,14 +26,36 @@ _THICKEST_DASH = 2.4
 _LEVEL = 0.8  # points by which the ends of a rule may differ
 _CORNER = 16.0  # the largest radius of a rounded box
 _LARGEST_MARK, _MOST_MARK_POINTS = 24.0, 40
-_WHITE = 0xFFFFFF
+_LARGEST_PATCH = 0.2  # of the page; the text under a larger picture is an OCR layer
+_UNPAINTED = (raw.FPDF_TEXTRENDERMODE_INVISIBLE, raw.FPDF_TEXTRENDERMODE_CLIP)
+WHITE = 0xFFFFFF
 
 Matrix = tuple[float, float, float, float, float, float]
 Point = tuple[float, float]
 _IDENTITY: Matrix = (1, 0, 0, 1, 0, 0)
 
 
+class TextObject(Struct, eq=False, gc=False):
+    """A run of painted text."""
+
+    address: int
+    box: Box
+    color: int
+    order: int
+    """How many were drawn before it."""
+
+
+class Fill(Struct, gc=False):
+    """The bounds of a shape or picture that may hide text."""
+
+    box: Box
+    color: int | None
+    texts_before: int
+
+
 class Graphics(Struct):
+    texts: list[TextObject] = []
+    fills: list[Fill] = []
     rules: list[Rule] = []
     shades: list[Shade] = []
     pictures: list[Box] = []
@@ -78,9 +100,9 @@ class _GraphicsReader:
             kind = engine.object_type(shape)
             if kind == raw.FPDF_PAGEOBJ_TEXT:
                 self.has_text, self.found.covered_text = True, False
+                self._read_text(address, outer)
             elif kind == raw.FPDF_PAGEOBJ_PATH:
-                if self.segments_left > 0:
-                    self._read_path(shape, outer)
+                self._read_path(shape, outer)
             elif kind == raw.FPDF_PAGEOBJ_IMAGE:
                 self._read_picture(shape, outer)
             elif kind == raw.FPDF_PAGEOBJ_FORM and depth < _MAX_DEPTH:
@@ -101,6 +123,17 @@ class _GraphicsReader:
         a, b, c, d, e, f = outer
         return self.frame.box(a * x0 + c * y0 + e, b * x0 + d * y0 + f, a * x1 + c * y1 + e, b * x1 + d * y1 + f)
 
+    def _read_text(self, address: int, outer: Matrix) -> None:
+        shape, texts = Handle(address), self.found.texts
+        engine.object_fill(shape, *self.integers_at)
+        red, green, blue, alpha = self.integers
+        if alpha and engine.text_mode(shape) not in _UNPAINTED:
+            texts.append(TextObject(address, self._bounds(shape, outer), red << 16 | green << 8 | blue, len(texts)))
+
+    def _add_fill(self, box: Box, color: int | None) -> None:
+        if sides(box)[0] > _THICKEST_RULE:
+            self.found.fills.append(Fill(box, color, len(self.found.texts)))
+
     def _read_picture(self, shape: Handle, outer: Matrix) -> None:
         box = self._bounds(shape, outer)
         if sides(box)[0] < 1.5:  # dvips and some printer drivers draw rules as stretched pixels
@@ -110,36 +143,39 @@ class _GraphicsReader:
         width, height = self.frame.size
         if self.has_text and area(box) > 0.8 * width * height:
             self.found.covered_text = True
+        elif area(box) < _LARGEST_PATCH * width * height:
+            self._add_fill(box, None)
 
     def _read_path(self, path: Handle, outer: Matrix) -> None:
         integers, integers_at = self.integers, self.integers_at
         engine.path_mode(path, integers_at[0], integers_at[1])
         filled, stroked = integers[0], integers[1]
-        color = _WHITE
+        color = WHITE
         if stroked:
             engine.object_stroke(path, *integers_at)
             stroked = integers[3] and min(integers[:3]) < 255
         if filled:
             engine.object_fill(path, *integers_at)
-            color = integers[0] << 16 | integers[1] << 8 | integers[2] if integers[3] else _WHITE
-        if not stroked and color == _WHITE:
+            color = integers[0] << 16 | integers[1] << 8 | integers[2] if integers[3] else WHITE
+        count, box = engine.path_segment_count(path), self._bounds(path, outer)
+        if filled and integers[3] == 255:
+            self._add_fill(box, color)
+        elif stroked and count == 2:  # the stroke of a marker pen
+            self._add_fill(box, None)
+        if not stroked and color == WHITE:
             return
-        count = engine.path_segment_count(path)
         self.segments_left -= count
-        if count <= 5:
-            box = self._bounds(path, outer)
-            if sides(box)[0] <= _THICKEST_RULE:
-                self._add_bar(box)
-                return
-        if self.segments_left > 0:
+        if count <= 5 and sides(box)[0] <= _THICKEST_RULE and self.segments_left > 0:
+            self._add_bar(box)
+        elif self.segments_left > 0:
             for points, curved in self._outlines(path, count, self._matrix(path, outer)):
                 if len(points) < _MOST_MARK_POINTS and not _is_square(points):
                     self._add_mark(points)
                 if stroked:
                     self._add_edges(points)
-                if curved and color != _WHITE:
+                if curved and color != WHITE:
                     self.found.curves += 1
-                elif color != _WHITE:
+                elif color != WHITE:
                     self._add_filled(points, color)
 
     def _outlines(self, path: Handle, count: int, matrix: Matrix) -> Iterator[tuple[list[Point], bool]]:

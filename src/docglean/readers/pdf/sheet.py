@@ -11,13 +11,14 @@ from msgspec.structs import replace
 
 from docglean.document import Box
 from docglean.errors import ReadError
-from docglean.layout import PlacedWord
+from docglean.layout import PlacedWord, Rule
 from docglean.readers.pdf import engine
 from docglean.readers.pdf.characters import is_garbage, is_gibberish, plain_text, read_characters
 from docglean.readers.pdf.fields import read_fields
 from docglean.readers.pdf.fonts import OBLIQUE, Look, Looks
 from docglean.readers.pdf.frame import Frame
 from docglean.readers.pdf.graphics import Graphics, read_graphics
+from docglean.readers.pdf.visibility import Visibility
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -70,6 +71,33 @@ class Sheet:
     @cached_property
     def graphics(self) -> Graphics:
         return read_graphics(engine.handle(self.page.raw), self.frame)
+
+    @cached_property
+    def _visibility(self) -> Visibility:
+        return Visibility(self.page, self.text_page, self.characters, self.frame, self.graphics)
+
+    @cached_property
+    def covered(self) -> dict[int, Box]:
+        """The places of the characters that cannot be seen, by their indexes. Ask before changing the page."""
+        indexes = self._visibility.covered(lambda dpi: self.render(dpi, grey=False))
+        return {index: self._visibility.box(index) for index in indexes}
+
+    @cached_property
+    def _struck(self) -> tuple[set[int], list[Rule]]:
+        return self._visibility.struck()
+
+    @property
+    def rules(self) -> list[Rule]:
+        """The ruling lines, less those that strike text out."""
+        strikes = set(map(id, self._struck[1]))
+        return [rule for rule in self.graphics.rules if id(rule) not in strikes]
+
+    def text(self, *, hidden: bool = False) -> str:
+        """`characters` with spaces for those that are covered or struck out; with `hidden`, for all the others."""
+        unseen = self._struck[0].union(self.covered)
+        if not unseen:
+            return "" if hidden else self.characters
+        return "".join([c if (at in unseen) == hidden or c in "\r\n" else " " for at, c in enumerate(self.characters)])
 
     def fields(self) -> list[PlacedWord]:
         return read_fields(self.page.raw, self._form, self.frame) if raw.FPDFPage_GetAnnotCount(self.page.raw) else []

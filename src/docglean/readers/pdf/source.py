@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 import pypdfium2.raw as raw
+from msgspec.structs import replace
 
 from docglean.document import Box, Glance, Page
 from docglean.errors import ReadError
@@ -14,12 +15,15 @@ from docglean.readers.pdf import engine
 from docglean.readers.pdf.characters import plain_text
 from docglean.readers.pdf.layer import fitted
 from docglean.readers.pdf.sheet import Sheet
+from docglean.readers.pdf.spacing import close_gaps
+from docglean.readers.pdf.visibility import is_blacked_out
 from docglean.readers.pdf.words import read_words
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
 _FARTHEST = 1e7  # points: a word beyond this, or at no number at all, comes from a broken matrix
+_BLACKOUT_DPI = 72
 _KEPT_SHEETS = 14  # parsing is most of a page's cost, so the pages at both ends and their neighbours stay loaded
 _PROPERTIES = {
     "title": b"Title",
@@ -34,7 +38,8 @@ _PROPERTIES = {
 
 
 class PdfSource:
-    def __init__(self, data: bytes) -> None:
+    def __init__(self, data: bytes, *, hidden: bool = False) -> None:
+        self._hidden = hidden
         self._sheets: dict[int, Sheet] = {}
         self._document = None
         self._lock = engine.LOCK  # the module may be gone by the time this is collected
@@ -64,7 +69,7 @@ class PdfSource:
                 from docglean.readers import scan
 
                 return scan.glance_scan(sheet.render, *sheet.frame.size)
-            return Glance("\n".join([plain_text(sheet.characters), *(word.text for word in sheet.fields())]))
+            return Glance("\n".join([plain_text(sheet.text()), *(word.text for word in sheet.fields())]))
 
     def page(self, number: int) -> Page:
         with engine.LOCK:
@@ -88,17 +93,28 @@ class PdfSource:
             from docglean.readers import scan
 
             return scan.read_scan(sheet.render, width, height)
-        found = read_words(engine.handle(sheet.text_page.raw), sheet.characters, sheet.frame)
+        text_page = engine.handle(sheet.text_page.raw)
+        found = read_words(text_page, sheet.text(), sheet.frame)
         for placed in (found.words, found.turned):
             placed[:] = [word for word in placed if math.hypot(*word.box) < _FARTHEST]
-        rules, shades = sheet.graphics.rules, sheet.graphics.shades
+        rules, shades = sheet.rules, sheet.graphics.shades
         scanned = sheet.is_scan(len(found.words), found.invisible)
+        words = fitted(found.words) if scanned else found.words
+        hidden = read_words(text_page, sheet.text(hidden=True), sheet.frame).words
         if scanned:
             from docglean.readers import scan
 
             rules, shades = [Rule.along(box) for box in scan.find_rules(sheet.render, width, height)], []
+            picture = sheet.render(_BLACKOUT_DPI)
+            blacked = {id(word) for word in words if is_blacked_out(picture, word.box, picture.width / width)}
+            hidden += [word for word in words if id(word) in blacked]
+            words = [word for word in words if id(word) not in blacked]
         marks = sheet.graphics.marks + sheet.graphics.pictures
-        words = (fitted(found.words) if scanned else found.words) + sheet.fields()
+        if self._hidden:
+            words += [replace(word, style=replace(word.style, hidden=True)) for word in hidden]
+        else:
+            close_gaps(words, hidden)
+        words += sheet.fields()
         return lay_out(words, rules, width, height, shades=shades, marks=marks, turned=found.turned, scanned=scanned)
 
     def _text_in(self, number: int, box: Box) -> str:

@@ -1,5 +1,6 @@
-"""Letter-spaced titles become words again."""
+"""Gaps that part nothing: those in letter-spaced titles, and those that hidden words leave."""
 
+from collections import defaultdict
 from itertools import groupby, pairwise
 from statistics import median
 
@@ -9,6 +10,7 @@ from docglean.layout.scripts import is_unspaced
 
 _FEWEST_LETTERS = 4
 _WIDEST_TRACKING = 0.75  # ems; a typewriter's space is 0.6, and letters further apart head columns
+_SPACE = 0.7  # ems
 _WORD_GAP = 1.5  # times the gap between letters
 
 
@@ -19,6 +21,22 @@ def mend_spacing(words: list[PlacedWord]) -> list[PlacedWord]:
         run = list(group)
         mended += _joined(run) if top and len(run) >= _FEWEST_LETTERS else run
     return mended
+
+
+def close_gaps(words: list[PlacedWord], hidden: list[PlacedWord]) -> None:
+    """Give the room of hidden words in the middle of a line to the word before them, so that the line stays one."""
+    lines: dict[float, list[PlacedWord]] = defaultdict(list)
+    for word in sorted(hidden, key=lambda word: word.box[0]):
+        lines[word.box[3]].append(word)
+    for word, after in pairwise(words):
+        left, top, right, bottom = word.box
+        if bottom in lines and after.box[3] == bottom:
+            space = _SPACE * word.style.size
+            for gone in lines[bottom]:
+                if abs(gone.box[0] - right) < space and gone.box[2] < after.box[0] + 1:
+                    right = gone.box[2]
+            if after.box[0] - right < space:
+                word.box = left, top, right, bottom
 
 
 def _joined(letters: list[PlacedWord]) -> list[PlacedWord]:

@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from docglean.document import Block, Document, Style
-from docglean.readers.assembly import Properties, is_shade, style_of
+from docglean.readers.assembly import Properties, is_removed, is_shade, style_of
 from docglean.readers.codepages import encoding_of, join_surrogates
 from docglean.readers.refusals import damaged
 from docglean.readers.rtf.header import DEFINING, Header
@@ -41,6 +41,9 @@ _CHARACTERS = {
 }
 _SWITCHES = {"b": "bold", "i": "italic", "v": "hidden", "deleted": "deleted", "mvfrom": "deleted"}
 _SWITCHES |= dict.fromkeys(["ul", "uld", "uldb", "ulw", "ulth", "uldash", "ulwave"], "underline")
+_SWITCHES |= {"strike": "struck", "striked": "double_struck", "super": "raised"}
+_RESETS = {"ulnone": "underline", "nosupersub": "raised", "sub": "raised"}
+_COLORS = {"cf": "color", "highlight": "highlight", "chcbpat": "ground"}
 _PARAGRAPH_NUMBERS = {"itap": "itap", "intbl": "intbl", "ilvl": "ilvl", "outlinelevel": "outline", "pagebb": "new_page"}
 _PARAGRAPH_NUMBERS |= {"ls": "ls"}
 _ALIGNMENTS = {"ql": "left", "qj": "left", "qc": "center", "qr": "right"}
@@ -212,14 +215,14 @@ class _Reader:
         group, header = self._group, self._header
         if word in _SWITCHES:
             group.run = group.run | {_SWITCHES[word]: value != 0}
-        elif word == "ulnone":
-            group.run = group.run | {"underline": False}
+        elif word in _RESETS:
+            group.run = group.run | {_RESETS[word]: False}
         elif word == "fs":
             group.run = group.run | {"size": value / 2}
         elif word == "f":
             group.run = group.run | {"font": value}
-        elif word == "cf":
-            group.run = group.run | {"color": header.colors[value] if 0 <= value < len(header.colors) else ""}
+        elif word in _COLORS:
+            group.run = group.run | {_COLORS[word]: header.colors[value] if 0 <= value < len(header.colors) else ""}
         elif word == "plain":
             group.run = {}
         elif word == "pard":
@@ -237,7 +240,7 @@ class _Reader:
     def _structure(self, word: str, value: int) -> None:
         group, story = self._group, self._group.story
         if word == "par":
-            if self._style():
+            if self._has_mark():
                 story.end_paragraph(group.paragraph)
             elif not story.draft.texts:
                 story.number = ""
@@ -251,7 +254,7 @@ class _Reader:
         elif word in ("cell", "nestcell"):
             story.end_cell(group.paragraph, word == "nestcell")
         elif word in ("row", "nestrow"):
-            story.end_row(group.paragraph, word == "nestrow", deleted=not self._style())
+            story.end_row(group.paragraph, word == "nestrow", deleted=not self._has_mark())
         elif word in ROW_WORDS:
             if word == "clcbpat":
                 value = 0 < value < len(self._header.colors) and is_shade(self._header.colors[value])
@@ -305,6 +308,9 @@ class _Reader:
 
     def _symbols(self) -> dict[int, str] | None:
         return symbol_table(self._header.font_names.get(self._font(), ""))
+
+    def _has_mark(self) -> bool:
+        return self._hidden or not is_removed(self._group.run)
 
     def _style(self) -> Style | None:
         """The present style, unless it keeps text from showing."""

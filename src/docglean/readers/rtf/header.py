@@ -81,7 +81,9 @@ class Header:
     def _define(self, group: str, name: str) -> None:
         words = self._words
         if group == "colortbl":
-            self.colors.append("".join(f"{words.get(part, 0) & 255:02X}" for part in ("red", "green", "blue")))
+            # An entry without any is the automatic colour.
+            parts = ("red", "green", "blue") if words else ()
+            self.colors.append("".join(f"{words.get(part, 0) & 255:02X}" for part in parts))
         elif group == "stylesheet":
             if words.keys().isdisjoint(("cs", "ts", "ds")):
                 own = {key: words[word] for word, key in _STYLE_WORDS.items() if word in words}

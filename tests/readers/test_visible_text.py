@@ -1,0 +1,149 @@
+"""Text that is no part of a value stays out of it, in every format."""
+
+import ctypes
+import io
+
+import pypdfium2
+import pypdfium2.raw as raw
+import pytest
+from PIL import Image
+from reportlab.lib.utils import ImageReader
+
+import docglean
+from docglean.readers.pdf import render_page
+from tests.builders import docx as w
+from tests.builders.pdf import HEIGHT, WIDTH, Pdf, shown
+
+
+def raised(text):
+    return w.run(text, '<w:vertAlign w:val="superscript"/>')
+
+
+def marked():
+    """`samples/marked.*` are this as LibreOffice saves it."""
+    struck = "<w:strike/>"
+    return w.docx(
+        w.paragraph("Budget: ", w.run("750", struck), "900"),
+        w.paragraph("Site: Lantern Pier", w.run(" Old Mill", "<w:dstrike/>"), properties=f"<w:rPr>{struck}</w:rPr>"),
+        w.paragraph("Area: 340", raised("2"), " or 31 m", raised("2")),
+        w.paragraph("Party: ", w.run("Tulipworks", '<w:color w:val="000000"/><w:highlight w:val="black"/>'), " Ltd"),
+    )
+
+
+def hidden_in(data):
+    found = []
+    for paragraph in docglean.read(data, hidden=True).page(1).paragraphs():
+        starts = [(0, paragraph.style), *paragraph.changes]
+        ends = [start for start, _ in paragraph.changes] + [None]
+        found += [paragraph.text[start:end] for (start, style), end in zip(starts, ends, strict=True) if style.hidden]
+    return [text.strip() for text in found]
+
+
+@pytest.mark.parametrize("format", ["docx", "doc", "odt", "rtf", "pdf"])
+def test_struck_and_blotted_text_is_hidden_and_note_marks_are_left_out(format):
+    data = marked() if format == "docx" else (w.SAMPLES / f"marked.{format}").read_bytes()
+    expected = "Budget: 900 Site: Lantern Pier Area: 340 or 31 m² Party: Ltd"
+    assert docglean.read(data).text().split() == expected.split()
+    assert hidden_in(data) == ["750", "Old Mill", "Tulipworks"]
+
+
+@pytest.mark.parametrize(
+    ("before", "mark", "after", "expected"),
+    [
+        ("1,250.50", "3", "", "1,250.50"),
+        ("340", "a", " kg", "340 kg"),
+        ("340", "1,2", "", "340"),
+        ("12%", "*", "", "12%"),
+        ("Ann Lee", "1,", " Bo Chan", "Ann Lee, Bo Chan"),
+        ("3 x 10", "6", "", "3 x 10⁶"),
+        ("8 mg L", "-1", "", "8 mg L⁻¹"),
+        ("at 10", "30", "", "at 10³⁰"),
+        ("21", "st", " May", "21st May"),
+        ("Sum ", "1", "340", "Sum ¹340"),
+    ],
+)
+def test_raised_text_reads_alike_in_a_word_file_and_on_a_page(before, mark, after, expected):
+    assert docglean.read(w.docx(w.paragraph(before, raised(mark), after))).text() == expected
+    pdf = Pdf()
+    line = pdf.canvas.beginText(72, 700)
+    for text, size, rise in [(before, 10, 0), (mark, 6.5, 3.5), (after, 10, 0)]:
+        line.setFont("Helvetica", size)
+        line.setRise(rise)
+        line.textOut(text)
+    pdf.canvas.drawText(line)
+    assert docglean.read(pdf.data()).text() == expected
+
+
+def account():
+    return Pdf().text(72, 100, "Account 1111222233 open", font="Courier")
+
+
+COVER = (120, 91, 168, 103)
+"""Of the first eight digits."""
+
+
+def annotated(data, subtype, box):
+    document, file = pypdfium2.PdfDocument(data), io.BytesIO()
+    page, (left, top, right, bottom) = document[0], box
+    note = raw.FPDFPage_CreateAnnot(page, subtype)
+    raw.FPDFAnnot_SetRect(note, ctypes.byref(raw.FS_RECTF(left, HEIGHT - top, right, HEIGHT - bottom)))
+    for part in (raw.FPDFANNOT_COLORTYPE_Color, raw.FPDFANNOT_COLORTYPE_InteriorColor):
+        raw.FPDFAnnot_SetColor(note, part, 0, 0, 0, 255)
+    raw.FPDFPage_CloseAnnot(note)
+    document.save(file)
+    return file.getvalue()
+
+
+def patched():
+    patch = ImageReader(Image.effect_noise((48, 12), 60))
+    return account().draw(lambda canvas: canvas.drawImage(patch, 120, HEIGHT - 103, 48, 12)).data()
+
+
+def scanned():
+    picture = ImageReader(render_page(account().box(*COVER, grey=0).data(), 1, 100))
+    scan = Pdf().draw(lambda canvas: canvas.drawImage(picture, 0, 0, WIDTH, HEIGHT))
+    for x, word in [(72, "Account"), (120, "11112222"), (172, "33"), (186, "open")]:
+        scan.text(x, 100, word, font="Courier", mode=3)
+    return scan.data()
+
+
+COVERED = {
+    "a black box": lambda: account().box(*COVER, grey=0).data(),
+    "a white box": lambda: account().box(*COVER, grey=1).data(),
+    "a black ground": lambda: Pdf().box(*COVER, grey=0).text(72, 100, "Account 1111222233 open", font="Courier").data(),
+    "a marker pen": lambda: account().draw(lambda canvas: canvas.setLineWidth(12)).line(120, 97, 168, 97).data(),
+    "a picture": patched,
+    "an annotation": lambda: annotated(account().data(), raw.FPDF_ANNOT_SQUARE, COVER),
+    "a strike-out annotation": lambda: annotated(account().data(), raw.FPDF_ANNOT_STRIKEOUT, COVER),
+    "a box in a scan": scanned,
+}
+
+
+@pytest.mark.parametrize("cover", COVERED)
+def test_covered_text_on_a_page_is_hidden(cover):
+    data = COVERED[cover]()
+    document = docglean.read(data)
+    assert document.text().split() == ["Account", "33", "open"]
+    assert cover == "a box in a scan" or "1111" not in document.glance(1).text
+    assert hidden_in(data) == ["11112222"]
+
+
+def clipped(canvas):
+    window = canvas.beginPath()
+    window.rect(300, 300, 20, 20)
+    canvas.clipPath(window, stroke=0)
+
+
+SHOWING = {
+    "a translucent box": lambda pdf: pdf.draw(lambda canvas: canvas.setFillAlpha(0.3)).box(*COVER, grey=0),
+    "a box that is clipped away": lambda pdf: pdf.draw(clipped).box(0, 0, WIDTH, HEIGHT, grey=0),
+    "a second print on a box": lambda pdf: pdf.box(60, 80, 300, 110, grey=0.9).text(
+        72, 100, "Account 1111222233 open", font="Courier"
+    ),
+    "a long rule through it": lambda pdf: pdf.line(40, 97, 500, 97),
+}
+
+
+@pytest.mark.parametrize("drawn", SHOWING)
+def test_text_that_still_shows_is_read(drawn):
+    assert shown(docglean.read(SHOWING[drawn](account()).data()).blocks()) == ["Account 1111222233 open"]

@@ -10,7 +10,7 @@ from docglean.operations.harvest import harvest
 from docglean.run.sources import Source
 from docglean.store import Store
 from docglean.store.originals import is_local
-from tests.builders.folders import REQUEST, answer, archive, correct, fill, form, records
+from tests.builders.folders import REQUEST, archive, correct, fill, form, records
 
 NAMES = [
     "a.docx",
@@ -89,13 +89,13 @@ def test_a_zip_archive_is_harvested_member_by_member(tmp_path):
     assert list(records(into)) == [f"forms.zip/{name}" for name in [*members, "up.docx"]]
     record_id = correct(into, "1::%.docx", "fault", "leak")
 
-    path.write_bytes(archive(members | {"2024/1::%.docx": form(REQUEST, 11)}))
+    path.write_bytes(archive(members | {"2024/1::%.docx": form(REQUEST, 1, Remedy="glue")}))
     summary = harvest(path, into, workers=0)
     assert (summary.changed, summary.deleted, summary.unchanged) == (1, 1, 3)
     with Store.open(into) as store:
-        assert store.source_bytes(record_id) == form(REQUEST, 11)
+        assert store.source_bytes(record_id) == form(REQUEST, 1, Remedy="glue")
         fields = store.record(record_id).fields
-    assert (fields["fault"].text, fields["remedy"].text) == ("leak", answer("Remedy", 11))
+    assert (fields["fault"].text, fields["remedy"].text) == ("leak", "glue")
 
     path.write_bytes(path.read_bytes()[:100])
     summary = harvest(path, into, workers=0)

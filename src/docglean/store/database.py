@@ -99,11 +99,32 @@ def _keep_baselines(db: sqlite3.Connection) -> None:
     db.execute("UPDATE templates SET baseline = parsed WHERE learned = applied")
 
 
+def _follow_documents(db: sqlite3.Connection) -> None:
+    """What tells a document from the next one of its name, a copied folder from a new one, and a set's former items."""
+    db.execute("ALTER TABLE records ADD COLUMN trace TEXT")
+    db.execute("ALTER TABLE files ADD COLUMN displaced TEXT")
+    db.execute("ALTER TABLE folders ADD COLUMN home TEXT")
+    # Until now a correction held for every later version of its file, so it holds for the present one.
+    db.execute(
+        "UPDATE corrections SET digest = files.digest, value = json_remove(value, '$.evidence.spans',"
+        " '$.evidence.page', '$.evidence.boxes') FROM files"
+        " WHERE files.id = corrections.id AND files.digest IS NOT corrections.digest"
+    )
+    db.execute("CREATE TABLE former_groups (group_name TEXT, id TEXT, PRIMARY KEY (group_name, id)) WITHOUT ROWID")
+    db.execute(
+        "CREATE TRIGGER regrouping AFTER UPDATE OF group_name ON records WHEN old.group_name NOTNULL"
+        " AND old.group_name IS NOT new.group_name AND (old.status = 'ok' OR old.id IN withdrawals)"
+        " AND (old.group_name, old.id) NOT IN former_groups"
+        " BEGIN INSERT INTO former_groups VALUES (old.group_name, old.id); END"
+    )
+
+
 MIGRATIONS: list[Callable[[sqlite3.Connection], None]] = [
     _create,
     _note_withdrawals,
     _keep_rejections,
     _keep_baselines,
+    _follow_documents,
 ]
 """Step n takes a database from schema version n to n + 1. A released step is never changed."""
 

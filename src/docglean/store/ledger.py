@@ -22,7 +22,7 @@ class Stage(IntEnum):
     DUE = 3
     """Its record is to be made with the templates as they are, whether or not one fits."""
     GONE = 4
-    """The file was deleted."""
+    """The file was deleted, or has other content now."""
 
 
 class File(Struct, array_like=True, gc=False):
@@ -38,6 +38,8 @@ class File(Struct, array_like=True, gc=False):
     """The template that was learned from its group."""
 
 
+JUDGED = "SELECT id FROM corrections UNION SELECT id FROM acceptances UNION SELECT id FROM rejections"
+"""The documents that a person has said something about."""
 _FILE = "files.id, location, files.path, digest, pinned, member"
 _HAS_FILE = f"EXISTS (SELECT 1 FROM files WHERE digest = sketches.digest AND +stage != {Stage.GONE})"
 _STRAYS = "digest IN (SELECT digest FROM sketches)"
@@ -118,7 +120,8 @@ class Ledger:
         """Content hashes of a group's files: the latest harvest's first, and among equals the lowest."""
         rows = self._db.execute(
             "SELECT digest FROM (SELECT digest, harvest FROM records CROSS JOIN files USING (id)"
-            f" WHERE deleted = 0 AND group_name = ?1 AND stage != {Stage.WAITING} AND member IS NULL"
+            f" WHERE deleted = 0 AND group_name = ?1 AND stage NOT IN ({Stage.WAITING}, {Stage.GONE})"
+            " AND member IS NULL"
             f" UNION ALL SELECT digest, harvest FROM files WHERE member = ?1 AND stage != {Stage.GONE})"
             " GROUP BY digest ORDER BY min(harvest) DESC, digest LIMIT ?2",
             (group, limit),

@@ -10,7 +10,7 @@ REJECTED = f"SELECT id, path FROM rejections CROSS JOIN files USING (id) WHERE s
 
 
 class Rejections:
-    """Like a correction, a rejection belongs to a record's id, so it follows its file through moves and changes."""
+    """Like a correction, a rejection belongs to a record's id, so it follows its document through moves."""
 
     def __init__(self, db: sqlite3.Connection) -> None:
         self._db = db

@@ -7,14 +7,15 @@ from collections.abc import Sequence
 import msgspec
 from msgspec.structs import replace
 
-from docglean.record import Evidence, Record, Value
+from docglean.record import Record
 from docglean.store import search_log
 from docglean.store.database import now
 from docglean.store.groups import Tally
-from docglean.store.overlay import overlay
+from docglean.store.overlay import Correction, overlay
+from docglean.store.traces import keep_trace
 
 decode_record = msgspec.json.Decoder(Record).decode
-decode_value = msgspec.json.Decoder(Value).decode
+_decode_correction = msgspec.json.Decoder(Correction).decode
 _encode = msgspec.json.Encoder().encode
 _IN_IDS = "IN (SELECT value FROM json_each(?))"
 
@@ -25,7 +26,7 @@ def write(db: sqlite3.Connection, entries: Sequence[tuple[Record, str | None]]) 
     stored = dict(db.execute(f"SELECT id, data FROM records WHERE NOT deleted AND id {_IN_IDS}", ids))
     accepted = dict(db.execute(f"SELECT id, fingerprint FROM acceptances WHERE id {_IN_IDS}", ids))
     rejected = {record_id for (record_id,) in db.execute(f"SELECT id FROM rejections WHERE id {_IN_IDS}", ids)}
-    corrections = _corrections(db, ids)
+    corrections = corrections_of(db, ids[0])
     datestamp, tally, rows = now(), Tally(), []
     changed: list[tuple[str, str | None]] = []
     for extracted, text in entries:
@@ -44,6 +45,8 @@ def write(db: sqlite3.Connection, entries: Sequence[tuple[Record, str | None]]) 
             continue
         if before:
             tally.count(decode_record(before), -1)
+            if record.error:
+                keep_trace(db, record.id)
         tally.count(record, 1)
         lowest = min([value.confidence for value in record.fields.values()], default=1.0)
         head = (record.id, record.path, record.status, record.group, record.template, lowest, record.coverage)
@@ -60,17 +63,16 @@ def write(db: sqlite3.Connection, entries: Sequence[tuple[Record, str | None]]) 
     search_log.note(db, changed)
 
 
-def _corrections(db: sqlite3.Connection, ids: tuple[str]) -> dict[str, dict[str, Value]]:
-    found: dict[str, dict[str, Value]] = {}
-    for record_id, field, data, file_changed in db.execute(
-        "SELECT id, field, value, corrections.digest IS NOT files.digest FROM corrections LEFT JOIN files USING (id)"
+def corrections_of(db: sqlite3.Connection, ids: str) -> dict[str, dict[str, Correction]]:
+    """By id and field, given a JSON array of ids."""
+    found: dict[str, dict[str, Correction]] = {}
+    for record_id, field, data, digest, present in db.execute(
+        "SELECT id, field, value, corrections.digest, files.digest FROM corrections LEFT JOIN files USING (id)"
         f" WHERE id {_IN_IDS} ORDER BY corrections.rowid",
-        ids,
+        (ids,),
     ):
-        value = decode_value(data)
-        if file_changed:  # the value stays, but its place in the old file says nothing about the new one
-            value.evidence = Evidence(value.evidence.rule)
-        found.setdefault(record_id, {})[field] = value
+        correction = replace(_decode_correction(data), digest=digest, is_outdated=digest != present)
+        found.setdefault(record_id, {})[field] = correction
     return found
 
 
@@ -81,6 +83,7 @@ def delete(db: sqlite3.Connection, ids: Sequence[str]) -> None:
         if row := db.execute("SELECT data FROM records WHERE id = ? AND NOT deleted", (record_id,)).fetchone():
             record = decode_record(row[0])
             tally.count(record, -1)
+            keep_trace(db, record_id)
             tombstone = Record(id=record.id, path=record.path, status=record.status, group=record.group)
             db.execute(
                 "UPDATE records SET deleted = 1, datestamp = ?, data = ?, extracted = NULL WHERE id = ?",

@@ -73,14 +73,13 @@ def test_a_correction_follows_a_moved_file_and_not_the_newcomer_in_its_place(fol
     assert fault(into, "in/repair-1.docx")[1] == answer("Fault", 11)
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="a listing gives no inode there")
 def test_a_file_that_is_copied_aside_and_then_edited_keeps_its_correction(folder, into):
     record_id = correct(into, "repair-1.docx", "fault", "leak")
     shutil.copy(folder / "repair-1.docx", folder / "backup.docx")
     (folder / "repair-1.docx").write_bytes(form(REQUEST, 1, Building="the annex"))
     harvest(folder, into, workers=0)
-    assert fault(into, "in/repair-1.docx") == (record_id, "leak")
-    assert fault(into, "in/backup.docx")[1] == answer("Fault", 1)
+    assert fault(into, "in/repair-1.docx")[1] == "leak"
+    assert fault(into, "in/backup.docx") == (record_id, "leak")
 
 
 def test_corrections_follow_two_files_that_swap_their_contents(folder, into):

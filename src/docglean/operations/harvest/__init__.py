@@ -18,6 +18,8 @@ from docglean.operations.harvest.learning import learn_wave
 from docglean.operations.harvest.listing import count_failed, list_files, pin_listed
 from docglean.operations.harvest.notation import withdraw_contradicted
 from docglean.operations.harvest.reconciling import reconcile
+from docglean.operations.harvest.relocation import relocate
+from docglean.operations.harvest.revisions import delete_departed
 from docglean.operations.harvest.summary import Summary
 from docglean.readers import SUFFIXES
 from docglean.run.sources import Found, Source, real_path
@@ -77,6 +79,7 @@ class Harvest:
         run.summary = summary = Summary(folder=store.folder, notes=list(self._notes))
         store.templates.flush()
         check_files(store)
+        relocate(store, self.sources)
         listed = list_files(run, self.sources, is_ready)
         with store.transaction():
             passed_over = {"counts": summary.passed_over, "files": summary.passed_over_files}
@@ -92,6 +95,7 @@ class Harvest:
             queue_changes(store)
             store.ledger.deal_waves(FIRST_WAVE)
         _work(run)
+        delete_departed(run)
         if summary.extracted:
             withdraw_contradicted(run)
             _extract_due(run)

@@ -7,6 +7,7 @@ from functools import partial
 import msgspec
 
 from docglean.operations.harvest.context import Run
+from docglean.operations.harvest.revisions import Revisions
 from docglean.record import Record
 from docglean.run.messages import Brief, Outcome, failed, task
 from docglean.store.database import get_meta
@@ -51,6 +52,7 @@ def _write(run: Run, stage: Stage, batch: list[tuple[File, Outcome]]) -> None:
     waiting: list[File] = []
     done: list[File] = []
     with store.transaction():
+        revisions = Revisions(run, [file for file, _ in batch])
         for file, outcome in batch:
             record = outcome.record
             if record and record.error and record.error.kind == "unreachable":
@@ -62,6 +64,7 @@ def _write(run: Run, stage: Stage, batch: list[tuple[File, Outcome]]) -> None:
             if record is None or (stage == Stage.QUEUED and outcome.sketch):
                 waiting.append(file)
             else:
+                revisions.identify(file, record, outcome.text)
                 done.append(file)
                 entries.append((record, outcome.text))
         store.write(entries)

@@ -10,7 +10,8 @@ from pathlib import Path
 from docglean.errors import ReadError
 from docglean.operations.harvest.context import Run
 from docglean.run.messages import hash_file
-from docglean.run.sources import Found, Source, shown_path
+from docglean.run.sources import Found, Source, real_path, shown_path
+from docglean.store.database import get_meta, set_meta
 from docglean.store.digests import digest_of
 from docglean.store.ledger import Stage
 from docglean.store.originals import as_listed, is_local, location_of, outermost, path_of
@@ -75,7 +76,9 @@ def _root_names(run: Run, sources: list[Source]) -> list[str]:
             names[root] = next((name for name in choices if claims[name] == 1), "".join(choices[-1:]))
     if endings:
         with run.store.transaction():
-            run.store.db.executemany("INSERT OR REPLACE INTO folders VALUES (?, ?)", [(r, names[r]) for r in endings])
+            home = location_of(real_path(run.store.folder))
+            rows = [(root, names[root], home) for root in endings]
+            run.store.db.executemany("INSERT OR REPLACE INTO folders VALUES (?, ?, ?)", rows)
     return [names[location_of(source.root)] for source in sources]
 
 
@@ -130,6 +133,12 @@ def pin_listed(run: Run, template: str) -> None:
         f"SELECT id FROM listed CROSS JOIN files USING (location) WHERE {PRESENT} AND pinned IS NOT ?", (template,)
     )
     run.store.ledger.pin([record_id for (record_id,) in rows.fetchall()], template)
+    set_meta(run.store.db, f"forced {template}", "yes")
+
+
+def was_forced(db: sqlite3.Connection, template: str) -> bool:
+    """Whether a harvest has forced a template on its sources. Such a pin is for a place, and not for one document."""
+    return bool(get_meta(db, f"forced {template}"))
 
 
 def count_failed(run: Run) -> int:

@@ -56,7 +56,9 @@ def reconcile(run: Run, sources: list[Source], listed: int, prune: bool) -> None
     }
     moves = _moves(db, missing, replaced)
     moved_ids = {known.id for known in moves.values()}
+    holders = {known.location: known.id for known in replaced.values()}
     harvest = run.store.ledger.harvest
+    overwritten = set()
     for location, path, stamp, digest in _arrivals(db):
         known = moves.get(location)
         if known and known.stage != Stage.GONE:
@@ -67,29 +69,40 @@ def reconcile(run: Run, sources: list[Source], listed: int, prune: bool) -> None
                 (location, path, stamp, known.id),
             )
             continue
-        if known is None:
-            here = db.execute(f"SELECT {_KNOWN} FROM files WHERE location = ? ORDER BY stage, id", (location,))
-            known = next((each for each in map(_Known._make, here.fetchall()) if each.id not in moved_ids), None)
-        if known and replaced.pop(known.id, None):
-            summary.changed += 1
+        holder = holders.get(location)
+        is_changed = holder is not None and holder not in moved_ids
+        summary.changed += is_changed
+        summary.added += not is_changed
+        if known:
+            record_id = known.id
+        elif holder and is_changed and _was_never_read(db, holder):
+            record_id = replaced.pop(holder).id
         else:
-            summary.added += 1
+            record_id = _new_id(db, path)  # until its values show whether it is a revision
+        if is_changed:
+            overwritten.add(holder)
         db.execute(
-            "INSERT INTO files (id, location, path, stamp, digest, stage, wave, harvest)"
-            f" VALUES (?, ?, ?, ?, ?, {Stage.QUEUED}, -1, ?) ON CONFLICT (id) DO UPDATE SET location = ?2, path = ?3,"
+            "INSERT INTO files (id, location, path, stamp, digest, stage, wave, harvest, displaced, pinned)"
+            f" VALUES (?, ?, ?, ?, ?, {Stage.QUEUED}, -1, ?, ?, (SELECT pinned FROM files WHERE id = ?7 AND ?8))"
+            " ON CONFLICT (id) DO UPDATE SET location = ?2, path = ?3,"
             f" stamp = ?4, digest = ?5, stage = {Stage.QUEUED}, wave = -1, harvest = ?6, member = NULL",
-            (known.id if known else _new_id(db, path), location, path, stamp, digest, harvest),
+            (record_id, location, path, stamp, digest, harvest, holder, is_changed),
         )
-    gone = sorted((missing.keys() | replaced.keys()) - moved_ids)
-    run.store.delete(gone)
+    gone = (missing.keys() | replaced.keys()) - moved_ids
     run.store.ledger.move(gone, Stage.GONE)
-    summary.deleted = len(gone)
+    summary.deleted = len(gone - overwritten)
     summary.unchanged = listed - summary.added - summary.changed - summary.moved
     for source in sources:
         if source.empty and not prune and run.store.count():
             summary.notes.append(
                 f"{source.given} is empty, as if not mounted; any records from it are kept (see --prune)"
             )
+
+
+def _was_never_read(db: sqlite3.Connection, record_id: str) -> bool:
+    """Whether nothing is known of a file's document, so that its id may go to the next."""
+    query = "SELECT 1 FROM records WHERE id = ? AND (deleted OR status != 'failed' OR trace NOTNULL)"
+    return db.execute(query, (record_id,)).fetchone() is None
 
 
 def _unreachable(sources: list[Source], known: _Known) -> bool:
@@ -129,11 +142,7 @@ def _moves(db: sqlite3.Connection, missing: dict[str, _Known], replaced: dict[st
         for location, (stamp, digest) in arrivals.items():
             shared = key(location, stamp)
             if shared and location not in moves and (candidates := free[digest, shared]):
-                known = candidates[-1]
-                # A file that was copied aside and then edited keeps its id; one that was renamed takes it along.
-                copied = _inode(stamp) and _inode(known.stamp) not in ("", _inode(stamp))
-                if not (copied and known.id in replaced and known.location not in arrivals):
-                    moves[location] = candidates.pop()
+                moves[location] = candidates.pop()
     return moves
 
 

@@ -1,0 +1,153 @@
+"""Corrections, acceptances and rejections stay with their document, whatever happens to its file."""
+
+import shutil
+
+import pytest
+
+import docglean
+from tests.builders.folders import REQUEST, answer, archive, fill, form
+from tests.builders.notes import run
+
+TEMPLATE = """\
+match: {caption: Repair Request}
+fields: {ticket: Ticket, building: Building, fault: Fault, by: Reported by, remedy: Remedy, parts: Parts used,
+  cost: {label: Cost, required: true}}
+"""
+"""No document has a cost, so a record is `ok` only if it has been accepted."""
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return fill(tmp_path / "in", REQUEST, range(5))
+
+
+@pytest.fixture
+def collection(folder):
+    made = docglean.harvest(folder, folder.parent / "collection", workers=0)
+    made.correct("repair-1.docx", "fault", "leak", teach=False)
+    return made
+
+
+def harvest(collection):
+    return docglean.harvest(collection.folder.parent / "in", collection, workers=0).summary
+
+
+def faults(collection):
+    """By the number in each document's ticket."""
+    return {int(r.fields["ticket"].text.split()[-1]): r.fields["fault"].text for r in collection}
+
+
+def corrected(collection):
+    return [record.path for record in collection if record.fields["fault"].corrected]
+
+
+@pytest.mark.parametrize("padding", [b"", b"saved anew"])
+def test_verdicts_follow_files_that_are_fetched_again_under_other_numbers(folder, collection, padding):
+    run("correct", collection.folder, "--reject", "repair-0.docx")
+    for number, document in enumerate([9, 0, 1, 2, 3, 4]):
+        (folder / "part").write_bytes(form(REQUEST, document) + padding)
+        (folder / "part").replace(folder / f"repair-{number}.docx")
+    harvest(collection)
+    assert faults(collection) == {n: answer("Fault", n) for n in (9, 2, 3, 4)} | {1: "leak"}
+
+
+def test_another_document_under_an_old_name_inherits_nothing(folder, collection):
+    run("correct", collection.folder, "--reject", "repair-0.docx")
+    for number in (0, 1):
+        (folder / f"repair-{number}.docx").write_bytes(form(REQUEST, 10 + number))
+    assert harvest(collection).notes == ["in/repair-1.docx is now another document, so it has no corrections"]
+    assert faults(collection) == {n: answer("Fault", n) for n in (10, 11, 2, 3, 4)}
+    assert {record.status for record in collection} == {"ok"}
+    (folder / "found.docx").write_bytes(form(REQUEST, 1))
+    harvest(collection)
+    assert corrected(collection) == ["in/found.docx"]
+
+
+def test_values_that_the_whole_group_shares_make_no_revision(tmp_path):
+    def write(name, number):
+        usual = {"Building": "Mill", "Reported by": "Porter", "Remedy": "None", "Parts used": "None"}
+        (tmp_path / "in" / name).write_bytes(form(REQUEST, number, **usual))
+
+    (tmp_path / "in").mkdir()
+    for number in range(5):
+        write(f"{number}.docx", number)
+    (tmp_path / "repair.yaml").write_text(TEMPLATE, "utf-8")
+    collection = docglean.harvest(tmp_path / "in", tmp_path / "c", templates=tmp_path / "repair.yaml", workers=0)
+    collection.correct("1.docx", "building", "Annex", teach=False)
+    write("1.docx", 11)
+    harvest(collection)
+    building = collection.record("1.docx").fields["building"]
+    assert (building.text, building.doubt) == ("Mill", 'the file has changed since this was corrected to "Annex"')
+
+
+def test_a_revision_of_the_corrected_value_goes_to_review_until_it_is_checked(folder, collection):
+    record_id = collection.record("repair-1.docx").id
+    (folder / "repair-1.docx").write_bytes(form(REQUEST, 1, Fault="cracked pane"))
+    harvest(collection)
+    collection.rename_field("repair-request", "fault", "defect")
+    record = collection.record("repair-1.docx")
+    assert (record.id, record.status, record.fields["defect"].text) == (record_id, "review", "cracked pane")
+    collection.correct("repair-1.docx", "defect", "cracked door", teach=False)
+    assert collection.record("repair-1.docx").status == "ok"
+
+
+def test_a_revision_that_makes_the_correction_itself_needs_no_review(folder, collection):
+    (folder / "repair-1.docx").write_bytes(form(REQUEST, 1, Fault="leak"))
+    harvest(collection)
+    assert (collection.record("repair-1.docx").status, faults(collection)[1]) == ("ok", "leak")
+
+
+def test_an_added_field_goes_to_review_when_its_text_leaves_the_document(folder, collection):
+    collection.correct("repair-2.docx", "word", answer("Remedy", 2), teach=False)
+    (folder / "repair-2.docx").write_bytes(form(REQUEST, 2, Remedy="none"))
+    harvest(collection)
+    record = collection.record("repair-2.docx")
+    assert (record.status, record.fields["word"].text) == ("review", "")
+
+
+def test_a_correction_outlasts_a_damaged_version(folder, collection):
+    record_id = collection.record("repair-1.docx").id
+    (folder / "repair-1.docx").write_bytes(b"PK")
+    assert harvest(collection).failed == 1
+    (folder / "repair-1.docx").write_bytes(form(REQUEST, 1, Building="the annex"))
+    assert harvest(collection).failed == 0
+    assert (collection.record("repair-1.docx").id, faults(collection)[1], len(collection)) == (record_id, "leak", 5)
+
+
+def test_a_correction_follows_a_move_that_takes_two_harvests(folder, collection):
+    shutil.copy(folder / "repair-1.docx", folder / "copy.docx")
+    harvest(collection)
+    (folder / "repair-1.docx").unlink()
+    harvest(collection)
+    assert corrected(collection) == ["in/copy.docx"]
+
+
+def test_a_field_that_is_renamed_while_a_file_is_away_keeps_its_correction(folder, collection):
+    (folder / "repair-1.docx").unlink()
+    harvest(collection)
+    collection.rename_field("repair-request", "fault", "defect")
+    fill(folder, REQUEST, range(5))
+    harvest(collection)
+    fields = collection.record("repair-1.docx").fields
+    assert (fields["defect"].text, "fault" in fields) == ("leak", False)
+
+
+def test_a_collection_copied_with_its_sources_keeps_its_records(tmp_path):
+    fill(tmp_path / "a/in", REQUEST, range(5))
+    (tmp_path / "a/more.zip").write_bytes(archive({"7.docx": form(REQUEST, 7)}))
+    first = docglean.harvest([tmp_path / "a/in", tmp_path / "a/more.zip"], tmp_path / "a/collection", workers=0)
+    first.correct("repair-1.docx", "fault", "leak", teach=False)
+    shutil.copytree(tmp_path / "a", tmp_path / "b")
+    (tmp_path / "b/in/repair-4.docx").unlink()
+    for source in ("in", "more.zip"):
+        copy = docglean.harvest(tmp_path / "b" / source, tmp_path / "b/collection", workers=0)
+    assert [(r.id, r.path) for r in copy] == [(r.id, r.path) for r in first if r.path != "in/repair-4.docx"]
+    assert faults(copy)[1] == "leak"
+
+
+def test_a_moved_collection_takes_no_other_folder_for_its_own(folder, collection, tmp_path):
+    (tmp_path / "b/in").mkdir(parents=True)
+    for number in range(5):
+        (tmp_path / f"b/in/repair-{number}.docx").write_bytes(form(REQUEST, 10 + number))
+    shutil.move(collection.folder, tmp_path / "b/collection")
+    assert len(docglean.harvest(tmp_path / "b/in", tmp_path / "b/collection", workers=0)) == 10

@@ -1,9 +1,16 @@
 """Writing files and folders whole or not at all, so that neither a reader nor a kill meets half of one."""
 
+import atexit
 import os
+import platform
+import re
 import shutil
-from collections.abc import Callable, Iterable, Iterator
+import tempfile
+import time
+import zlib
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from functools import cache
 from pathlib import Path
 from typing import BinaryIO
 
@@ -13,6 +20,9 @@ Write = Callable[[BinaryIO], object]
 
 SYSTEM_FILES = (".DS_Store", "Thumbs.db", "desktop.ini")
 """What a folder gains by being looked at in macOS or Windows."""
+_SCRATCH = ".docglean-"
+_OWNER = re.compile(r"\.docglean-(?:([0-9a-f]{8})-(\d{1,9})-)?[0-9a-f]{8,12}")
+_ABANDONED_SECONDS = 24 * 3600
 
 
 @contextmanager
@@ -32,15 +42,37 @@ def staged(target: Path) -> Iterator[Path]:
 
     Not a temporary folder: on Windows, whatever is made in one stays private to its owner when it is moved out.
     """
-    scratch = target.with_name(f".docglean-{os.urandom(6).hex()}")
+    scratch = target.with_name(f"{_SCRATCH}{_machine()}-{os.getpid()}-{os.urandom(4).hex()}")
     with changing(target):
         target.parent.mkdir(parents=True, exist_ok=True)
+        if _SCRATCH not in str(target):
+            remove_leftovers(target.parent)
         try:
             yield scratch
         finally:
-            shutil.rmtree(scratch, ignore_errors=True)
+            _remove(scratch)
+
+
+def remove_leftovers(folder: Path) -> None:
+    """Remove what killed runs were writing in a folder. Whether another machine's run is alive, only its age tells."""
+    for path in folder.glob(f"{_SCRATCH}*"):
+        if owner := _OWNER.fullmatch(path.name):
+            import psutil  # slow to load, and every command loads this module
+
             with suppress(OSError):
-                scratch.unlink()
+                is_ours, age = owner[1] == _machine(), time.time() - path.lstat().st_mtime
+                if not psutil.pid_exists(int(owner[2])) if is_ours else age > _ABANDONED_SECONDS:
+                    _remove(path)
+
+
+def _machine() -> str:
+    return f"{zlib.crc32(platform.node().encode()):08x}"
+
+
+def _remove(path: Path) -> None:
+    shutil.rmtree(path, ignore_errors=True)
+    with suppress(OSError):
+        path.unlink()
 
 
 def write_files(files: Iterable[tuple[Path, Write]]) -> None:
@@ -99,6 +131,14 @@ def new_folder(target: Path) -> Iterator[Path]:
         finally:
             if old.exists() and not target.exists():
                 old.rename(target)
+
+
+@cache
+def temporary_folder(key: Hashable) -> Path:
+    """A private folder for each key, which lasts as long as this process."""
+    folder = Path(tempfile.mkdtemp(prefix="docglean-"))
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    return folder
 
 
 def check_writable(target: Path) -> None:

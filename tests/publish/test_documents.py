@@ -2,20 +2,27 @@
 
 import io
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 
 import docx
 import pypdfium2
 import pytest
+from docx.opc.constants import CONTENT_TYPE, RELATIONSHIP_TYPE
+from docx.opc.packuri import PackURI
+from docx.opc.part import Part
+from docx.oxml.ns import nsdecls, qn
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from lxml import html
+from lxml import etree, html
 from markdown_it import MarkdownIt
 from reportlab.pdfbase.pdfmetrics import stringWidth
 
 from docglean.errors import TemplateError
 from docglean.publish.documents import pdf
 from docglean.publish.documents.word_xml import parsed
+from docglean.readers.pdf.engine import LOCK
 from docglean.record import Rows
+from tests.builders import docx as w
 from tests.builders.records import process, published, record, value
 
 MARKUP = '<b>x</b> &amp; *y* [z](u) #read("a") $a$ {{ 7*7 }} {_{ | `c`'
@@ -151,6 +158,45 @@ def test_content_controls_are_filled_for_each_record(template):
 
     filled = word(process(), process(code="8"), template=template("Code: ", change=change))
     assert [p.text for p in filled.paragraphs if p.text] == ["Code: 007", "Code: 8"]
+
+
+def test_each_record_has_its_own_footnotes_and_bookmarks(tmp_path):
+    mark = '<w:bookmarkStart w:id="0" w:name="top"/><w:bookmarkEnd w:id="0"/>'
+    link = f'<w:hyperlink w:anchor="top">{w.run("Up")}</w:hyperlink><w:r><w:footnoteReference w:id="2"/></w:r>'
+    document = docx.Document()
+    document.element.body.insert(0, parsed(f"<w:p>{mark}{link}</w:p>")[0])
+    notes = (
+        f'<w:footnote w:type="separator" w:id="0"/><w:footnote w:id="2">{w.paragraph("Code {{ code }}")}</w:footnote>'
+    )
+    blob = f"<w:footnotes {nsdecls('w')}>{notes}</w:footnotes>".encode()
+    part = Part(PackURI("/word/footnotes.xml"), CONTENT_TYPE.WML_FOOTNOTES, blob, document.part.package)
+    document.part.relate_to(part, RELATIONSHIP_TYPE.FOOTNOTES)
+    document.save(tmp_path / "form.docx")
+
+    filled = word(process(), process(code="8"), template=tmp_path / "form.docx")
+    notes = etree.fromstring(filled.part.part_related_by(RELATIONSHIP_TYPE.FOOTNOTES).blob)
+    texts = {note.get(qn("w:id")): "".join(note.itertext()) for note in notes}
+    found = filled.element.xpath
+    assert [texts[number] for number in found("//w:footnoteReference/@w:id")] == ["Code 007", "Code 8"]
+    assert found("//w:bookmarkStart/@w:name") == found("//w:hyperlink/@w:anchor") == ["top", "top_2"]
+    assert found("//w:bookmarkStart/@w:id") == found("//w:bookmarkEnd/@w:id")
+    assert len(set(found("//w:bookmarkStart/@w:id"))) == 2
+
+
+def test_a_long_pdf_waits_for_a_page_that_is_being_rendered(monkeypatch):
+    monkeypatch.setattr(pdf, "RECORDS_AT_ONCE", 1)
+    opened, open_pdf = [], pypdfium2.PdfDocument
+
+    def noting(data):
+        with ThreadPoolExecutor(1) as other:
+            opened.append(
+                other.submit(lambda: LOCK.acquire(blocking=False) and (LOCK.release() or "unlocked")).result()
+            )
+        return open_pdf(data)
+
+    monkeypatch.setattr(pypdfium2, "PdfDocument", noting)
+    assert len(open_pdf(published("pdf", process(), process(code="8")))) == 2
+    assert opened == [False, False]
 
 
 def test_a_dotx_is_filled(template, tmp_path):

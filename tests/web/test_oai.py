@@ -10,7 +10,7 @@ from lxml import etree
 from sickle import Sickle
 
 from docglean.store import Filter, Store, writing
-from docglean.web.oai import verbs
+from docglean.web.oai import dating, verbs
 from tests.builders.records import collection, many_records, record, value
 from tests.builders.sites import id_of, serving, set_up, visitor
 
@@ -188,9 +188,48 @@ def test_a_correction_an_acceptance_and_a_new_crosswalk_move_datestamps(folder):
         store.corrections.accept(store.find("d.pdf").id)
     assert ask(client, since)("//dc:title/text()") == ["Right", "?"]
     (folder / "crosswalk.yaml").write_text("rights: {value: Open}\n", encoding="utf-8")
-    os.utime(folder / "crosswalk.yaml", (1_700_000_000, 1_700_000_000))
-    found = ask(client, since)
-    assert (found("//dc:rights/text()"), found("//o:datestamp/text()")[1]) == (["Open"] * 4, "2023-11-14T22:13:20Z")
+    assert ask(client, since)("//dc:rights/text()") == ["Open"] * 4
+
+
+def test_a_change_of_the_mapping_moves_datestamps_and_never_back(folder, monkeypatch):
+    def datestamp(day):
+        monkeypatch.setattr(dating, "now", lambda: f"2022-01-{day:02}T00:00:00Z")
+        return ask(visitor(folder), "verb=ListIdentifiers&metadataPrefix=oai_dc")("//o:datestamp/text()")[0][:10]
+
+    crosswalk = folder / "crosswalk.yaml"
+    assert datestamp(1) == "2021-05-03"
+    set_up(folder, repository_url="https://r.example.org")
+    assert datestamp(2) == datestamp(3) == "2022-01-02"
+    crosswalk.write_text("rights: {value: Open}\n", encoding="utf-8")
+    os.utime(crosswalk, (1, 1))
+    assert datestamp(4) == "2022-01-04"
+    crosswalk.touch()
+    assert datestamp(5) == "2022-01-04"
+    crosswalk.unlink()
+    set_up(folder)
+    assert datestamp(6) == "2022-01-06"
+
+
+@pytest.mark.parametrize("later", [record("in/a.pdf", "other"), record("in/a.pdf", None, status="failed")])
+def test_an_item_that_leaves_a_set_is_deleted_to_that_set(folder, later):
+    collection(folder, [later])
+    query = "verb=ListRecords&metadataPrefix=oai_dc&from=2022-01-01&set="
+    found = ask(visitor(folder), query + "report")
+    assert found("//o:header[@status='deleted'][o:setSpec='report']/o:identifier/text()") == [identifier(folder, "a")]
+    assert "report" in ask(visitor(folder), "verb=ListSets")("//o:setSpec/text()")
+    collection(folder, [record("in/a.pdf", "report", dc={"title": ["Back"]})])
+    assert ask(visitor(folder), query + "report")("//dc:title/text() | //@status") == ["Back"]
+
+
+def test_a_write_that_is_under_way_comes_in_the_next_incremental_harvest(folder, monkeypatch):
+    monkeypatch.setattr(writing, "now", lambda: "2022-01-01T00:00:00Z")
+    client, query = visitor(folder), "verb=ListIdentifiers&metadataPrefix=oai_dc"
+    with Store.open(folder) as store, store.transaction():
+        store.db.execute("UPDATE records SET datestamp = min(datestamp, '2021-12-31T00:00:00Z')")
+    with Store.open(folder) as store, store.transaction():
+        store.write([(record("in/e.pdf"), None)])
+        [date] = ask(client, query)("//o:responseDate/text()")
+    assert identifier(folder, "e") in ask(client, f"{query}&from={date}")("//o:identifier/text()")
 
 
 def test_a_token_outlives_its_server_and_serves_only_its_own_list(folder, tmp_path_factory, monkeypatch):

@@ -2,7 +2,10 @@
 
 import gc
 import io
+import os
+import sqlite3
 import sys
+from contextlib import suppress
 from importlib import import_module
 from typing import Any
 
@@ -46,7 +49,13 @@ class _Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            return super().invoke(ctx)
+            try:
+                return super().invoke(ctx)
+            except sqlite3.DatabaseError:
+                from docglean.store.database import explained  # slow to load, and not every command needs it
+
+                with explained():
+                    raise
         except DocgleanError as error:
             click.echo(f"docglean: {error}", err=True)
             ctx.exit(NOTHING_DONE)
@@ -67,10 +76,29 @@ def command() -> None:
     gc.set_threshold(COLLECT_AFTER)
 
 
+def _report_unraisable(fault: Any) -> None:
+    """On a full disk XlsxWriter abandons its archive, which fails once more when it is collected."""
+    if "ZipFile.__del__" not in f"{fault.err_msg} {fault.object}":
+        sys.__unraisablehook__(fault)
+
+
 def main() -> None:
     """Run the command with UTF-8 output, whatever the locale."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    sys.unraisablehook = _report_unraisable
     # Windows would expand a pattern here; `harvest` must see it as typed, and SQL is full of stars.
-    command(prog_name="docglean", windows_expand_args=False)
+    try:
+        try:
+            command(prog_name="docglean", windows_expand_args=False)
+        finally:
+            sys.stdout.flush()
+    except OSError as error:
+        with suppress(OSError):
+            if not isinstance(error, BrokenPipeError):
+                place = f"{error.filename}: " if error.filename else "cannot write: "
+                click.echo(f"docglean: {place}{error.strerror or error}", err=True)
+        # Python flushes once more as it ends, and would report the fault again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(NOTHING_DONE)

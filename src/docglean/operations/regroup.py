@@ -23,6 +23,7 @@ from docglean.operations.template_edits import source_of
 from docglean.record import Record
 from docglean.store import Store
 from docglean.store.arrangement import Arrangement
+from docglean.store.headings import keep_heading
 from docglean.templates.domain import FILE_NAME, load_domain
 from docglean.templates.editing import edited
 from docglean.templates.files import dump_template
@@ -134,7 +135,7 @@ def split_group(store: Store, name: str, record_ids: Sequence[str]) -> bool:
 def rename_field(store: Store, group: str, old: str, new: str) -> str:
     """Rename a group's field, with its corrections. Returns the name as it is written."""
     refresh(store)
-    source, new = source_of(store, group), new_name(new)
+    source, typed, new = source_of(store, group), new, new_name(new)
     field, name = _field(store, source.template, old)
     domain = load_domain(store.folder)
     if domain and field in domain.for_group(group):
@@ -146,6 +147,7 @@ def rename_field(store: Store, group: str, old: str, new: str) -> str:
         step.edits = [source.changed_to(with_field_renamed(source.template, name, new), (name, new))]
     wanted = domain.sources(group, {new: []}) if domain else {}
     take_step(store, step, renames=[(group, field, next((each for each in wanted if wanted[each]), new))])
+    keep_heading(store.db, new, typed)
     return new
 
 

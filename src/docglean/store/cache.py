@@ -1,5 +1,6 @@
 """Documents as far as they have been read, by content hash, so that no file is parsed or recognised twice."""
 
+import os
 from collections.abc import Callable, Container, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -7,13 +8,21 @@ from pathlib import Path
 import msgspec
 
 from docglean import readers
-from docglean.disk import write_bytes
+from docglean.disk import temporary_folder, write_bytes
 from docglean.document import Content, Document
 from docglean.errors import DocgleanError
 
 FOLDER_NAME = "cache"
 _encode = msgspec.msgpack.Encoder().encode
 _decode = msgspec.msgpack.Decoder(Content).decode
+
+
+def index_folder(collection: Path) -> Path:
+    """Where a collection's indexes are kept: in its cache, or for this process alone if that cannot be written to."""
+    folder = collection / FOLDER_NAME
+    with suppress(OSError):
+        folder.mkdir(exist_ok=True)
+    return folder if os.access(folder, os.W_OK) else temporary_folder(folder)
 
 
 class DocumentCache:

@@ -1,11 +1,15 @@
 """The SQLite file: its schema, its migrations and its transactions."""
 
+import os
+import shutil
 import sqlite3
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
+from functools import cache
 from pathlib import Path
 
+from docglean.disk import temporary_folder
 from docglean.errors import CollectionError
 from docglean.store import search_log
 
@@ -138,13 +142,8 @@ def connect(folder: Path, *, readonly: bool = False) -> sqlite3.Connection:
             f"{'.'.join(map(str, _OLDEST_SQLITE))}; install Python from python.org, or with uv"
         )
     try:
-        db = sqlite3.connect(path, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False)
-        try:
-            _migrate(db, path)
-        except BaseException:
-            db.close()
-            raise
-    except sqlite3.DatabaseError as error:
+        db = _opened(path) if _is_writable(path) else _opened_to_read(path)
+    except (sqlite3.DatabaseError, OSError) as error:
         raise CollectionError(f"{path}: cannot open the collection ({error})") from error
     # With a write-ahead log, NORMAL may lose the last commits to a power cut, but never soundness.
     db.execute("PRAGMA synchronous = NORMAL")
@@ -152,6 +151,52 @@ def connect(folder: Path, *, readonly: bool = False) -> sqlite3.Connection:
     db.execute("PRAGMA cache_size = -64000")
     db.execute(f"PRAGMA query_only = {int(readonly)}")
     return db
+
+
+def _is_writable(path: Path) -> bool:
+    return os.access(path.parent, os.W_OK) and (os.access(path, os.W_OK) or not path.exists())
+
+
+def _opened(path: Path, options: str = "") -> sqlite3.Connection:
+    # A share's host must stand in the URI's path, as SQLite refuses any authority but localhost.
+    uri = f"file:////{path.as_uri().removeprefix('file://')}" if path.drive[1:2] == "\\" else path.as_uri()
+    db = sqlite3.connect(
+        f"{uri}?{options}", timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False, uri=True
+    )
+    try:
+        _migrate(db, path)
+    except BaseException:
+        db.close()
+        raise
+    return db
+
+
+def _opened_to_read(path: Path) -> sqlite3.Connection:
+    """To read, SQLite makes a log and its index beside the file, unless it is told that the file will not change."""
+    with suppress(sqlite3.OperationalError, CollectionError):
+        return _opened(path, "mode=ro" if has_log(path) else "mode=ro&immutable=1")
+    # It needs migrating, or its log needs recovering.
+    files = tuple((each, each.stat().st_mtime_ns) for each in (path, _log_of(path)) if each.exists())
+    return _opened(_private_copy(files), "mode=ro")
+
+
+def has_log(path: Path) -> bool:
+    """Whether some process that may write has the database open, or was killed."""
+    return _log_of(path).exists()
+
+
+def _log_of(path: Path) -> Path:
+    return path.with_name(f"{path.name}-wal")
+
+
+@cache
+def _private_copy(files: tuple[tuple[Path, int], ...]) -> Path:
+    """An up-to-date copy of a database, which lasts as long as this process."""
+    folder = temporary_folder(files)
+    for file, _ in files:
+        shutil.copyfile(file, folder / file.name)
+    _opened(folder / FILE_NAME).close()
+    return folder / FILE_NAME
 
 
 def _migrate(db: sqlite3.Connection, path: Path) -> None:

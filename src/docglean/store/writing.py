@@ -55,8 +55,8 @@ def write(db: sqlite3.Connection, entries: Sequence[tuple[Record, str | None]]) 
     db.executemany(
         "INSERT INTO records (id, path, status, group_name, template, confidence, coverage, datestamp, data, extracted)"
         " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET path = ?2, status = ?3,"
-        " group_name = ?4, template = ?5, confidence = ?6, coverage = ?7, datestamp = ?8, data = ?9, extracted = ?10,"
-        " deleted = 0",
+        " group_name = ?4, template = ?5, confidence = ?6, coverage = ?7, datestamp = max(datestamp, ?8), data = ?9,"
+        " extracted = ?10, deleted = 0",
         rows,
     )
     tally.save(db)
@@ -86,7 +86,8 @@ def delete(db: sqlite3.Connection, ids: Sequence[str]) -> None:
             keep_trace(db, record_id)
             tombstone = Record(id=record.id, path=record.path, status=record.status, group=record.group)
             db.execute(
-                "UPDATE records SET deleted = 1, datestamp = ?, data = ?, extracted = NULL WHERE id = ?",
+                "UPDATE records SET deleted = 1, datestamp = max(datestamp, ?), data = ?, extracted = NULL"
+                " WHERE id = ?",
                 (datestamp, _encode(tombstone).decode(), record_id),
             )
     tally.save(db)

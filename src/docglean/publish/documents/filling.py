@@ -28,6 +28,7 @@ from lxml import etree
 from docglean.errors import TemplateError
 from docglean.publish.documents import word_xml
 from docglean.publish.documents.parts import Content, Grid, Items, Text
+from docglean.publish.documents.references import Notes, number_bookmarks, set_apart
 from docglean.publish.documents.surroundings import table_at
 from docglean.publish.documents.variables import ALL_RECORDS, Listed, Printed, gaps, variables
 from docglean.publish.publication import Publication
@@ -119,14 +120,24 @@ class _Filler:
             self.publication.note(f"Nothing was filled in, as {self.path.name} has no tag such as {{{{ title }}}}.")
         body = first.docx.element.body
         end = body.find(qn("w:sectPr"))
-        for context in contexts:
-            for block in [*word_xml.parsed(_PAGE_BREAK), *self._rendered(context).docx.element.body]:
+        notes = [Notes(first.docx, kind) for kind in ("footnote", "endnote")]
+        for each in notes:
+            each.take(first.docx)
+        for number, context in enumerate(contexts, 2):
+            copy = self._rendered(context).docx
+            set_apart(copy.element.body, number)
+            for each in notes:
+                each.take(copy)
+            for block in [*word_xml.parsed(_PAGE_BREAK), *copy.element.body]:
                 if block.tag != qn("w:sectPr"):
                     body.append(block) if end is None else end.addprevious(block)
             if any(_MARKER.search("".join(root.itertext())) for root in _stories(first.docx)[1:]):
                 self.publication.note("Headers and footers show the first record; --each gives each its own file.")
         for number, picture in enumerate(body.iter(qn("wp:docPr")), _FIRST_PICTURE):
             picture.set("id", str(number))  # Word wants them distinct
+        number_bookmarks(body)
+        for each in notes:
+            each.save()
         self._expand(first.docx)
         first.docx.save(out)
 

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import io
 import tempfile
+from contextlib import closing
 from functools import cache
 from importlib.resources import files
 from itertools import islice
@@ -17,6 +19,7 @@ from docglean.publish.documents.parts import TO_CHECK, Grid, Part, sections
 from docglean.publish.documents.widths import fitted
 from docglean.publish.publication import Publication
 from docglean.publish.values import clean
+from docglean.readers.pdf.engine import LOCK
 
 RECORDS_AT_ONCE = 300
 """Typst holds a whole layout in memory. More records are set in turns and joined, which loses the bookmarks."""
@@ -28,18 +31,27 @@ _WIDTH, _CELL_SIZE = 470, 9
 def write(publication: Publication, out: BinaryIO) -> None:
     waiting = sections(publication)
     first = _set(publication, list(islice(waiting, RECORDS_AT_ONCE)), 0)
-    joined = None
-    while batch := list(islice(waiting, RECORDS_AT_ONCE)):
-        _forget_layouts()
-        joined = pypdfium2.PdfDocument(first) if joined is None else joined
-        further = pypdfium2.PdfDocument(_set(publication, batch, len(joined)))
-        joined.import_pages(further)
-        further.close()
-    if joined is None:
+    if not (batch := list(islice(waiting, RECORDS_AT_ONCE))):
         out.write(first)
-    else:
-        joined.save(out)
-        joined.close()
+        return
+    with LOCK:
+        joined = pypdfium2.PdfDocument(first)
+        pages = len(joined)
+    try:
+        while batch:
+            _forget_layouts()
+            data = _set(publication, batch, pages)
+            with LOCK, closing(pypdfium2.PdfDocument(data)) as further:
+                joined.import_pages(further)
+                pages = len(joined)
+            batch = list(islice(waiting, RECORDS_AT_ONCE))
+        # Not straight to `out`: PDFium would swallow a fault in writing, and a slow reader would hold the lock.
+        with LOCK:
+            joined.save(whole := io.BytesIO())
+    finally:
+        with LOCK:
+            joined.close()
+    out.write(whole.getbuffer())
 
 
 def _forget_layouts() -> None:

@@ -10,8 +10,8 @@ from starlette.responses import Response
 from docglean.operations.site_settings import check_repository
 from docglean.publish.catalogues.oai_dc import XSI
 from docglean.publish.xml_form import add
-from docglean.store.database import now
 from docglean.web.oai.arguments import ProtocolError, checked
+from docglean.web.oai.dating import settled_dates
 from docglean.web.oai.repository import Repository
 from docglean.web.oai.verbs import ANSWERS, NAMESPACE, oai
 from docglean.web.visit import Visit
@@ -25,9 +25,10 @@ def answer(visit: Visit) -> Response:
     root = etree.Element(oai("OAI-PMH"), nsmap={None: NAMESPACE, "xsi": XSI})  # type: ignore[dict-item]
     root.set(f"{{{XSI}}}schemaLocation", f"{NAMESPACE} {NAMESPACE}OAI-PMH.xsd")
     # Harvesters ask next time for what has changed since this date, so it is taken before anything is read.
-    add(root, oai("responseDate"), now())
+    date, remapped = settled_dates(visit.store)
+    add(root, oai("responseDate"), date)
     visit.store.db.execute("BEGIN")
-    repository = Repository(visit.store, visit.name, str(visit.request.base_url))
+    repository = Repository(visit.store, visit.name, str(visit.request.base_url), remapped)
     request = add(root, oai("request"), repository.base_url)
     try:
         arguments = checked(_pairs(visit))

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from datetime import UTC, datetime
 from functools import cached_property
 from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
@@ -25,6 +24,9 @@ _LIVE = "(status = 'ok' AND NOT deleted)"
 _KNOWN = "(status = 'ok' OR id IN withdrawals)"
 _STAMP = f"iif({_LIVE}, max(datestamp, :remapped), datestamp)"
 _COLUMNS = f"number, id, {_STAMP}, group_name, {_LIVE}"
+# To a harvester of one set, an item that has left it is a deleted one.
+_COLUMNS_IN_SET = f"number, id, {_STAMP}, :group, {_LIVE} AND group_name IS :group"
+_IN_SET = "(group_name = :group OR id IN (SELECT id FROM former_groups WHERE group_name = :group))"
 
 
 class Item(NamedTuple):
@@ -47,7 +49,8 @@ def group_of(spec: str) -> str | None:
 
 
 class Repository:
-    def __init__(self, store: Store, name: str, requested_url: str) -> None:
+    def __init__(self, store: Store, name: str, requested_url: str, remapped: str) -> None:
+        """`remapped` is the least datestamp of a live item."""
         self.store, self.name = store, name
         site = site_of(store.folder, store.settings) or requested_url.rstrip("/")
         self.base_url = f"{site}/oai"
@@ -57,9 +60,7 @@ class Repository:
         self.prefix = f"oai:{self.identifier}:"
         self.origin = search_log.position(store.db)[0][:8]
         self._crosswalk = own_crosswalk(store.folder)
-        # A changed crosswalk changes every record's metadata, so it must move every datestamp (2.7.1).
-        changed = self._crosswalk and datetime.fromtimestamp(self._crosswalk.stat().st_mtime, UTC)
-        self._remapped = min(now(), changed.strftime("%Y-%m-%dT%H:%M:%SZ")) if changed else ""
+        self._remapped = remapped
 
     @cached_property
     def crosswalk(self) -> Crosswalk:
@@ -72,6 +73,7 @@ class Repository:
         """The groups that have items, deleted ones too, by setSpec."""
         rows = self.store.db.execute(
             f"SELECT DISTINCT group_name FROM records INDEXED BY records_by_group WHERE {_KNOWN} AND group_name NOTNULL"
+            " UNION SELECT group_name FROM former_groups"
         )
         return {set_spec(name): name for (name,) in sorted(rows)}
 
@@ -86,7 +88,8 @@ class Repository:
         """The next items of a list."""
         # A whole list walks the table once. A narrowed one might walk all of it for one page, so it reads an index.
         narrowed = place.since or place.until or place.set
-        return list(map(Item._make, self._select(_COLUMNS, place, bool(narrowed), f"ORDER BY number LIMIT {limit}")))
+        columns = _COLUMNS_IN_SET if place.set else _COLUMNS
+        return list(map(Item._make, self._select(columns, place, bool(narrowed), f"ORDER BY number LIMIT {limit}")))
 
     def count(self, place: Place) -> int:
         return int(self._select("count(*)", place, True, "")[0][0])
@@ -104,7 +107,7 @@ class Repository:
             "datestamp >= :since": place.since > self._remapped,
             f"{_STAMP} >= :since": place.since,
             f"{_STAMP} <= :until": place.until,
-            "group_name = :group": place.set,
+            _IN_SET: place.set,
         }
         where = " AND ".join(condition for condition, applies in conditions.items() if applies)
         index = "INDEXED BY records_by_datestamp" if by_index else "NOT INDEXED"

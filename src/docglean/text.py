@@ -36,6 +36,7 @@ def fold(text: str) -> str:
     return unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold()))
 
 
+@lru_cache(maxsize=4096)
 def letters(text: str) -> str:
     """Only the letters and digits of the folded text."""
     if text.isascii():
@@ -46,7 +47,12 @@ def letters(text: str) -> str:
 @lru_cache(maxsize=4096)
 def slug(text: str, separator: str = "-") -> str:
     """The text's words in lower case, in any script, as a name for a group, field or file."""
-    return _NOT_LETTERS.sub(separator, unicodedata.normalize("NFKC", text).lower()).strip(separator)
+    # Many scripts write vowels and tones as combining marks, which are no letters to a regular expression.
+    signs = [
+        c if c.isalnum() or unicodedata.category(c)[0] == "M" else " "
+        for c in unicodedata.normalize("NFKC", text).lower()
+    ]
+    return separator.join("".join(signs).split())
 
 
 @lru_cache(maxsize=65536)

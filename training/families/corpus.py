@@ -18,6 +18,8 @@ class Family:
     folder: Path
     cases: list[dict]
     fold: int = 0
+    phrases: dict | None = None
+    """Of a made-up family: the keys of all its `labels` and `headers`."""
 
     @property
     def repositories(self):

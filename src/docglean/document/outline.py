@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from docglean.document.blocks import Block, Box, Cell, Paragraph, Table
 from docglean.document.phrases import Phrase, phrases_of
@@ -132,6 +132,11 @@ class Outline:
         for phrase in self.phrases:
             found.setdefault(phrase.key, []).append(phrase)
         return found
+
+    @cached_property
+    def phrases_at(self) -> dict[int, list[Phrase]]:
+        """The phrases that start in each paragraph."""
+        return {at: list(found) for at, found in groupby(self.phrases, lambda phrase: phrase.at)}
 
     @cached_property
     def keys(self) -> set[str]:

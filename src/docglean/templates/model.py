@@ -11,7 +11,7 @@ from docglean.templates.conditions import Condition, Stop
 
 Direction = Literal["auto", "after", "right", "below"]
 Bound = Literal["label", "peer", "section", "major-label", "cell", "box", "until"]
-Cut = Literal["tab", "line", "paragraph", "block", "style", "text", "table", "ticks", "controls"]
+Cut = Literal["table", "ticks", "controls", "text", "block", "style", "paragraph", "line", "tab"]
 Trait = Literal["bold", "plain", "heading", "colon", "alone", "first", "cell", "body"]
 Origin = Literal["user", "builtin", "learned"]
 DateOrder = Literal["dmy", "mdy", "ymd"]
@@ -128,6 +128,8 @@ class Template(Struct, kw_only=True, omit_defaults=True):
     match: Match = field(default_factory=Match)
     pages: list[int] = []
     """The pages that hold the fields, counted from the end if negative; by default, all."""
+    cover: list[Literal["title", "authors", "date"]] | None = None
+    """What the documents' covers give, besides the fields; none for a form. By default each document is judged alone."""
     fields: dict[str, Field] = {}
     ends: list[str] = []
     """Labels that end a value but are not wanted as fields."""

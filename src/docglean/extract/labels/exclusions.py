@@ -56,6 +56,9 @@ class Exclusions:
         for part in parts:
             at, start, end = part
             text, boxed = outline.paragraphs[at].text, part in options
+            if not self._keys and _is_clean(text[start:end]):
+                kept.append(part)
+                continue
             if not start and text[0] in TYPED_BULLETS and not text[1:2].strip():
                 start = 1
             for first, last in self._kept(text, start, end) if self._keys and not boxed else ((start, end),):
@@ -96,6 +99,11 @@ class Exclusions:
             if kept != lines:
                 return kept
         return [(start, end)]
+
+
+def _is_clean(text: str) -> bool:
+    """Whether there is plainly nothing to strip, as in most paragraphs."""
+    return text[:1].isalnum() and text.removesuffix(".")[-1].isalnum() and text not in WORD_PROMPTS
 
 
 def _offset_after(text: str, start: int, end: int, count: int) -> int:

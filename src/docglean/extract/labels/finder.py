@@ -25,16 +25,17 @@ class Finder:
     def __init__(self, rules: list[Rule], labels: Labels, regions: Regions) -> None:
         outline = regions.outline
         self.outline, self.labels = outline, labels
-        self._headers = {rule.name: rule.headers.find(outline) for rule in rules if rule.headers}
+        self._headers = {rule.headers: rule.headers.find(outline) for rule in rules if rule.headers}
         # A table's headers are not labels, even where a field elsewhere has the same words.
-        rows = [header.row for headers in self._headers.values() for header in headers]
+        tables = [self._headers[rule.headers] for rule in rules if rule.headers and not rule.field.minor]
+        rows = [header.row for headers in tables for header in headers]
         inside = {at for row in rows for slot in row for at in range(slot.first, slot.end)}
         self._header_rows = {id(row) for row in rows}
         own = {name for rule in rules if rule.headers for name in rule.labels}
         kept = [anchor for anchor in regions.anchors if anchor.phrase.at not in inside or anchor.name in own]
         self.regions = Regions(outline, kept, sorted(row[0].first for row in rows))
         self.bounds = Bounds(self.regions)
-        self._block_rules = {name: rule for rule in reversed(rules) if rule.field.to for name in rule.labels}
+        self._block_rules = {name: rule for rule in reversed(rules) if _is_bounded(rule) for name in rule.labels}
         self._named: dict[str, list[Anchor]] = defaultdict(list)
         for anchor in kept:
             self._named[anchor.name].append(anchor)
@@ -59,6 +60,10 @@ class Finder:
         if field.take == "all":
             return combined(sources[: field.most])
         return sources[0 if field.take == "first" else -1] if sources else None
+
+    def header_positions(self, rule: Rule) -> list[int]:
+        """Where the tables of one of the template's fields begin."""
+        return [header.row[0].first for header in self._headers[rule.headers]] if rule.headers else []
 
     def anchors(self, rule: Rule) -> list[Anchor]:
         """The places at which a field's label counts."""
@@ -205,7 +210,7 @@ class Finder:
         return [Source("", found, f"pattern {field.pattern}") for found in founds]
 
     def _table(self, rule: Rule, headers: Headers) -> Source | None:
-        found = self._headers[rule.name]
+        found = self._headers.get(headers) or headers.find(self.outline)
         if rule.sections:
             sections = self._in_order(rule.sections | rule.rivals)
             found = [header for header in found if self._in_section(rule, header.row[0].first, sections)]
@@ -257,6 +262,12 @@ class Finder:
         parts = [part for row in rows for source in row.values() for part in source.found.parts]
         found = Found(text, Rows(names, [list(row) for row in cells]), parts) if cells else Found("", "", [])
         return Source(rule.field.label[0] if rule.field.label else names[0], found, f'blocks from "{names[0]}"')
+
+
+def _is_bounded(rule: Rule) -> bool:
+    """Whether a rule says how its label's value is read, so that a repeated block's cells are read in the same way."""
+    field = rule.field
+    return bool(field.to or field.only) and not (field.columns or field.wording)
 
 
 def _printed_label(anchor: Anchor) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from itertools import chain
 
 from msgspec import Struct
@@ -10,9 +11,11 @@ from rapidfuzz import fuzz, process
 from docglean.document import Document
 from docglean.document.outline import Outline, Part
 from docglean.extract.labels.anchors import SHORTEST_TYPO, TYPO_LIKENESS, Labels
-from docglean.extract.labels.content import found_in
+from docglean.extract.labels.content import Found, found_in, text_in
+from docglean.extract.labels.exclusions import Exclusions
 from docglean.extract.labels.finder import Finder
 from docglean.extract.labels.regions import Regions
+from docglean.extract.labels.rest import unclaimed
 from docglean.extract.labels.rules import Rule, looks_of
 from docglean.extract.labels.values import Source, narrowed, value_of
 from docglean.extract.types import with_shared_order
@@ -55,9 +58,10 @@ class Reading:
             for other in self.rules:
                 if other.field.inside and other.sections & rule.labels:
                     rule.inner |= other.labels
-                if other is not rule and other.labels & rule.labels and not (other.wordings or other.field.minor):
+                if other is not rule and other.labels & rule.labels and not other.field.minor:
                     rule.rivals |= other.sections - rule.sections
                     rule.shared |= other.sections == rule.sections
+        self._instructions = Exclusions([*template.exclude, *(text for f in fields.values() for text in f.exclude)])
         marks = [[label] for label in template.match.labels] or [
             f.label or [c.label[0] for c in f.columns if c.label] for f in fields.values()
         ]
@@ -85,15 +89,25 @@ class Reading:
     def regions(self, outline: Outline) -> Regions:
         return Regions(outline, self.labels.find(outline, self._wanted))
 
+    def finder(self, outline: Outline) -> Finder:
+        return Finder(self.rules, self.labels, self.regions(outline))
+
     def values(self, outline: Outline, path: str = "") -> dict[str, Value]:
         """The value of each field that the document has, in the template's order. A blank field is an empty value."""
-        finder = Finder(self.rules, self.labels, self.regions(outline))
+        finder = self.finder(outline)
+        sources = {rule.name: finder.source(rule, path) for rule in self.rules if not rule.field.rest}
         values = {}
         for rule in self.rules:
-            source = finder.source(rule, path)
+            source = self._rest(finder, sources.values()) if rule.field.rest else sources[rule.name]
             if rule.field.default or (source and (source.found.text or not rule.field.rare)):
                 values[rule.name] = value_of(outline, rule.field, source)
         return values
+
+    def _rest(self, finder: Finder, sources: Iterable[Source | None]) -> Source:
+        outline, found = finder.outline, list(filter(None, sources))
+        labels = [*(anchor.phrase for anchor in finder.regions.anchors), *(s.phrase for s in found if s.phrase)]
+        parts = self._instructions.clean(outline, unclaimed(outline, (p for s in found for p in s.found.parts), labels))
+        return Source("", Found(text := text_in(outline, parts), text, parts), "in no other field")
 
     def value_of(self, name: str, outline: Outline, parts: list[Part], label: str, likeness: float) -> Value:
         """A field's value, where the caller has found the text that belongs to its label."""
@@ -105,7 +119,7 @@ class Reading:
 
 def _sought(field: Field) -> tuple[list[str], ...]:
     """The spellings of each label that a field gives the template. Such a label ends other values."""
-    return [] if field.minor or field.wording else field.label, field.section, [] if field.to else field.until
+    return [] if field.minor else field.label, field.section, [] if field.to else field.until
 
 
 def _slipped(spellings: set[str], keys: set[str]) -> bool:

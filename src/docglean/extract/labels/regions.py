@@ -28,10 +28,17 @@ class Regions:
 
     def next_end(self, anchor: Anchor, ends: Ends) -> Anchor | None:
         anchors = self.anchors
-        for place in range(bisect_left(self._places, (anchor.phrase.last, anchor.phrase.end)), len(anchors)):
+        for place in range(self._place_after(anchor), len(anchors)):
             if ends(anchors[place]):
                 return anchors[place]
         return None
+
+    def following(self, anchor: Anchor) -> list[Anchor]:
+        """The labels after one, which need not be the template's own."""
+        return self.anchors[self._place_after(anchor) :]
+
+    def _place_after(self, anchor: Anchor) -> int:
+        return bisect_left(self._places, (anchor.phrase.last, anchor.phrase.end))
 
     def inline(self, anchor: Anchor, ends: Ends) -> list[Part]:
         """The rest of the label's own paragraph, if it holds anything."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from copy import copy
 
 import re2
 
@@ -25,6 +26,7 @@ class Rule:
         self.sections = {labels.name(label) for label in (*field.section, *field.inside)}
         self.until = {label_key(label) if field.to else labels.name(label) for label in field.until}
         self.wordings = [Wording(text) for text in field.wording]
+        self._shared_exclude = template.exclude
         self.exclusions = Exclusions([*field.exclude, *template.exclude])
         self.headers = Headers(field.columns) if field.columns else None
         self.pattern = re2.compile(field.pattern) if field.pattern else None
@@ -35,6 +37,16 @@ class Rule:
         """The sections of the other fields that have this label."""
         self.shared = False
         """Another field has this label in the same section."""
+
+    def varied(self, field: Field) -> Rule:
+        """This rule, with the same label in the same template, for another reading of its value."""
+        rule = copy(self)
+        rule.field, rule.until = field, set(map(label_key, field.until)) if field.to else self.until
+        if field.exclude != self.field.exclude:
+            rule.exclusions = Exclusions([*field.exclude, *self._shared_exclude])
+        if field.columns != self.field.columns:
+            rule.headers = Headers(field.columns) if field.columns else None
+        return rule
 
     def ends(self, anchor: Anchor) -> bool:
         return anchor.name in self.until if self.until else anchor.name not in self.inner

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 
 from docglean.document.outline import Outline, Part
 from docglean.templates.model import GAP
@@ -26,15 +27,14 @@ class Wording:
         if after.strip()[:1] in (".", ","):
             end = r"(?![.,]\w)"
         self._pattern = re.compile(rf"{lead}(?:(?<=[\s_])|{start})(.*?)(?:(?=[\s_])|{end}){trail}", re.I | re.M)
-        self._cue = max(TOKEN.findall(text.replace("...", GAP).replace(GAP, " ")), key=len, default="").lower()
+        self._cues = sorted(filter(str.isalnum, TOKEN.findall(f"{before} {after}".lower())), key=len)[::-1] or [""]
 
-    def find(self, outline: Outline) -> list[Part]:
+    def find(self, outline: Outline) -> Iterator[Part]:
         """The gap's text, wherever the sentence stands."""
-        return [
-            (at, *found.span(1))
-            for at, text in enumerate(outline.lowered)
-            if self._cue in text and (found := self._pattern.search(outline.paragraphs[at].text))
-        ]
+        for at, text in enumerate(outline.lowered):
+            is_likely = self._cues[0] in text and all(cue in text for cue in self._cues)
+            if is_likely and (found := self._pattern.search(outline.paragraphs[at].text)):
+                yield at, *found.span(1)
 
 
 def _words(text: str) -> str:

@@ -1,0 +1,242 @@
+"""Made-up families with known values. Real ones seldom show unstyled labels, instructions, or labels over values."""
+
+from random import Random
+
+from faker import Faker
+from msgspec.structs import replace
+
+from docglean.document import Cell, Paragraph, Style, Table
+from docglean.text import label_key
+
+GRID = 12
+"""Columns of the grid on which all of a table's rows lie."""
+
+
+class Template:
+    """One random template. A part is a function that gives one document's blocks and notes their values."""
+
+    def __init__(self, seed, fake=None):
+        self.random, self.fake = Random(seed), fake or Faker()
+        self.fake.seed_instance(seed)
+        self.labels, self.headers, self.values, self._wording = set(), [], {}, set()
+        size = self.random.choice([10, 11, 12])
+        self._is_styled, self._is_instructed = self._maybe(0.7), self._maybe(0.35)
+        self._plain = Style(size)
+        self._hint = self.random.choice([self._plain, Style(size, italic=True), Style(size - 1, color="808080")])
+        self._constancy = self.random.choice([0.03, 0.15, 0.35])
+        self._case = self.random.choice([str.capitalize, str.capitalize, str.title, str.title, str.upper])
+        kinds = [self._lines, self._lines, self._sections, self._form, self._form, self._table, self._letter]
+        title = [Paragraph(self._words(2, 3), Style(size + 5, True), align="center")] * self._maybe(0.7)
+        self._parts = [lambda: title]
+        for _ in range(self.random.randint(1, 4)):
+            self._parts += [self.random.choice(kinds)(), self._boilerplate()]
+
+    def document(self):
+        """One document's blocks, and its values by label."""
+        self.values = {}
+        return [block for part in self._parts for block in part()], self.values
+
+    def _maybe(self, probability):
+        return self.random.random() < probability
+
+    def _words(self, *counts):
+        while label_key(text := self._case(" ".join(self.fake.words(self.random.choice(counts))))) in self._wording:
+            pass
+        self._wording.add(label_key(text))
+        return text
+
+    def _label(self):
+        text = self._words(6, 8, 11).capitalize() + "?" if self._maybe(0.06) else self._words(1, 1, 2, 2, 2, 3, 4)
+        self.labels.add(label_key(text))
+        return text
+
+    def _label_style(self):
+        return replace(self._plain, bold=self._maybe(0.75 * self._is_styled))
+
+    def _note(self, label, value):
+        self.values.setdefault(label, value)
+
+    def _short(self, blanks=0.1):
+        """A function that gives a short answer."""
+        fake, choices = self.fake, [self._words(1, 1, 2) for _ in range(3)]
+        draw = self.random.choice(
+            [
+                *(fake.name, fake.company, fake.city, fake.email, fake.date, fake.word, fake.catch_phrase),
+                lambda: fake.bothify("??-####").upper(),
+                lambda: f"{fake.random_int(1, 9000)}",
+                lambda: f"${fake.random_int(1, 9000):,}.50",
+                lambda: fake.date("%B %d, %Y"),
+                lambda: " ".join(fake.words(2)),
+                lambda: self.random.choice(choices),
+            ]
+        )
+        constant, blanks = self._maybe(self._constancy) and draw(), blanks * self.random.choice([0, 0, 1, 5])
+        return lambda: "" if self._maybe(blanks) else constant or draw()
+
+    def _answer(self, long):
+        """A function that gives an answer's paragraphs and its value."""
+        kind, short = self.random.choice(["text", "text", "list", "address"]) if long else "short", self._short()
+
+        def draw():
+            count, fake = self.random.randint(1, 4), self.fake
+            if kind == "list":
+                items = [fake.sentence() for _ in range(count)]
+                return [Paragraph(text, self._plain, "item", "•", 1) for text in items], items
+            texts = {
+                "short": lambda: [short()],
+                "address": lambda: [
+                    fake.name(),
+                    fake.company(),
+                    fake.street_address(),
+                    f"{fake.city()}, {fake.zipcode()}",
+                ],
+                "text": lambda: [fake.paragraph(self.random.randint(1, 5)) for _ in range(count)],
+            }[kind]()
+            return [Paragraph(text, self._plain) for text in texts], " ".join(texts)
+
+        return draw
+
+    def _instruction(self):
+        """A function that gives the paragraph of advice that a label has, unless the author has deleted it."""
+        if not (self._is_instructed and self._maybe(0.7)):
+            return list
+        text = self.random.choice(["{}.", "{}?", "({})", "[{}]"]).format(self.fake.sentence(12)[:-1])
+        kept = self.random.choice([1, 1, 0.7])
+        return lambda: [Paragraph(text, self._hint)] * self._maybe(kept)
+
+    def _boilerplate(self):
+        text, gap = self.fake.paragraph(2), [Paragraph("")] * self._maybe(0.7)
+        found = [*gap, Paragraph(text, self._hint), *gap] if self._maybe(0.15) else gap
+        return lambda: found
+
+    def _lines(self):
+        """A label and a colon before each answer, one or several to a line."""
+        style, joint = self._label_style(), self.random.choice([None, None, None, "\t", "      ", " | ", ", "])
+        close = self.random.choice([": ", ": ", ":\t", " : "])
+        fields = [(self._label(), self._short()) for _ in range(self.random.randint(2, 6))]
+        step = 1 if joint is None else self.random.choice([2, 2, 3])
+
+        def line(some):
+            text, changes = "", []
+            for label, draw in some:
+                self._note(label, answer := draw())
+                text += joint if text else ""
+                changes += [(len(text), style), (len(text) + len(label + close), self._plain)]
+                text += label + close + answer
+            return Paragraph(text, style, changes=tuple(changes[1:]) if style.bold else ())
+
+        return lambda: [line(fields[start : start + step]) for start in range(0, len(fields), step)]
+
+    def _sections(self):
+        """A heading over each answer, which may have subheadings of the author's own."""
+        size = self._plain.size + self.random.choice([0, 2, 4]) * self._is_styled
+        kind = "heading" if self._is_styled and self._maybe(0.6) else "paragraph"
+        close, gap = ":" * (not self._is_styled or self._maybe(0.3)), [Paragraph("")] * self._maybe(0.5)
+        is_boxed = self._maybe(0.15)
+        fields = [
+            (self._label(), self._instruction(), self._answer(self._maybe(0.8)))
+            for _ in range(self.random.randint(1, 5))
+        ]
+
+        def part():
+            blocks = []
+            for label, instruction, draw in fields:
+                paragraphs, value = draw()
+                if kind == "heading" and isinstance(value, str) and len(paragraphs) > 1 and self._maybe(0.3):
+                    paragraphs.insert(
+                        1, Paragraph(self.fake.bs().title(), replace(self._plain, bold=True), kind, level=2)
+                    )
+                    value = " ".join(paragraph.text for paragraph in paragraphs)
+                self._note(label, value)
+                blocks += [Paragraph(label + close, Style(size, self._is_styled), kind, level=1), *instruction()]
+                blocks += [*([Table([[Cell(paragraphs)]])] if is_boxed else paragraphs), *gap]
+            return blocks
+
+        return part
+
+    def _form(self):
+        """A table whose labels stand beside their answers, over them, or in the same cell."""
+        style, shaded, close = self._label_style(), self._maybe(0.3), ":" * self._maybe(0.4)
+        ways = self.random.choice([["beside"], ["beside"], ["over"], ["inside"], ["beside", "beside", "over"]])
+        widest, hint_in_label = self.random.choice([1, 2, 3]), self._maybe(0.5)
+        rows = []
+        for _ in range(self.random.randint(1, 6)):
+            way, count = self.random.choice(ways), self.random.randint(1, widest)
+            is_long = count == 1 and self._maybe(0.5) or (way == "over" and self._maybe(0.2))
+            hint = self._instruction if count == 1 else lambda: list
+            rows.append((way, [(self._label(), hint(), self._answer(is_long)) for _ in range(count)]))
+
+        def cells(contents):
+            span = GRID // len(contents)
+            return [
+                Cell(blocks, n * span, span, shaded=shaded and is_label)
+                for n, (blocks, is_label) in enumerate(contents)
+            ]
+
+        def part():
+            table = []
+            for way, fields in rows:
+                pairs = []
+                for label, instruction, draw in fields:
+                    paragraphs, value = draw()
+                    self._note(label, value)
+                    asked, hint = [Paragraph(label + close, style)], instruction()
+                    pairs.append((asked + hint, paragraphs) if hint_in_label else (asked, hint + paragraphs))
+                if way == "over":
+                    table += [
+                        cells([(asked, True) for asked, _ in pairs]),
+                        cells([(given, False) for _, given in pairs]),
+                    ]
+                elif way == "inside":
+                    table.append(cells([(asked + given, False) for asked, given in pairs]))
+                else:
+                    table.append(cells([side for asked, given in pairs for side in ((asked, True), (given, False))]))
+            return [Table(table)]
+
+        return part
+
+    def _table(self):
+        """Rows under a header, with or without a caption."""
+        names = [self._words(1, 1, 2, 2, 3) for _ in range(self.random.randint(2, 5))]
+        self.headers.append([label_key(name) for name in names])
+        style, caption = self._label_style(), self._maybe(0.6) and self._label()
+        draws, instruction = [self._short(0.1 * bool(n)) for n in range(len(names))], self._instruction()
+        most = self.random.choice([2, 4, 9])
+
+        def part():
+            rows = [[draw() for draw in draws] for _ in range(self.random.randint(1, most))]
+            self._note(caption or names[0], {"columns": names, "rows": rows})
+            lines = [(names, style), *((row, self._plain) for row in rows)]
+            table = Table([[Cell([Paragraph(text, look)], n) for n, text in enumerate(row)] for row, look in lines])
+            head = Paragraph(f"{caption}", Style(self._plain.size + 2 * self._is_styled, True))
+            return [head, *instruction(), table] if caption else [table]
+
+        return part
+
+    def _letter(self):
+        """Sentences with gaps."""
+        paragraphs = []
+        for _ in range(self.random.randint(1, 3)):
+            gaps = []
+            for _ in range(self.random.randint(1, 3)):
+                while len(word := self._words(1).lower()) < 5:
+                    pass
+                label = word + self.random.choice(["", " of", " on", " by", " the"])
+                lead = " ".join([*self.fake.words(self.random.randint(1, 7)), label])
+                gaps.append((label, lead, self._short(0), self.random.choice(["", "", ",", "."])))
+            paragraphs.append(
+                (gaps, self.random.choice([".", ". " + self.fake.sentence(), " " + self.fake.sentence().lower()]))
+            )
+
+        def part():
+            blocks = []
+            for gaps, close in paragraphs:
+                pieces = []
+                for label, lead, draw, sign in gaps:
+                    self._note(label, answer := draw())
+                    pieces.append(f"{lead} {answer}{sign}")
+                text = " ".join(pieces).rstrip(",.") + close
+                blocks.append(Paragraph(text[0].upper() + text[1:], self._plain))
+            return blocks
+
+        return part

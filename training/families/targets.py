@@ -1,0 +1,90 @@
+"""What the models should say of a labelled family: which phrases are labels, and which values are right."""
+
+import importlib.util
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from docglean.extract.labels.content import cell_text
+from docglean.text import label_key, letters
+from training.families.corpus import SHARED, read_lines
+
+NEITHER, LABEL, HEADER, UNKNOWN = 0, 1, 2, -1
+
+
+@cache
+def scorer():
+    """The shared scoring script, which says when a value counts as right."""
+    spec = importlib.util.spec_from_file_location("score", SHARED / "score.py")
+    module = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
+
+
+@cache
+def _phrase_lists():
+    return {line["family"]: line for line in read_lines(Path(__file__).with_name("phrases.jsonl"))}
+
+
+def is_right(text, expected):
+    score = scorer()
+    return score.same_text(text, score.flat(expected)) or (
+        isinstance(expected, dict) and score.same_text(text, score.flat(expected["rows"]))
+    )
+
+
+def truth_under(case, label):
+    """The labelled value that a field with this printed label is scored against, or None."""
+    score = scorer()
+    key = score.label_key(label)
+    keys = {score.label_key(name): value for name, value in case["fields"].items()}
+    return keys[key] if key in keys else next((keys[other] for other in keys if score.near(key, other)), None)
+
+
+def phrase_targets(family, sample, candidates):
+    """Each candidate's class. Where a family has no list of all its labels, only its labelled values teach."""
+    listed, flat = family.phrases or _phrase_lists().get(family.name), scorer().flat
+    values = [(label, value) for case in family.cases for label, value in case["fields"].items()]
+    headers = [{label_key(name) for name in value["columns"]} for _, value in values if isinstance(value, dict)]
+    valued = {label_key(label) for label, value in values if not _is_first_header(label, value)}
+    labels, unknown = set(listed["labels"] if listed else ()), set(listed["unknown"] if listed else ())
+    headers += map(set, listed["headers"] if listed else ())
+    spots = {(number, phrase.at) for number, phrase in candidates if phrase.key in valued}
+    answers = [[letters(flat(value)) for value in case["fields"].values()] for case in family.cases]
+    targets = []
+    for number, phrase in candidates:
+        outline, key = sample.outlines[number], phrase.key
+        slot = outline.slots[phrase.at]
+        row = {label_key(cell_text(outline, cell)) for cell in slot.grid.header(slot.row)} - {""} if slot else set()
+        is_repeated = len({other.at for other in outline.by_key[key]}) > 1
+        if any(key in header and 2 * len(row & header) > len(row) > 1 for header in headers) and key not in valued:
+            targets.append(HEADER)
+        elif key in valued or key in labels:
+            is_rival = key not in valued and (number, phrase.at) in spots and not phrase.start
+            is_answer = is_repeated and letters(phrase.text) in answers[number]
+            meant = is_repeated and _occurrence_meant(family.cases[number], sample, number, key)
+            if meant:
+                targets.append(NEITHER if phrase.at < meant or (is_answer and phrase.at > meant) else LABEL)
+            else:
+                targets.append(UNKNOWN if is_rival or is_answer else LABEL)
+        elif listed:
+            targets.append(UNKNOWN if key in unknown else NEITHER)
+        else:
+            is_inside = phrase.form == "whole" and any(key in text and len(text) < 200 for text in answers[number])
+            targets.append(NEITHER if is_inside else UNKNOWN)
+    return np.array(targets)
+
+
+def _occurrence_meant(case, sample, number, key):
+    """Of a label that stands several times, the first position that its labelled value follows closely."""
+    value = next((value for label, value in case["fields"].items() if label_key(label) == key), "")
+    if opening := letters(scorer().flat(value))[:30]:
+        for phrase in sample.outlines[number].by_key[key]:
+            if opening in "".join(sample.texts[number][phrase.at : phrase.last + 5]):
+                return phrase.at
+    return None
+
+
+def _is_first_header(label, value):
+    return isinstance(value, dict) and label_key(label) in map(label_key, value["columns"])

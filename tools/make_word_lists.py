@@ -1,4 +1,4 @@
-"""Write the month names, forenames and Spanish surnames that the value types ship with.
+"""Write the month names and forenames that the value types ship with.
 
 Loading them from their libraries takes a second in every worker; the files take a millisecond.
 Months and weekdays are the Unicode CLDR's, through Babel. Names are those of Faker's locales.
@@ -53,15 +53,6 @@ def forenames() -> set[str]:
     return {name for name in names if name.isascii() and name.isalpha() and len(name) > 2}
 
 
-def surnames(language: str) -> set[str]:
-    names = set()
-    for module in pkgutil.iter_modules(faker.providers.person.__path__):
-        if module.name.partition("_")[0] == language:
-            provider = importlib.import_module(f"faker.providers.person.{module.name}").Provider
-            names |= {fold(name) for name in provider.last_names}
-    return {name for name in names if name.isalpha() and len(name) > 2}
-
-
 def write(name: str, heading: str, words: set[str]) -> None:
     (FOLDER / f"{name}.txt").write_text("\n".join([f"# {heading}", *sorted(words), ""]), encoding="utf-8")
 
@@ -70,7 +61,3 @@ if __name__ == "__main__":
     calendar = "".join(f"{word} {month}\n" for word, month in sorted(calendar_words().items()))
     (FOLDER / "months.txt").write_text(calendar, encoding="utf-8")
     write("forenames", "Forenames in the Latin alphabet, from Faker.", forenames())
-    spanish = surnames("es")
-    elsewhere = surnames("pt") | forenames()
-    write("surnames_spanish", "Surnames that show a name to be Spanish, from Faker.", spanish - elsewhere)
-    write("surnames_shared", "Spanish surnames that are forenames or Portuguese too.", spanish & elsewhere)

@@ -55,7 +55,8 @@ def test_an_item_that_was_not_read_as_a_name_is_asked_about():
 
 
 def test_a_name_whose_surname_cannot_be_told_is_asked_about():
-    assert authors(row("by Ann Lee and Wang Haitao", 280)).doubt == 'check which part of "Wang Haitao" is the surname'
+    doubt = authors(row("by Ann Lee and Ana Martín López", 280)).doubt
+    assert doubt == 'check which part of "Ana Martín López" is the surname'
 
 
 def test_a_closing_block_settles_a_doubtful_byline():

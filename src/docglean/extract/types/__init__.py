@@ -8,6 +8,7 @@ from docglean.extract.types.booleans import parse_boolean
 from docglean.extract.types.dates import FoundDate, find_dates, looks_like_date, parse_date
 from docglean.extract.types.names import (
     given_names,
+    listed_names,
     looks_like_name,
     looks_like_organisation,
     name_likeness,
@@ -48,7 +49,7 @@ def typed(
     if type == "boolean":
         return parse_boolean(text)
     if type == "names":
-        return split_names(text) or None
+        return listed_names(text) or None
     if type == "list":
         return _items(text) or None
     return text or None

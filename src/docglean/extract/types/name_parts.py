@@ -5,20 +5,21 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
+from docglean.extract.names import classify
+from docglean.extract.names.features import PARTICLES, is_initials
+from docglean.extract.names.lexicon import grades_of
 from docglean.extract.types.words import words
 from docglean.text import fold
 
 _SUFFIXES = {"jr": "Jr.", "sr": "Sr.", "ii": "II", "iii": "III", "iv": "IV"}
-_INITIALS = re.compile(r"(?:[^\W\d_]\.-?)+[^\W\d_]?|[^\W\d_](?:-[^\W\d_]\.?)?")
 _GLUED_INITIAL = re.compile(r"(?<=\.)(?=[^\W\d_]{2})")
 _NOTE_LETTER = re.compile(r"(?<=[A-Z][a-z]|[a-z]{2}) [a-z]\s*$")
 """A raised letter, or a dagger that its font calls "y"."""
 _ROLL_NUMBER = re.compile(r"\d+|\w*\d{4}\w*")
-_SYLLABLES = re.compile(
-    r"(?:(?:[zcsktpg]h|ngh?|nh|t[rsz]|hs|[^\Waeiou])?[yw]?[aeiouy]{1,3}(?:n[gh]?|ch|[mklptchw])?|er){1,2}"
-)
-"""A Chinese, Korean or Vietnamese forename, in any of the usual spellings."""
+_SURE_SPLIT = 0.85
+"""The probability from which a name is inverted."""
 _MOST_JOINED_INITIALS = 3
+_COMMON_FORENAME = 4
 
 
 class NameParts(NamedTuple):
@@ -42,22 +43,17 @@ def word_key(word: str) -> str:
     return fold(word).replace(".", "").replace("-", "")
 
 
-def is_initials(word: str) -> bool:
-    """As "A", "A.B." and "J.-P." are."""
-    return word.isupper() and bool(_INITIALS.fullmatch(word))
-
-
 def is_joined_initials(word: str) -> bool:
     """As in "Lee AB". Next to a word in capitals it would show nothing."""
     return word.isupper() and len(key := word_key(word)) <= _MOST_JOINED_INITIALS and key not in _SUFFIXES
 
 
 def is_forename(word: str) -> bool:
-    return fold(word).partition("-")[0] in words("forenames")
+    return grades_of(word.partition("-")[0]).forename >= _COMMON_FORENAME
 
 
 def is_particle(word: str) -> bool:
-    return word_key(word) in words("particles") and not is_initials(word)
+    return word_key(word) in PARTICLES and not is_initials(word)
 
 
 def bare_words(text: str) -> tuple[list[str], str]:
@@ -101,59 +97,13 @@ def parse_name(text: str) -> NameParts | None:
 def name_parts(spelt: list[str]) -> NameParts:
     """The parts of a name that has no comma to show them."""
     first, last = spelt[0], spelt[-1]
-    if len(spelt) > 1 and not is_initials(first):
-        has_bare_initials = (
-            len(spelt) == 2 and first.istitle() and is_joined_initials(last) and not _is_short_name(first, last)
-        )
-        if has_bare_initials or all(map(is_initials, spelt[1:])):
-            return NameParts(spelt[:1], spelt[1:])  # "Lee AB", "Lee A.B."
-        if first.isupper() and not is_joined_initials(first) and last.istitle():
-            return NameParts(spelt[:1], spelt[1:])  # "WANG Xiaoming"
-    start = _with_particles(spelt, len(spelt) - 1)
-    if start > 1 and spelt[start] == "y":
-        return NameParts(spelt[start - 1 :], spelt[: start - 1])  # "Ortega y Gasset"
-    is_double = _is_double(spelt[start - 1], last) if start > 1 else False
-    if is_double:
-        start = _with_particles(spelt, start - 1)
-    return NameParts(spelt[start:], spelt[:start], is_double is not None and not _may_open_with_surname(spelt))
-
-
-def _is_short_name(first: str, last: str) -> bool:
-    """As in "Ann LEE", where three capitals are no initials."""
-    return len(last) == _MOST_JOINED_INITIALS and (is_forename(first) or bool(re.search("[AEIOU]", last)))
-
-
-def _may_open_with_surname(spelt: list[str]) -> bool:
-    """As Chinese, Korean and Vietnamese names do at home. Abroad they are often turned, and then end with one."""
-    surnames = words("surnames_first")
-    is_spelt_out = len(spelt) > 1 and not any(map(is_initials, spelt))
-    if not (is_spelt_out and word_key(spelt[0]) in surnames and _SYLLABLES.fullmatch(word_key(spelt[-1]))):
-        return False
-    return len(spelt) > 2 or word_key(spelt[-1]) not in surnames
-
-
-def is_spanish_pair(spelt: list[str]) -> bool:
-    """Whether the words are two surnames, as "de la Fuente Ruiz" and "García López" are."""
-    names = [word for word in spelt if not is_particle(word)]
-    return len(names) == 2 and bool(_is_double(*names))
-
-
-def _with_particles(spelt: list[str], start: int) -> int:
-    while start > 1 and is_particle(spelt[start - 1]):
-        start -= 1
-    return start
-
-
-def _is_double(middle: str, last: str) -> bool | None:
-    """Whether both words are surnames that are filed under the first, as in Spanish; None if it cannot be told."""
-    spanish, shared = words("surnames_spanish"), words("surnames_shared")
-    first, second = word_key(middle), word_key(last)
-    if is_initials(middle) or "-" in last:
-        return False
-    if first in spanish or (first in shared and second in spanish and not is_forename(middle)):
-        return True
-    is_unknown = not is_forename(middle) and second in spanish
-    return None if is_unknown or (first in shared and (second in spanish or second in shared)) else False
+    if len(spelt) == 2 and first.istitle() and is_joined_initials(last) and grades_of(last).surname < 2:
+        return NameParts([first], [last])  # "Lee AB"
+    reading = classify(" ".join(spelt))
+    surname, forenames = (" ".join(part).split() for part in (reading.surname, reading.forenames))
+    if reading.split >= _SURE_SPLIT and spelt in (surname + forenames, forenames + surname):
+        return NameParts(surname, forenames)
+    return NameParts(spelt[-1:], spelt[:-1], is_sure=False)
 
 
 def _cased(tokens: list[str]) -> str:

@@ -6,35 +6,21 @@ import re
 from functools import lru_cache
 from itertools import groupby
 
-from docglean.extract.types.name_parts import (
-    NameParts,
-    bare_words,
-    is_forename,
-    is_initials,
-    is_particle,
-    is_spanish_pair,
-    name_parts,
-    word_key,
-)
-from docglean.extract.types.words import words
-from docglean.text import HAN, HANGUL, fold, squeeze
+from docglean.extract.names import classify
+from docglean.extract.names.features import PARTICLES, is_initials
+from docglean.extract.names.lexicon import grades_of
+from docglean.extract.types.name_parts import NameParts, bare_words, is_forename, name_parts
+from docglean.text import HAN, HANGUL, squeeze
 
 LIKELY = 0.5
-"""The likeness of text that has the shape of a name, but neither initials nor a known forename."""
+"""The likeness of a text that is probably a person's name, but not surely."""
 
+_SURE = 0.9
 _LONGEST_BYLINE = 2000
-_MOST_WORDS = 5
-_ABSTRACT_ENDINGS = ("tion", "tions", "sion", "sions", "ments", "ology", "ologies", "ics", "ical", "ility", "ities")
-_LONG_ENDINGS = ("ment", "ness", "ative", "ance", "ence", "ity", "ized", "ated", "ating", "ning", "ting", "ional")
-_SHORT_WORD = 5
-_LONG_WORD = 8
-"""Shorter words with those endings are often surnames: Clement, Vance, Manning."""
 
 _LEAD_IN = re.compile(r"^\s*(?:(?:\w+ ){0,2}by\b:?|(?:\w+ )?(?:author|editor)(?:s|\(s\))?\s*:)\s*", re.I | re.M)
 _ASIDES = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|<[^<>]*>|(?<!\S)\S+@\S+|https?://\S+|(?:\d{4}-){3}\d{3}[\dX]")
 _NICKNAME = re.compile(r" ?[“\"]\w+[”\"]|(?<=[a-z.]) \([A-Z][a-z]+\)(?= [A-Z][a-z]+(?:$|[\n,;]| and))")
-_BRAND = re.compile(r"[A-Z]{3}[a-z]|[^\W\d]\d|\d[^\W\d]")
-"""As in "NOAAnet" and "3Dlab"."""
 _QUOTED = re.compile(r"\s*[“\"]([^“”\"]+)[”\"]\s*")
 _NOTE_MARKS = re.compile(r"[*†‡§¶#∗¹²³⁴⁵⁶⁷⁸⁹]+|(?<=[a-zß-ž.]{2})\d(?:,\d)*(?!\w)")
 _BETWEEN_PEOPLE = re.compile(r"[;\n\t/|•·、；，&]| {3,}|\s[-–—]\s|(?<!\S)(?:and|AND|And|with|und|et(?! al))(?!\S)")
@@ -49,8 +35,7 @@ _LOST_COMMA = re.compile(
 _MISREAD_STOP = re.compile(r"\b([A-Z][a-z]+) [A-Z],(?= [A-Z][a-z]+(?:$|[\n,;]| and))")  # Ann B, Lee
 _POST = re.compile(r"^([^\n–—]{3,60}?)[^\S\n][-–—][^\S\n](.+)$", re.M)
 _CJK_NAME = re.compile(rf"[{HAN}]{{2,4}}|[{HANGUL}]{{2,4}}")
-_CJK_BODY = re.compile(r"大学|大學|学院|公司|研究所|研究院|委员会|中心|会社|대학교|연구원")
-_WORDS = re.compile(r"[^\W\d_]+")
+_REMARK = re.compile(r"([^(),;\n]*[^(),;\s]) ?[(\[]([^()\[\]]+)[)\]]")
 
 
 def split_names(text: str) -> list[str]:
@@ -59,6 +44,17 @@ def split_names(text: str) -> list[str]:
     is_byline = any(likeness for _, likeness in parts)
     names = (part if likeness else _miscased(part) if is_byline else "" for part, likeness in parts)
     return list(dict.fromkeys(filter(None, names)))
+
+
+def listed_names(text: str) -> list[str]:
+    """The people in a field. Only affiliations are left out: a remark stays with its name."""
+    names = split_names(text)
+    for printed in _REMARK.finditer(_NICKNAME.sub("", text)):
+        is_remark = "@" not in printed[2] and not looks_like_organisation(printed[2])
+        if is_remark and (before := split_names(printed[1])[-1:]) and before[0] in names:
+            names[names.index(before[0])] = f"{before[0]} ({squeeze(printed[2])})"
+    others = [name for name in given_names(text) if name not in split_names(text) and not looks_like_organisation(name)]
+    return names + others if names else []
 
 
 def given_names(text: str) -> list[str]:
@@ -81,7 +77,7 @@ def given_names(text: str) -> list[str]:
             if likeness:
                 names.append(part)
             elif not in_address and part not in ("et al", "et al."):
-                names.append(_miscased(part) or ("" if all(map(_is_everyday, part.split())) else part))
+                names.append(_miscased(part) or ("" if classify(part).kind == "role" else part))
     return list(dict.fromkeys(name for name in names if any(map(str.isalpha, name))))
 
 
@@ -100,7 +96,7 @@ def _people_and_bodies(entry: str) -> list[str]:
 
 def _miscased(part: str) -> str:
     """The person in a part such as "Ann van lee", if its forename is a known one."""
-    tokens = [token if token in words("particles") else token[0].upper() + token[1:] for token in part.split()]
+    tokens = [token if token in PARTICLES else token[0].upper() + token[1:] for token in part.split()]
     found = _people([" ".join(tokens)])
     return found[0][0] if found and found[0][1] > LIKELY and is_forename(tokens[0]) else ""
 
@@ -116,23 +112,32 @@ def name_likeness(text: str) -> float:
 
 
 def looks_like_name(text: str) -> bool:
-    """Whether the text has the shape of one or more people's names."""
+    """Whether the text is probably the names of one or more people."""
     return name_likeness(text) >= LIKELY
 
 
 def looks_like_organisation(text: str) -> bool:
-    """Whether the text has a word such as "University" or "Inc."."""
-    return not words("organisations").isdisjoint(_WORDS.findall(fold(text))) or bool(_CJK_BODY.search(text))
+    """Whether the text, or a part of it between commas or on a line of its own, is probably a body's name."""
+    parts = [text, *re.split(r"[,;\n]", text)] if len(text) <= _LONGEST_BYLINE else []
+    return any(map(_is_a_body, map(str.strip, parts)))
+
+
+def _is_a_body(text: str) -> bool:
+    """Many words are some firm's whole name, so one must be among them that many bodies have, as they have "Inc."."""
+    usual = [grades_of(word).in_bodies - (len(word) < 3) for word in text.split() if not is_initials(word)]
+    is_telling = not text.isascii() or max(usual, default=0) > 1 + (len(usual) == 1)
+    partners = _BETWEEN_PEOPLE.split(text)
+    return is_telling and classify(text).kind == "body" and not (partners[1:] and _likeness(partners[0].strip()))
 
 
 def names_a_body(name: str) -> bool:
     """Whether one of a record's authors is an organisation. A person's name is inverted there, if it can be."""
-    spelt = name.split()
-    if looks_like_organisation(name) or _BRAND.search(name) or _is_acronym(name):
-        return True
-    return (
-        "," not in name and len(spelt) > 1 and not name.islower() and name_parts(bare_words(name)[0] or spelt).is_sure
-    )
+    reading = classify(" ".join(bare_words(name)[0]))
+    if "," in name or name.islower():
+        return reading.body >= LIKELY
+    if " " in name:
+        return split_names(name) != [name]
+    return reading.body >= LIKELY or not name.isalpha() or (name.isascii() and not name.istitle())
 
 
 @lru_cache(maxsize=2048)
@@ -145,8 +150,8 @@ def byline_parts(text: str) -> tuple[tuple[str, float], ...]:
     text = _POST.sub(_without_post, _LOST_COMMA.sub(_with_comma, text))
     found: list[tuple[str, float]] = []
     for run in _BETWEEN_PEOPLE.split(text):
-        if run.strip() and all(_CJK_NAME.fullmatch(name) for name in run.split()) and not _CJK_BODY.search(run):
-            found += [(name, LIKELY) for name in run.split()]
+        if run.strip() and all(_CJK_NAME.fullmatch(name) for name in run.split()):
+            found += [(name, _likeness(name)) for name in run.split()]
         else:
             found += _people([part.strip(" :_") for listed in run.split(",") for part in _joined(listed)])
     if any(likeness > LIKELY for _, likeness in found):
@@ -200,7 +205,7 @@ def _people(parts: list[str]) -> list[tuple[str, float]]:
     pieces: list[list[str]] = []
     suffixes: dict[int, str] = {}
     for part in parts:
-        follows_surname = bool(pieces) and _is_surname(pieces[-1]) and len(pieces) % 2 == 1
+        follows_surname = len(pieces) % 2 == 1 and PARTICLES.issuperset(map(str.lower, pieces[-1][:-1]))
         # "Lee, M.S." has initials, not a degree.
         tokens, suffix = (
             (part.split(), "") if follows_surname and all(map(is_initials, part.split())) else bare_words(part)
@@ -216,67 +221,33 @@ def _people(parts: list[str]) -> list[tuple[str, float]]:
         in_address = any(not likeness and looks_like_organisation(part) for part, likeness in found)
         # After a name in direct order, another whole one is not the forenames of a lone word.
         is_whole = is_direct and sum(not is_initials(token) for token in following) > 1
-        is_acronym = is_direct and len(following) == 1 and _is_acronym(following[0])
-        if (
-            following
-            and not (in_address or is_whole or is_acronym)
-            and _is_inverted(tokens, following, alone=len(pieces) == 2)
-        ):
+        if following and not (in_address or is_whole) and (likeness := _inverted(tokens, following, pieces)):
             name, suffix = NameParts(tokens, following), suffixes.get(at) or suffixes.get(at + 1, "")
             at += 1
         else:
+            likeness = _likeness(" ".join(tokens)) if len(tokens) > 1 else 0.0
             name, suffix = name_parts(tokens), suffixes.get(at, "")
-            is_direct = is_direct or bool(_likeness(name))
+            is_direct = is_direct or bool(likeness)
         at += 1
-        likeness = _likeness(name)
         found.append((name.filed(suffix) if likeness else " ".join(tokens), likeness))
     return found
 
 
-def _is_acronym(word: str) -> bool:
-    return len(word) > 2 and word.isupper() and word.isalpha() and not is_forename(word)
+def _inverted(surname: list[str], forenames: list[str], pieces: list[list[str]]) -> float:
+    """The likeness of "Surname, Forenames" among the pieces that commas part."""
+    if forenames[0].isupper() and len(forenames[0]) > 2 and forenames[0].isalpha() and not surname[-1].isupper():
+        return 0.0  # an acronym
+    likeness = _likeness(f"{' '.join(surname)}, {' '.join(forenames)}")
+    # A lone word before initials, or before the only comma, can be no entry of a list.
+    if len(surname) == 1 and (all(map(is_initials, forenames)) or len(pieces) == 2 <= len(forenames)):
+        return likeness or _likeness(" ".join([*forenames, *surname]))
+    return likeness
 
 
-def _is_surname(tokens: list[str]) -> bool:
-    return not is_initials(tokens[-1]) and all(map(is_particle, tokens[:-1]))
-
-
-def _is_inverted(first: list[str], second: list[str], alone: bool) -> bool:
-    if any(map(is_initials, first)) or any(map(_BRAND.match, first)) or len(second) > 3:
-        return False
-    is_forenames = len(second) == 1 or is_initials(second[-1])
-    if _is_surname(first):
-        return is_forenames or alone or all(map(is_forename, second))
-    if is_spanish_pair(first) and (is_forenames or all(map(is_forename, second))):
-        return True
-    # Any other double surname: "Lloyd Quarnby, Ann".
-    is_plain = all(is_initials(token) or is_forename(token) for token in second)
-    return len(first) == 2 and is_forenames and is_plain and (not is_forename(first[0]) or is_initials(second[0]))
-
-
-def _likeness(name: NameParts) -> float:
-    surname, forenames, _ = name
-    spelt = [token for token in (*forenames, *surname) if not is_initials(token) and not is_particle(token)]
-    if not forenames or is_initials(surname[-1]) or surname[-1].islower() or len(spelt) > _MOST_WORDS - 1:
+def _likeness(text: str) -> float:
+    """The probability of a person where that is sure, `LIKELY` where it is likely, and otherwise 0."""
+    spelt = [word for word in text.replace(",", " ").split() if word not in PARTICLES]
+    if not all(is_initials(word) or (_NAME_WORD.fullmatch(word) and not word.islower()) for word in spelt):
         return 0.0
-    if not all(_NAME_WORD.fullmatch(token) and not token.islower() and token.lower() != token for token in spelt):
-        return 0.0
-    has_initials = any(map(is_initials, forenames)) and forenames[0] not in ("A", "U.S.", "U.", "I")
-    has_forename = is_forename(forenames[0]) and word_key(forenames[0]) not in words("everyday")
-    if any(word_key(token) in words("organisations") for token in spelt):
-        return 0.0
-    if everyday := [token for token in spelt if _is_everyday(token)]:
-        # "John A. Power" and "Mary Field" are people; "Appendix A. Power" and "Grant Application" are not.
-        is_personal = has_forename if len(everyday[0]) <= _SHORT_WORD else has_forename and has_initials
-        return LIKELY if everyday == surname[-1:] and (is_personal or (has_initials and len(spelt) == 1)) else 0.0
-    if forenames[0] == "U.S." or (len(spelt) > 3 and not has_forename):
-        return 0.0
-    return LIKELY + (1 - LIKELY) * (0.8 if has_initials != has_forename else has_initials)
-
-
-def _is_everyday(token: str) -> bool:
-    key = word_key(token)
-    if key in words("everyday"):
-        return not (len(key) == 2 and token.istitle() and key in ("an", "to", "no", "on"))
-    is_abstract = key.endswith(_ABSTRACT_ENDINGS) or (len(key) > _LONG_WORD and key.endswith(_LONG_ENDINGS))
-    return is_abstract and not is_forename(token)
+    chance = classify(text).person
+    return chance if chance >= _SURE else LIKELY * (chance >= LIKELY)

@@ -7,6 +7,7 @@ import re
 from msgspec import Struct
 
 from docglean.extract.types.name_parts import (
+    NameParts,
     is_joined_initials,
     is_particle,
     parse_name,
@@ -36,6 +37,9 @@ class Name(Struct, frozen=True, order=True):
         parts = parse_name(_NOT_OF_A_NAME.sub(" ", text))
         if not parts:
             return None
+        spelt = parts.surname + parts.forenames
+        if "," not in text and " ".join(spelt) in text and all(word[1:].islower() and word.isalpha() for word in spelt):
+            parts = NameParts(spelt[-1:], spelt[:-1])  # who writes the surname first goes by the last word
         family, given = (NAME_WORD.findall(" ".join(part)) for part in (parts.surname, parts.forenames))
         while given and max(map(len, family), default=0) < 2:  # "Ann B. L." has no surname
             family = [given.pop()]

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
+from docglean.extract.names.features import PARTICLES
 from docglean.extract.types.words import words
 from docglean.redact.people import surroundings
 from docglean.redact.people.citations import cited_name
@@ -30,7 +31,7 @@ _LONGEST_SHORT_TITLE = 5
 def _runs() -> re.Pattern[str]:
     """Capitalised words in a row, with the particles between them."""
     gap = r"(?:[ \xa0]{1,2}|(?<=\.))"
-    particles = "|".join(sorted(word for word in words("particles") if len(word) > 1))
+    particles = "|".join(sorted(word for word in PARTICLES if len(word) > 1))
     return re.compile(rf"(?<![\w@/\\]){_CAPITALISED}(?:{gap}(?:(?:{particles}) ){{0,2}}{_CAPITALISED})*")
 
 

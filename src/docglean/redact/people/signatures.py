@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from docglean.extract.names.features import PARTICLES
 from docglean.extract.types import looks_like_organisation
 from docglean.extract.types.dates import looks_like_date
-from docglean.extract.types.words import words
 from docglean.redact.captions import captioned_lines
 from docglean.redact.people.labels import announces_people
 from docglean.redact.people.listings import credited_person, listed_people
@@ -77,7 +77,7 @@ def _signer(entry: str, usage: Usage, is_end: bool) -> Name | None:
     spelt = NAME_WORD.findall(entry)
     if not 0 < len(spelt) <= MOST_WORDS or NAME_WORD.sub("", entry).strip(". \xa0") or is_unspaced(entry):
         return None
-    if any(word.islower() and word not in words("particles") for word in spelt) or is_place(key_of(entry)):
+    if any(word.islower() and word not in PARTICLES for word in spelt) or is_place(key_of(entry)):
         return None
     keys = [key_of(word) for word in spelt if len(word) > 1]
     if any(is_everyday(key) and not is_surname(key) for key in keys) or cues("not_people").issuperset(keys):

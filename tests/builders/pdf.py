@@ -105,3 +105,28 @@ def shown(blocks: list) -> list:
         [[cell.text for cell in row] for row in block.rows] if isinstance(block, Table) else block.printed
         for block in blocks
     ]
+
+
+def notice_with(catalog: str, *streams: bytes, annotations: str = "") -> bytes:
+    """A page that says "Please wait", with more entries in its catalog. The streams are the objects from 6 on."""
+
+    def stream(content: bytes) -> bytes:
+        return b"<</Length %d>>stream\n%b\nendstream" % (len(content), content)
+
+    page = f"/MediaBox[0 0 {WIDTH} {HEIGHT}]/Contents 4 0 R/Resources<</Font<</F1 5 0 R>>>>/Annots[{annotations}]"
+    objects = [
+        f"<</Type/Catalog/Pages 2 0 R{catalog}>>".encode(),
+        b"<</Type/Pages/Kids[3 0 R]/Count 1>>",
+        f"<</Type/Page/Parent 2 0 R{page}>>".encode(),
+        stream(b"BT /F1 12 Tf 72 700 Td (Please wait) Tj ET"),
+        b"<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>",
+        *map(stream, streams),
+    ]
+    body = b"".join(b"%d 0 obj\n%b\nendobj\n" % pair for pair in enumerate(objects, 1))
+    return b"%PDF-1.7\n" + body + b"trailer<</Root 1 0 R>>\n%%EOF"
+
+
+def with_attachments(files: list[tuple[str, bytes]], *, portfolio: bool) -> bytes:
+    names = "".join(f"({at})<</Type/Filespec/F({name})/EF<</F {6 + at} 0 R>>>>" for at, (name, _) in enumerate(files))
+    catalog = f"/Names<</EmbeddedFiles<</Names[{names}]>>>>" + "/Collection<<>>" * portfolio
+    return notice_with(catalog, *(content for _, content in files))

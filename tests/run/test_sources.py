@@ -10,7 +10,8 @@ from docglean.operations.harvest import harvest
 from docglean.run.sources import Source
 from docglean.store import Store
 from docglean.store.originals import is_local
-from tests.builders.folders import REQUEST, archive, correct, fill, form, records
+from tests.builders.folders import REQUEST, answer, archive, correct, fill, form, records
+from tests.builders.pdf import with_attachments
 
 NAMES = [
     "a.docx",
@@ -135,3 +136,37 @@ def test_an_archive_is_not_held_open(tmp_path):
     (tmp_path / "in.zip").write_bytes(archive({f"{n}.docx": form(REQUEST, n) for n in range(3)}))
     assert harvest(tmp_path / "in.zip", tmp_path / "c", workers=0).ok == 3
     assert [file.path for file in psutil.Process().open_files() if file.path.endswith("in.zip")] == []
+
+
+def test_members_with_one_name_are_each_a_record(tmp_path):
+    data = archive({"a.docx": form(REQUEST, 1), "b.docx": form(REQUEST, 2)}).replace(b"b.docx", b"a.docx")
+    (tmp_path / "in.zip").write_bytes(data)
+    harvest(tmp_path / "in.zip", tmp_path / "c", workers=0)
+    faults = {path: record.fields["fault"].text for path, record in records(tmp_path / "c").items()}
+    assert faults == {"in.zip/a.docx": answer("Fault", 1), "in.zip/a (2).docx": answer("Fault", 2)}
+
+
+@pytest.mark.parametrize("zipped", [False, True])
+def test_a_portfolio_gives_a_record_for_each_document_in_it(tmp_path, zipped):
+    def save(*numbers):
+        files = [("a.docx", form(REQUEST, number)) for number in numbers]
+        data = with_attachments([*files, ("sums.xlsx", b"x")], portfolio=True)
+        path.write_bytes(archive({"all.pdf": data}) if zipped else data)
+
+    path, into = tmp_path / ("in.zip" if zipped else "all.pdf"), tmp_path / "c"
+    save(1, 2, 3)
+    assert harvest(path, into, workers=0).passed_over == {".xlsx": 1}
+    faults = {name.partition("all.pdf/")[2]: record.fields["fault"].text for name, record in records(into).items()}
+    assert faults == {"a.docx": answer("Fault", 1), "a (2).docx": answer("Fault", 2), "a (3).docx": answer("Fault", 3)}
+    assert harvest(path, into, workers=0).unchanged == 3
+    save(1, 5, 3)
+    summary = harvest(path, into, workers=0)
+    assert (summary.unchanged, len(records(into))) == (2, 3)
+    assert answer("Fault", 5) in [record.fields["fault"].text for record in records(into).values()]
+
+
+def test_the_attachments_of_another_pdf_are_named_in_a_warning(tmp_path):
+    (tmp_path / "a.pdf").write_bytes(with_attachments([("terms.docx", form(REQUEST, 1))], portfolio=False))
+    harvest(tmp_path / "a.pdf", tmp_path / "c", workers=0)
+    [record] = records(tmp_path / "c").values()
+    assert record.warnings == ["attached files were not read: terms.docx"]

@@ -36,7 +36,7 @@ def command(files: tuple[str, ...], form: str, hidden: bool) -> None:
             else:
                 say(f"{name}: {error}", err=True)
             continue
-        warnings = document.content.warnings
+        warnings = document.warnings
         if form == "json":
             found = {"path": name, "text": text, "tables": _tables(document), "warnings": warnings}
             click.echo(json.dumps(found, ensure_ascii=False))

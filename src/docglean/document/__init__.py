@@ -18,11 +18,12 @@ from docglean.document.blocks import (
     tables_of,
     text_of,
 )
-from docglean.document.pages import Content, Document, Glance, Page, PageSource
+from docglean.document.pages import UNREAD_PAGE, Content, Document, Glance, Page, PageSource
 
 __all__ = [
     "PLAIN",
     "TICKED",
+    "UNREAD_PAGE",
     "UNTICKED",
     "Block",
     "Box",

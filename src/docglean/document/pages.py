@@ -9,9 +9,13 @@ from msgspec import Struct
 
 from docglean.document.blocks import Block, Paragraph, paragraphs_of, text_of
 from docglean.document.flow import join_pages
+from docglean.errors import ReadError
 
 END_PAGES = 5
 """Covers and forms stand within this many pages of a document's start or end."""
+
+UNREAD_PAGE = "\ufdd0"
+"""A noncharacter, which stands in a document's text for a page that has not been through the OCR it needs."""
 
 
 class Page(Struct, array_like=True):
@@ -24,6 +28,8 @@ class Page(Struct, array_like=True):
     height: float = 0.0
     scanned: bool = False
     """The text came from OCR, ours or the file's own, and may hold misread characters."""
+    unread: str = ""
+    """What a person sees on the page that is not among its blocks."""
 
     def paragraphs(self) -> list[Paragraph]:
         """The body's paragraphs, then the margins'."""
@@ -49,6 +55,9 @@ class PageSource(Protocol):
 
     def page(self, number: int) -> Page: ...
 
+    def text(self, number: int) -> str | None:
+        """The page's plain text, or None if it needs OCR."""
+
 
 class Content(Struct):
     """All that has been read of a document so far, as plain data that can be cached."""
@@ -61,6 +70,11 @@ class Content(Struct):
     properties: dict[str, str] = {}
     """The file's own metadata, under lower-case names such as `title`, `author` and `last_modified_by`."""
     warnings: list[str] = []
+    """What was left out, and is unlikely to hold a value."""
+    unread: list[str] = []
+    """What was left out, and may hold values."""
+    texts: dict[int, str] = {}
+    """The plain text of pages that have been neither read nor glanced at."""
 
 
 class Document:
@@ -81,10 +95,13 @@ class Document:
         format: str = "docx",
         properties: dict[str, str] | None = None,
         warnings: list[str] | None = None,
+        unread: list[str] | None = None,
     ) -> Document:
         """A document without pages, such as a Word file."""
         page = _addressed(Page(blocks, margins or []), 1)
-        return cls(Content(format, pages={1: page}, properties=properties or {}, warnings=warnings or []))
+        content = Content(format, pages={1: page}, properties=properties or {})
+        content.warnings, content.unread = (list(dict.fromkeys(notes or ())) for notes in (warnings, unread))
+        return cls(content)
 
     @classmethod
     def of_pages(cls, pages: list[Page], *, format: str = "pdf") -> Document:
@@ -105,6 +122,17 @@ class Document:
     def end_numbers(self) -> list[int]:
         """The numbers of the first and last pages, by which a document is judged."""
         return sorted({*self.numbers[:END_PAGES], *self.numbers[-END_PAGES:]})
+
+    @property
+    def unread(self) -> list[str]:
+        """What could not be read of the file, and of its pages so far. A person must look at such a document."""
+        pages = sorted(self.content.pages.items())
+        return self.content.unread + [f"page {number}: {page.unread}" for number, page in pages if page.unread]
+
+    @property
+    def warnings(self) -> list[str]:
+        """All that was left out."""
+        return self.unread + self.content.warnings
 
     def glance(self, number: int) -> Glance:
         """A cheap look at a page. It is the same whether or not the page has been read."""
@@ -136,6 +164,25 @@ class Document:
         """The text of the pages that have been read or glanced at, at no further cost."""
         pages, glances = self.content.pages, self.content.glances
         return "\n".join(self._text_of_page(n) if n in pages else glances[n].text for n in sorted({*pages, *glances}))
+
+    def text_layer(self) -> str:
+        """The text of all pages, with neither layout nor OCR for those that have not been read."""
+        return "\n".join(map(self._plain_text, self.numbers))
+
+    def _plain_text(self, number: int) -> str:
+        content = self.content
+        if number in content.pages:
+            return self._text_of_page(number)
+        if glance := content.glances.get(number):
+            return f"{glance.text}\n{UNREAD_PAGE}".lstrip() if glance.needs_ocr else glance.text
+        if number not in content.texts:
+            source = self._opened()
+            try:
+                text = source.text(number)
+            except ReadError:  # a damaged page, which no value was wanted from
+                text = None
+            content.texts[number] = UNREAD_PAGE if text is None else text
+        return content.texts[number]
 
     def _text_of_page(self, number: int) -> str:
         page = self.page(number)

@@ -57,7 +57,9 @@ class Extractor:
         group = force or next((source.template.name for source in sources.ranked() if source.template), None)
         findings = combined(sources, outlines, cover)
         record = record_of(path, findings, group, _read(outlines, matches, findings))
-        record.warnings = list(document.content.warnings)
+        record.warnings = document.warnings
+        if unread := document.unread:
+            record.status, record.reasons = "review", record.reasons + unread
         return record
 
     def _matches(self, outlines: Outlines, cover: Cover) -> Matches:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
 from docglean.disk import SYSTEM_FILES
@@ -54,6 +55,17 @@ def read_file(path: Path, *, hidden: bool = False) -> Document:
     except OSError as error:
         raise ReadError("unreachable", f"the file cannot be opened ({error.strerror})") from None
     return read(data, hidden=hidden)
+
+
+def portfolio_files(data: bytes) -> list[tuple[str, bytes]]:
+    """The names and contents of the files in a PDF portfolio; none for any other file, or one that cannot be opened."""
+    # The search spares other PDFs the opening. A portfolio that has both names compressed is marked when it is read.
+    if signature(data) == "pdf" and (b"/Collection" in data or b"/EmbeddedFile" in data):
+        from docglean.readers.pdf.attachments import attached_files, is_portfolio
+
+        with suppress(ReadError):
+            return attached_files(data) if is_portfolio(data) else []
+    return []
 
 
 def reopen(content: Content, load: Callable[[], bytes]) -> Document:

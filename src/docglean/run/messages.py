@@ -6,6 +6,7 @@ from typing import Any
 from msgspec import Struct
 
 from docglean.errors import ReadError
+from docglean.readers import portfolio_files
 from docglean.record import Failure, Record
 from docglean.store.digests import digest_of
 from docglean.store.ledger import File
@@ -64,11 +65,13 @@ def task(name: str, *arguments: Any) -> Any:
     return getattr(import_module("docglean.run.tasks"), name)(*arguments)
 
 
-def hash_file(location: str) -> str | ReadError:
+def hash_file(location: str) -> str | list[tuple[str, str]] | ReadError:
+    """A file's content hash; or, of a PDF portfolio, the name and hash of each file in it."""
     try:
-        return digest_of(read_original(location))
+        data = read_original(location)
     except ReadError as error:
         return error
+    return [(name, digest_of(content)) for name, content in portfolio_files(data)] or digest_of(data)
 
 
 def failed(file: File, error: ReadError) -> Record:

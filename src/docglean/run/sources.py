@@ -8,19 +8,31 @@ import stat
 import unicodedata
 import zipfile
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from docglean.errors import DocgleanError, MissingExtraError
+from docglean.errors import DocgleanError, ReadError
 from docglean.readers import SUFFIXES, is_passed_over
 from docglean.store.database import FILE_NAME
-from docglean.store.originals import as_listed, file_system, in_archive, is_local, location_of, open_archive, outermost
+from docglean.store.originals import (
+    as_listed,
+    file_system,
+    is_local,
+    is_zip,
+    location_of,
+    member_locations,
+    open_archive,
+    outermost,
+    split_url,
+)
 
 _WILD_PART = re.compile(r"(?<![^/])[^/*?[]*[*?[][^/]*")
 _CASE = re.IGNORECASE if os.name == "nt" else re.NOFLAG
 """As each system's own shell matches a pattern."""
+_CHAIN = re.compile(r"^zip://|::[\w+.-]+://")
+_PASSWORD = re.compile(r"([^:]+)://[^:]*:.*@(.*)")
 _ZIP_IS_UTF_8 = 0x800
 _NAMED = 5
 _SUFFIX = re.compile(r"\.[a-z][a-z0-9]{0,7}$")
@@ -77,34 +89,49 @@ class Source:
             if path.is_file():
                 self._name = as_listed(path.absolute()).name
                 return real_path(path.parent)
-            if (folder := self._split_pattern(path.as_posix())) is not None and Path(folder).is_dir():
+            if (folder := self._split_pattern(path.as_posix(), os.path.isdir)) is not None and Path(folder).is_dir():
                 return real_path(Path(folder))
         except OSError as error:
             raise DocgleanError(f"{self.given}: cannot be opened ({error.strerror})") from error
         raise DocgleanError(f"{self.given}: there is no such folder or file")
 
     def _find_remote(self) -> str:
-        if "::" in self.given or self.given.startswith("zip://"):
-            raise DocgleanError(f"{self.given}: name the ZIP archive itself, as a path or a URL")
+        if _CHAIN.search(self.given):
+            raise DocgleanError(f"{self.given}: name the folder, file or ZIP archive itself, as a path or a URL")
+        server, path = split_url(self.given)
+        if password := _PASSWORD.fullmatch(server):
+            # The collection keeps each file's URL, and its exports link to it.
+            variable = f"FSSPEC_{password[1].upper()}_PASSWORD"
+            remedy = "serve the files without one" if server.startswith("http") else f"set {variable} to it"
+            raise DocgleanError(f"{password[1]}://{password[2]}: leave the password out of the URL, and {remedy}")
         try:
-            system, path = file_system(self.given)
-            if (folder := self._split_pattern(path)) is None:
+            system, root = file_system(server)
+
+            def exists(part: str) -> bool:
+                return bool(system.exists(root.rstrip("/") + part))
+
+            folder = self._split_pattern(path, exists)
+            if folder is None:
                 folder = path
-                if system.info(path)["type"] != "directory":
+                if not path.endswith("/") and system.info(root.rstrip("/") + path or "/")["type"] != "directory":
                     folder, _, self._name = path.rpartition("/")
-            return str(system.unstrip_protocol(folder))
-        except MissingExtraError:
+                elif path.strip("/") and not exists(path):
+                    raise FileNotFoundError
+            return server + (folder.rstrip("/") or ("/" if server.endswith("/") else ""))
+        except ReadError as error:
+            raise DocgleanError(f"{self.given}: {error}") from error
+        except DocgleanError:
             raise
         except FileNotFoundError as error:
             raise DocgleanError(f"{self.given}: there is no such folder or file") from error
         except Exception as error:  # each remote file system has exceptions of its own
             raise DocgleanError(f"{self.given}: cannot be reached ({error})") from error
 
-    def _split_pattern(self, path: str) -> str | None:
+    def _split_pattern(self, path: str, exists: Callable[[str], bool]) -> str | None:
         """The folder before a path's first wildcard, if it has one. The rest becomes the pattern."""
         for part in _WILD_PART.finditer(path):
-            # Brackets in the name of a folder that exists are meant as they stand.
-            if not (self.local and Path(path[: part.end()]).is_dir()):
+            # Such signs in a name that exists are meant as they stand.
+            if not exists(path[: part.end()]):
                 start = part.start()
                 break
         else:
@@ -120,7 +147,7 @@ class Source:
 
     @property
     def is_archive(self) -> bool:
-        return self._name is not None and _is_zip(self._name)
+        return self._name is not None and is_zip(self._name)
 
     @property
     def is_document(self) -> bool:
@@ -160,16 +187,14 @@ class Source:
         for found in self._local_files() if self.local else self._remote_files():
             if not self._chooses(found.inside):
                 continue
-            if _is_zip(found.inside):
+            if is_zip(found.inside):
                 yield from self._members(found._replace(inside="") if self.is_archive else found)
             elif self._name is not None or self._has_document_suffix(found.inside):
                 yield found
 
     def _has_document_suffix(self, inside: str) -> bool:
-        """A file without a suffix is tried, since its format shows in its content."""
-        suffix = _SUFFIX.search(inside.lower())
-        if suffix and suffix[0] not in SUFFIXES:
-            self.passed_over[suffix[0]] += 1
+        if suffix := unread_suffix(inside):
+            self.passed_over[suffix] += 1
             self.first_passed_over = sorted([*self.first_passed_over, inside])[:_NAMED]
             return False
         return True
@@ -208,17 +233,18 @@ class Source:
     def _remote_files(self) -> Iterator[Found]:
         try:
             system, folder = file_system(self.folder)
+            folder = folder.rstrip("/") + "/"
             if self._name is None:
                 depth = None if self._depth is None else self._depth + 1
                 listed = system.find(folder, maxdepth=depth, detail=True)
             else:
-                listed = {f"{folder}/{self._name}": system.info(f"{folder}/{self._name}")}
+                listed = {folder + self._name: system.info(folder + self._name)}
         except Exception as error:  # each remote file system has exceptions of its own
             self.unreachable[self._prefix[:-1]] = str(error)
             return
         self.empty = not listed
         for path, details in listed.items():
-            inside = path.removeprefix(folder.rstrip("/") + "/")
+            inside = path.removeprefix(folder)
             if details["type"] == "file" and not path.endswith("/") and not _has_passed_over_part(inside):
                 version = next((details[key] for key in _VERSION_KEYS if details.get(key)), None)
                 yield Found(self._prefix + inside, inside, f"{details['size']}:{version}" if version else "")
@@ -226,21 +252,21 @@ class Source:
     def _members(self, archive: Found) -> Iterator[Found]:
         try:
             with open_archive(archive.location) as opened:
-                members = {member.filename: member for member in opened.infolist() if not member.is_dir()}
+                members = opened.infolist()
         except Exception as error:  # besides BadZipFile, whatever the file system raises
             self.unreachable[archive.location] = str(error)
             if isinstance(error, zipfile.BadZipFile):
                 yield archive  # and reading it makes the failed record
             return
-        for name, member in members.items():
-            parts = [part for part in _member_name(member).replace("\\", "/").split("/") if part not in ("", ".", "..")]
-            inside = f"{archive.inside}/{'/'.join(parts)}".lstrip("/")
-            if not any(map(is_passed_over, parts)) and self._has_document_suffix(inside):
-                stamp = f"{member.file_size}:{member.CRC}:{member.flag_bits & 1}"
-                yield Found(in_archive(archive.location, name), inside, stamp)
+        places = member_locations(archive.location, (member.filename for member in members))
+        for member, (location, twins) in zip(members, places, strict=True):
+            path = member_path(_member_name(member), twins)
+            inside = f"{archive.inside}/{path}".lstrip("/")
+            if not (member.is_dir() or _has_passed_over_part(path)) and self._has_document_suffix(inside):
+                yield Found(location, inside, f"{member.file_size}:{member.CRC}:{member.flag_bits & 1}")
 
 
-_VERSION_KEYS = ("ETag", "etag", "md5Hash", "mtime", "LastModified", "last_modified", "updated", "created")
+_VERSION_KEYS = ("ETag", "etag", "md5Hash", "mtime", "modify", "LastModified", "last_modified", "updated", "created")
 """What fsspec's file systems call the detail that changes with a file. Without one, the file is hashed each time."""
 
 
@@ -252,8 +278,16 @@ def _member_name(member: zipfile.ZipInfo) -> str:
     return member.filename
 
 
-def _is_zip(name: str) -> bool:
-    return name.lower().endswith(".zip")
+def member_path(name: str, twins: int) -> str:
+    """The path that a member's record shows. One of several with one name is numbered: `a (2).pdf`."""
+    path = PurePosixPath(*(part for part in name.replace("\\", "/").split("/") if part != ".."))
+    return str(path.with_stem(f"{path.stem} ({twins + 1})") if twins and path.name else path)
+
+
+def unread_suffix(path: str) -> str:
+    """The suffix for which a file is passed over, if any. One without is tried, as its format shows in its content."""
+    suffix = _SUFFIX.search(path.lower())
+    return suffix[0] if suffix and suffix[0] not in SUFFIXES else ""
 
 
 def _has_passed_over_part(inside: str) -> bool:

@@ -77,7 +77,7 @@ def extract(brief: Brief, file: File) -> bytes:
                 outcome.sketch = _encode(learn.sketch(document))
             if record:
                 record.id = file.id
-                outcome.text = document.text() if brief.all_pages else document.text_read()
+                outcome.text = document.text() if brief.all_pages else document.text_layer()
             return _encode(outcome)
     except Exception as error:  # one file never stops a run, even if the fault is ours
         return _encode(Outcome(failed(file, _as_read_error(error))))

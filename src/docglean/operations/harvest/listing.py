@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import sqlite3
 from collections import Counter
 from collections.abc import Callable
@@ -10,11 +11,11 @@ from pathlib import Path
 from docglean.errors import ReadError
 from docglean.operations.harvest.context import Run
 from docglean.run.messages import hash_file
-from docglean.run.sources import Found, Source, real_path, shown_path
+from docglean.run.sources import Found, Source, member_path, real_path, shown_path, unread_suffix
 from docglean.store.database import get_meta, set_meta
 from docglean.store.digests import digest_of
 from docglean.store.ledger import Stage
-from docglean.store.originals import as_listed, is_local, location_of, outermost, path_of
+from docglean.store.originals import IN_ARCHIVE, as_listed, is_local, location_of, member_locations, outermost, path_of
 
 # Temporary tables, so that memory does not grow with the collection, and a kill leaves no half-made plan.
 _TABLES = """
@@ -28,6 +29,13 @@ _UNSEEN = (
     "FROM listed WHERE ready AND (stamp = '' OR NOT EXISTS (SELECT 1 FROM files"
     f" WHERE location = listed.location AND stamp = listed.stamp AND {PRESENT}))"
 )
+# The documents of a portfolio that could not be opened today stay as they were known.
+_KEEP_UNOPENED = f"""
+INSERT OR IGNORE INTO listed SELECT files.location, files.path, files.stamp, 0 FROM files
+CROSS JOIN listed AS holder ON holder.location = substr(files.location, instr(files.location, '::') + 2)
+WHERE files.location GLOB '{IN_ARCHIVE}*' AND {PRESENT} AND holder.location NOT IN (SELECT location FROM arrivals)
+AND holder.location NOT IN (SELECT value FROM json_each(?))
+"""
 
 
 def list_files(run: Run, sources: list[Source], is_ready: Callable[[Found], bool] | None) -> int:
@@ -91,11 +99,15 @@ def _hash_unseen(run: Run) -> None:
     db = run.store.db
     count = db.execute(f"SELECT count(*) {_UNSEEN}").fetchone()[0]
     unseen = (location for (location,) in db.execute(f"SELECT location {_UNSEEN}"))
+    portfolios = {}
     db.execute("SAVEPOINT hashing")
     try:
         for done, (location, result) in enumerate(run.each(hash_file, unseen, count), 1):
             run.progress("Checking files", done, count)
             digest, retry = result, False
+            if isinstance(result, list):
+                portfolios[location] = result
+                continue
             if isinstance(result, ReadError):
                 retry = result.kind == "unreachable"
                 if retry and (status := _status(db, location)):
@@ -107,8 +119,26 @@ def _hash_unseen(run: Run) -> None:
                 "INSERT INTO arrivals SELECT location, ?, iif(?, '', stamp) FROM listed WHERE location = ?",
                 (digest, retry, location),
             )
+        db.execute(_KEEP_UNOPENED, (json.dumps(list(portfolios)),))
+        for location, files in portfolios.items():
+            _list_portfolio(run, location, files)
     finally:
         db.commit()
+
+
+def _list_portfolio(run: Run, location: str, files: list[tuple[str, str]]) -> None:
+    """List a portfolio's documents in its place. A document's stamp is its hash."""
+    db, summary = run.store.db, run.summary
+    [(path,)] = db.execute("DELETE FROM listed WHERE location = ? RETURNING path", (location,))
+    places = member_locations(location, (name for name, _ in files))
+    for (name, digest), (place, twins) in zip(files, places, strict=True):
+        inside = shown_path(f"{path}/{member_path(name, twins)}")
+        if suffix := unread_suffix(inside):
+            summary.passed_over[suffix] = summary.passed_over.get(suffix, 0) + 1
+            summary.passed_over_files.append(inside)
+        else:
+            db.execute("INSERT OR REPLACE INTO listed VALUES (?, ?, ?, 1)", (place, inside, digest))
+            db.execute(f"INSERT INTO arrivals SELECT location, stamp, stamp {_UNSEEN} AND location = ?", (place,))
 
 
 def _status(db: sqlite3.Connection, location: str) -> str | None:

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from docglean.document import Content, Document, PageSource
+from docglean.readers.pdf.attachments import is_portfolio
 from docglean.readers.pdf.source import PdfSource
 
 if TYPE_CHECKING:
@@ -10,11 +11,27 @@ if TYPE_CHECKING:
 
 __all__ = ["open_pdf", "read_pdf", "render_page"]
 
+_NAMED = 5
+
 
 def read_pdf(data: bytes, *, hidden: bool = False) -> Document:
     """The file as a document of which no page has been read yet."""
     source = PdfSource(data, hidden=hidden)
-    return Document(Content("pdf", source.page_count, paged=True, properties=source.properties()), lambda: source)
+    content = Content("pdf", source.page_count, paged=True, properties=source.properties())
+    if source.attachments:
+        note = f"attached files were not read: {', '.join(source.attachments[:_NAMED])}"
+        note += f" and {len(source.attachments) - _NAMED} more" * (len(source.attachments) > _NAMED)
+        if is_portfolio(data):
+            content.unread.append(f"it is a portfolio, whose {note}")
+        else:
+            content.warnings.append(note)
+    if source.is_drawn_by_viewer and source.xfa:
+        return Document.flowing(
+            source.xfa.blocks(), format="xfa", properties=content.properties, warnings=content.warnings
+        )
+    if source.is_drawn_by_viewer:
+        content.unread.append("its XFA form is damaged, and its answers were not read")
+    return Document(content, lambda: source)
 
 
 def open_pdf(data: bytes) -> PageSource:

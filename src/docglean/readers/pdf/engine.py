@@ -5,6 +5,7 @@ these calls do. The bare ones take a handle as `c_void_p`, an index as `int` and
 """
 
 import ctypes
+import logging
 import threading
 from collections.abc import Callable
 from typing import Any
@@ -18,6 +19,7 @@ LOCK = threading.RLock()
 """PDFium is not thread-safe, even across documents."""
 
 Handle = ctypes.c_void_p
+_LOG = logging.getLogger(pypdfium2.PdfDocument.__module__)
 
 
 def _bare(function: Any, result: Any = ctypes.c_int) -> Callable[..., Any]:
@@ -76,6 +78,11 @@ def wide_text(function: Callable[..., int], *arguments: Any) -> str:
     return bytes(units)[:-2].decode("utf-16-le", "ignore")
 
 
+def _is_news(record: logging.LogRecord) -> bool:
+    """pypdfium2 warns that PDFium lacks XFA, which is read without it."""
+    return "XFA" not in record.getMessage()
+
+
 def open_document(data: bytes) -> Any:
     """The file as a pypdfium2 document that knows its form fields."""
     try:
@@ -90,5 +97,6 @@ def open_document(data: bytes) -> Any:
         raise ReadError("damaged", "the PDF is damaged or cut off; copy or download it again") from None
     if document.get_formtype() != raw.FORMTYPE_NONE:
         # A configuration without a JavaScript platform, so that no script in the file can run.
+        _LOG.addFilter(_is_news)
         document.init_forms(raw.FPDF_FORMFILLINFO(version=2))
     return document

@@ -1,5 +1,6 @@
 """The values of a page's form fields and typed-on notes, which are no part of its text."""
 
+import re
 from typing import Any
 
 import pypdfium2.raw as raw
@@ -13,18 +14,26 @@ from docglean.text import squeeze
 
 _TICK_BOXES = (raw.FPDF_FORMFIELD_CHECKBOX, raw.FPDF_FORMFIELD_RADIOBUTTON)
 _CHOICES = (raw.FPDF_FORMFIELD_COMBOBOX, raw.FPDF_FORMFIELD_LISTBOX)
+INDEX = re.compile(r"\[[^\]]*\]")
 _SIZE = 10.0
 _LETTER, _LEADING = 0.5, 1.15  # ems; the words' places in a field are estimated
 
 
-def read_fields(page: Any, form: Any, frame: Frame) -> list[PlacedWord]:
+def read_fields(page: Any, form: Any, frame: Frame, answers: dict[str, str]) -> list[PlacedWord]:
     """The words in the page's fields. `form` is the document's form environment, if it has one."""
     words: list[PlacedWord] = []
     for annotation in annotations(page, (raw.FPDF_ANNOT_WIDGET, raw.FPDF_ANNOT_FREETEXT)):
         text, name = _shown(annotation, form)
+        if answers and form and text in ("", UNTICKED):
+            text = answers.get(field_path(wide_text(raw.FPDFAnnot_GetFormFieldName, form, annotation)), text)
         if text.strip():
             words += [word for box in marked_boxes(annotation, frame)[:1] for word in _placed(text, name, box)]
     return words
+
+
+def field_path(name: str) -> str:
+    """A widget's full name, such as `form[0].#subform[0].Town[0]`, without indexes and nameless subforms."""
+    return ".".join(part for part in INDEX.sub("", name).split(".") if part and part[0] != "#")
 
 
 def _shown(annotation: Any, form: Any) -> tuple[str, str]:

@@ -39,7 +39,9 @@ _PICTURED_LINES = 4  # fewer strips than this may be logos
 
 
 class Sheet:
-    def __init__(self, document: Any, number: int) -> None:
+    def __init__(self, document: Any, number: int, answers: dict[str, str] | None = None) -> None:
+        """`answers` are those of an XFA form, for the fields that lack their own."""
+        self._answers = answers or {}
         try:
             self.page = document[number - 1]
             self.text_page = self.page.get_textpage()
@@ -100,7 +102,7 @@ class Sheet:
         return "".join([c if (at in unseen) == hidden or c in "\r\n" else " " for at, c in enumerate(self.characters)])
 
     def fields(self) -> list[PlacedWord]:
-        return read_fields(self.page.raw, self._form, self.frame) if raw.FPDFPage_GetAnnotCount(self.page.raw) else []
+        return read_fields(self.page.raw, self._form, self.frame, self._answers)
 
     @property
     def picture_cover(self) -> float:

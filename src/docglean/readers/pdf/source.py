@@ -12,6 +12,7 @@ from docglean.errors import ReadError
 from docglean.layout import Rule, lay_out
 from docglean.layout.margins import set_margins_aside
 from docglean.readers.pdf import engine
+from docglean.readers.pdf.attachments import attachment_names
 from docglean.readers.pdf.characters import plain_text
 from docglean.readers.pdf.layer import fitted
 from docglean.readers.pdf.sheet import Sheet
@@ -21,6 +22,8 @@ from docglean.readers.pdf.words import read_words
 
 if TYPE_CHECKING:
     from PIL.Image import Image
+
+    from docglean.readers.pdf.xfa import XfaForm
 
 _FARTHEST = 1e7  # points: a word beyond this, or at no number at all, comes from a broken matrix
 _BLACKOUT_DPI = 72
@@ -46,6 +49,19 @@ class PdfSource:
         with self._lock:
             self._document = engine.open_document(data)
             self.page_count = len(self._document)
+            self.attachments = attachment_names(self._document)
+            self.is_drawn_by_viewer = self._document.get_formtype() == raw.FORMTYPE_XFA_FULL
+            """The pages are only a notice, in place of which a viewer lays out an XFA form."""
+            self.xfa = self._xfa_form()
+        self._answers = self.xfa.answers() if self.xfa else {}
+
+    def _xfa_form(self) -> "XfaForm | None":
+        if raw.FPDF_GetXFAPacketCount(self._document) > 0:
+            from docglean.readers.pdf.xfa import XfaForm
+
+            with suppress(ReadError):
+                return XfaForm(self._document)
+        return None
 
     def __del__(self) -> None:
         # pypdfium2 would close the file too, but in whichever thread collects it, without the lock.
@@ -69,7 +85,14 @@ class PdfSource:
                 from docglean.readers import scan
 
                 return scan.glance_scan(sheet.render, *sheet.frame.size)
-            return Glance("\n".join([plain_text(sheet.text()), *(word.text for word in sheet.fields())]))
+            return Glance(self.text(number) or "")
+
+    def text(self, number: int) -> str | None:
+        with engine.LOCK:
+            sheet = self._sheet(number)
+            if sheet.needs_ocr:
+                return None
+            return "\n".join([plain_text(sheet.text()), *(word.text for word in sheet.fields())])
 
     def page(self, number: int) -> Page:
         with engine.LOCK:
@@ -126,7 +149,7 @@ class PdfSource:
     def _sheet(self, number: int) -> Sheet:
         if not 1 <= number <= self.page_count:
             raise IndexError(f"the PDF has no page {number}")
-        sheet = self._sheets.pop(number) if number in self._sheets else Sheet(self._document, number)
+        sheet = self._sheets.pop(number) if number in self._sheets else Sheet(self._document, number, self._answers)
         self._sheets[number] = sheet
         if len(self._sheets) > _KEPT_SHEETS:
             self._sheets.pop(next(iter(self._sheets))).close()

@@ -55,6 +55,9 @@ class ImagePages:
     def page(self, number: int) -> Page:
         return read_scan(*self.picture(number))
 
+    def text(self, number: int) -> None:
+        return None
+
     def picture(self, number: int) -> tuple[Render, float, float]:
         """A way to draw a page, and its width and height in points."""
         with _decoding():

@@ -1,6 +1,7 @@
 """What the models should say of a labelled family: which phrases are labels, and which values are right."""
 
 import importlib.util
+from collections import defaultdict
 from functools import cache
 from pathlib import Path
 
@@ -11,6 +12,10 @@ from docglean.text import label_key, letters
 from training.families.corpus import SHARED, read_lines
 
 NEITHER, LABEL, HEADER, UNKNOWN = 0, 1, 2, -1
+SHORT_ANSWER = 150
+"""Letters. A phrase in a longer value may be a label of its own."""
+VALUED_WEIGHT = 2.5
+"""What the labelled values show is surer than the lists of labels."""
 
 
 @cache
@@ -43,37 +48,43 @@ def truth_under(case, label):
 
 
 def phrase_targets(family, sample, candidates):
-    """Each candidate's class. Where a family has no list of all its labels, only its labelled values teach."""
+    """Each candidate's class and weight. Where a family has no list of all its labels, only its labelled values teach."""
     listed, flat = family.phrases or _phrase_lists().get(family.name), scorer().flat
     values = [(label, value) for case in family.cases for label, value in case["fields"].items()]
     headers = [{label_key(name) for name in value["columns"]} for _, value in values if isinstance(value, dict)]
     valued = {label_key(label) for label, value in values if not _is_first_header(label, value)}
     labels, unknown = set(listed["labels"] if listed else ()), set(listed["unknown"] if listed else ())
     headers += map(set, listed["headers"] if listed else ())
-    spots = {(number, phrase.at) for number, phrase in candidates if phrase.key in valued}
+    spots = defaultdict(list)
+    for number, phrase in candidates:
+        for at in range(phrase.at, phrase.last + 1) if phrase.key in valued else ():
+            spots[number, at].append(phrase)
     answers = [[letters(flat(value)) for value in case["fields"].values()] for case in family.cases]
-    targets = []
+    all_answers = {answer for found in answers for answer in found if len(answer) < SHORT_ANSWER}
+    targets, weights = [], []
     for number, phrase in candidates:
         outline, key = sample.outlines[number], phrase.key
         slot = outline.slots[phrase.at]
         row = {label_key(cell_text(outline, cell)) for cell in slot.grid.header(slot.row)} - {""} if slot else set()
-        is_repeated = len({other.at for other in outline.by_key[key]}) > 1
-        if any(key in header and 2 * len(row & header) > len(row) > 1 for header in headers) and key not in valued:
-            targets.append(HEADER)
-        elif key in valued or key in labels:
-            is_rival = key not in valued and (number, phrase.at) in spots and not phrase.start
-            is_answer = is_repeated and letters(phrase.text) in answers[number]
+        is_answer = phrase.form != "colon" and len(key) > 2 and any(key in answer for answer in all_answers)
+        if key in valued:
+            is_repeated = len({other.at for other in outline.by_key[key]}) > 1
             meant = is_repeated and _occurrence_meant(family.cases[number], sample, number, key)
-            if meant:
-                targets.append(NEITHER if phrase.at < meant or (is_answer and phrase.at > meant) else LABEL)
-            else:
-                targets.append(UNKNOWN if is_rival or is_answer else LABEL)
-        elif listed:
-            targets.append(UNKNOWN if key in unknown else NEITHER)
+            is_copy = is_repeated and phrase.at != meant and letters(phrase.text) in answers[number]
+            target = NEITHER if is_copy or (meant and phrase.at < meant) else LABEL
+        elif any(key in header and 2 * len(row & header) > len(row) > 1 for header in headers):
+            target = HEADER
+        elif is_answer or any(_overlap(phrase, other) for other in spots[number, phrase.at]):
+            target = NEITHER
         else:
-            is_inside = phrase.form == "whole" and any(key in text and len(text) < 200 for text in answers[number])
-            targets.append(NEITHER if is_inside else UNKNOWN)
-    return np.array(targets)
+            target = LABEL if key in labels else NEITHER if listed and key not in unknown else UNKNOWN
+        targets.append(target)
+        weights.append(VALUED_WEIGHT if key in valued or is_answer else 1)
+    return np.array(targets), np.array(weights)
+
+
+def _overlap(one, other):
+    return (one.at, one.start) < (other.last, other.end) and (other.at, other.start) < (one.last, one.end)
 
 
 def _occurrence_meant(case, sample, number, key):

@@ -60,7 +60,7 @@ class PageBoxes:
         phrase, outline = anchor.phrase, self._outline
         page = outline.paragraphs[phrase.at].page
         if page not in self._runs:
-            self._runs[page] = [run for at in self._pages[page] for run in self._runs_of(at)]
+            self._runs[page] = [run for at in self._pages[page] for run in self.runs_of(at)]
         boxes, others = [], []
         for run in self._runs[page]:
             at, start, end = run.part
@@ -89,7 +89,8 @@ class PageBoxes:
                 ranges[at].append((phrase.start if at == phrase.at else 0, phrase.end if at == phrase.last else inf))
         return ranges
 
-    def _runs_of(self, at: int) -> list[Run]:
+    def runs_of(self, at: int) -> list[Run]:
+        """A paragraph's lines, cut at wide gaps and at its labels."""
         runs: list[Run] = []
         labels = self._labelled.get(at, ())
         for line in self._outline.paragraphs[at].lines:

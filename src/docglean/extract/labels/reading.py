@@ -19,6 +19,7 @@ from docglean.extract.labels.rest import unclaimed
 from docglean.extract.labels.rules import Rule, looks_of
 from docglean.extract.labels.values import Source, narrowed, value_of
 from docglean.extract.types import with_shared_order
+from docglean.extract.types.notation import in_own_notation
 from docglean.record import Value
 from docglean.templates.model import Field, Template
 from docglean.text import label_key, letters
@@ -96,11 +97,15 @@ class Reading:
         """The value of each field that the document has, in the template's order. A blank field is an empty value."""
         finder = self.finder(outline)
         sources = {rule.name: finder.source(rule, path) for rule in self.rules if not rule.field.rest}
+        fields = {rule.name: rule.field for rule in self.rules}
+        printed = {name: source.found.value for name, source in sources.items() if source}
+        fields, doubts = in_own_notation(fields, printed)
         values = {}
-        for rule in self.rules:
-            source = self._rest(finder, sources.values()) if rule.field.rest else sources[rule.name]
-            if rule.field.default or (source and (source.found.text or not rule.field.rare)):
-                values[rule.name] = value_of(outline, rule.field, source)
+        for name, field in fields.items():
+            source = self._rest(finder, sources.values()) if field.rest else sources[name]
+            if field.default or (source and (source.found.text or not field.rare)):
+                value = values[name] = value_of(outline, field, source)
+                value.doubt = doubts.get(name, value.doubt)
         return values
 
     def _rest(self, finder: Finder, sources: Iterable[Source | None]) -> Source:

@@ -12,7 +12,7 @@ from docglean.document.outline import Outline, Part
 from docglean.document.phrases import Phrase
 from docglean.extract.labels.anchors import TYPO_LIKENESS
 from docglean.extract.labels.content import Found, text_in
-from docglean.extract.types import typed
+from docglean.extract.types import reads_two_ways, typed
 from docglean.record import Evidence, Rows, Scalar, Value, ValueType
 from docglean.templates.model import Column, Field
 from docglean.text import letters, squeeze
@@ -146,6 +146,8 @@ def _typed(found: Found, field: Field) -> tuple[Scalar | list[str] | Rows, Value
         converted = typed(found.text, field.type, order=field.order, decimal=field.decimal)
         if converted is not None:
             return converted, field.type, ""
+        if reads_two_ways(found.text, field.type):
+            return found.text, "text", "it can be read in two ways"
         # A dash or a word such as "none" says that there is no value, which leaves nothing to check.
         doubtful = any(map(str.isdigit, found.text)) and field.type != "names"
         return found.text, "text", f"it does not read as {_TYPE_NAMES[field.type]}" if doubtful else ""

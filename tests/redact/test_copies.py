@@ -172,3 +172,20 @@ def test_a_scan_loses_the_name_and_what_was_not_read():
     again = readers.read(saved(picture)).text()
     assert ("Lopez" in again, "Maria" in again, "The garden is open" in again) == (False, False, True)
     assert (starred(copy.text), copy.suffix(".png")) == ("Signed by * today\nThe garden is open", ".pdf")
+
+
+def test_blacked_out_text_is_not_in_the_copy_of_a_word_file():
+    copy = copy_of(w.docx(w.paragraph("Paid to ", w.run("Tulipworks", '<w:highlight w:val="black"/>'), " today")))
+    assert ("Tulipworks" in unzipped(copy.data), copy.text.split()) == (False, ["Paid", "to", "today"])
+
+
+def test_text_under_a_box_or_a_picture_stays_covered_when_the_picture_is_omitted():
+    def patch(canvas):
+        canvas.drawInlineImage(Image.new("L", (20, 20), 0), 70, canvas._pagesize[1] - 306, 90, 20)
+
+    pdf = Pdf().text(72, 100, "A page with enough plain words to be read as text.")
+    pdf.text(72, 200, "Tulipworks").box(70, 186, 160, 206, 0).text(72, 300, "Fernhollow").draw(patch)
+    copy = copy_of(pdf.data())
+    text = readers.read(copy.data, hidden=True).text()
+    assert ("Tulipworks" in text, "Fernhollow" in text, copy.omitted) == (False, False, {"page with pictures": 1})
+    assert is_covered(copy.data, 1, 79, 296)

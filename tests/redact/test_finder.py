@@ -49,3 +49,9 @@ def test_cleansed_text_holds_no_leak_however_its_words_are_mixed():
 
 def test_half_a_character_stops_no_rule():
     assert cleansed("\ud835 a@example.org X1", rules=Rules(patterns=[Pattern(pattern=r"X\d")])) == "\ud835 * *"
+
+
+def test_a_hidden_firm_has_one_token_with_its_legal_form_and_without():
+    editor = cleanser(rules=Rules(terms=[Term(text=["Tulipworks, Inc."])]))
+    tokens = {edited(editor, text).rstrip(".") for text in ("Tulipworks, Inc.", "TULIPWORKS INC", "Tulipworks")}
+    assert [starred(token) for token in tokens] == ["*"]

@@ -21,7 +21,7 @@ from docglean.redact.terms import Term, listed_terms
 )
 def test_a_list_as_people_type_it(tmp_path, text, expected):
     (tmp_path / "terms.csv").write_text(text, encoding="utf-8")
-    assert [term.text for term in listed_terms(tmp_path / "terms.csv")] == expected
+    assert [term.text for term in listed_terms(tmp_path / "terms.csv").terms] == expected
 
 
 def test_a_workbook_with_replacements_and_notes(tmp_path):
@@ -29,4 +29,16 @@ def test_a_workbook_with_replacements_and_notes(tmp_path):
     for row in (["Spring release"], ["Term", "Alias", "Notes", "Replace"], ["Tulipworks", "TW", "old client", "A"]):
         book.active.append(row)
     book.save(tmp_path / "terms.xlsx")
-    assert listed_terms(tmp_path / "terms.xlsx") == [Term(text=["Tulipworks", "TW"], replace="A")]
+    assert listed_terms(tmp_path / "terms.xlsx").terms == [Term(text=["Tulipworks", "TW"], replace="A")]
+
+
+def test_every_column_is_hidden_or_named(tmp_path):
+    rows = "No,Vendor,Short name,Trading as,Notes\n1,Tulipworks Ltd,TW,Moon Bulbs,old client\n"
+    (tmp_path / "terms.csv").write_text(rows, encoding="utf-8")
+    listed = listed_terms(tmp_path / "terms.csv")
+    assert listed.terms == [Term(text=["Tulipworks Ltd", "TW", "Moon Bulbs"])]
+    assert listed.notes == [
+        'terms.csv: the cells under "No" are not hidden',
+        'terms.csv: the cells under "Trading as" are hidden too',
+        'terms.csv: the cells under "Notes" are not hidden',
+    ]

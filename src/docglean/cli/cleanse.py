@@ -23,8 +23,9 @@ from docglean.cli.terminal import SOME_FAILED, examples, say
 def command(collection: str, into: str | None, **options: Any) -> None:
     """Make a copy of COLLECTION and its documents without names and other sensitive text.
 
-    People, e-mail addresses, telephone, bank and card numbers and national identifiers become tokens. The key and a
-    report of each replacement stay in COLLECTION. Read that report before you hand the release over.
+    People, postal and e-mail addresses, dates of birth, telephone, bank and card numbers and national identifiers
+    become tokens. The key and a report of each replacement stay in COLLECTION.
+    Read that report before you hand the release over.
     """
     from docglean.operations.cleanse import cleanse
 

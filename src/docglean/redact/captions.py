@@ -8,11 +8,15 @@ from itertools import groupby
 from typing import NamedTuple
 
 from docglean.document import Document, Paragraph, tables_of
+from docglean.record import Record, Rows
 from docglean.redact.people.labels import LONGEST_LABEL
 from docglean.redact.tokens import key_of, tokens_of
 from docglean.redact.vocabulary import cues
 
 _LONGEST_LINE = 300
+_LABELLED = re.compile(
+    rf"(?:^|(?<=\t))([^\t\n:：]{{2,{LONGEST_LABEL}}}?)(?:[:：][ \t]*\n?|\t+)(?=([^\t\n]+))", re.MULTILINE
+)
 _FIGURE = re.compile(r"\d")
 
 Row = dict[int, str]
@@ -51,6 +55,18 @@ def columns_under(document: Document, is_label: Callable[[str], bool]) -> Iterat
             for column, text in row.items():
                 if _FIGURE.search(text) and is_label(header := headers.get(column, "")):
                     yield from ((line, header, [*headers.values()]) for line in text.split("\n"))
+
+
+def labelled_values(text: str, document: Document, record: Record) -> Iterator[tuple[str, str]]:
+    """Each short label with what follows it or stands under it, in a text, its tables and its record."""
+    yield from _LABELLED.findall(text)
+    yield from ((header, line) for line, header, _ in columns_under(document, bool))
+    for name, value in record.fields.items():
+        if isinstance(value.value, Rows):
+            rows = [line.split("\t") for line in value.text.split("\n")]
+            yield from (pair for row in rows for pair in zip(value.value.columns, row, strict=False))
+        else:
+            yield value.label or name.replace("_", " "), value.text
 
 
 def _grids(document: Document) -> Iterator[list[Row]]:

@@ -71,7 +71,7 @@ class Cleanser:
         """The hits in a text that is only another view of one that is counted."""
         if role == "account":
             return self.finder.account(text, self.context)
-        return self.finder.find(text, self.context, is_name=role == "path", is_prose=role != "setting")
+        return self.finder.find(text, self.context, is_name=role in ("path", "name"), is_prose=role != "setting")
 
     def leaks(self, text: str, role: Role = "prose") -> list[Hit]:
         """The hits that a cleansed text must not have, whatever stands around them."""

@@ -8,6 +8,7 @@ from docglean.record import Record, Rows, Value
 from docglean.redact.finder import Literal
 from docglean.redact.key import Key
 from docglean.redact.rules import Fields
+from docglean.redact.terms import without_legal_form
 from docglean.redact.tokens import key_of, tokens_of
 from docglean.redact.vocabulary import in_dictionary
 
@@ -17,7 +18,7 @@ _SHORTEST_TELLING, _SHORTEST_RARE = 12, 5
 
 def new_text(name: str, value: Value, fields: Fields, key: Key) -> str:
     """What stands for the value of a field that is dropped or replaced."""
-    return fields.replace.get(name) or key.token("Value", key_of(value.text))
+    return fields.replace.get(name) or key.token("Value", key_of(without_legal_form(value.text) or value.text))
 
 
 def removed_values(record: Record, fields: Fields, key: Key) -> Iterator[tuple[str, Literal, bool]]:

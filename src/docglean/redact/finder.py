@@ -15,6 +15,7 @@ from docglean.redact.passwords import SIGNS
 from docglean.redact.people.roster import Roster, Scope
 from docglean.redact.phrases import Phrases
 from docglean.redact.rules import GROUP_REFERENCE, Rules
+from docglean.redact.terms import without_legal_form
 from docglean.redact.tokens import Token, encodable, key_of, tokens_of
 
 _TOKEN_KINDS = {"phones": "Phone", "accounts": "Account", "identifiers": "ID"}
@@ -53,6 +54,8 @@ class Finder:
         for term in rules.terms:
             token = key.token("Term", key_of(term.text[0])) if term.replace is None else term.replace
             literals.update(dict.fromkeys(map(key_of, term.text), Literal("terms", token)))
+            for bare in filter(None, map(without_legal_form, term.text)):
+                literals.setdefault(key_of(bare), Literal("terms", token))
         self._literals = Phrases(literals)
         # A replacement stays as the user wrote it, even if some rule would find a part of it.
         fields = rules.fields.replace.values() if rules.fields else ()

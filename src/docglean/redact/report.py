@@ -44,6 +44,15 @@ class LikelyName(Struct):
     """It is in the fixed wording of a template, and so hardly a person."""
 
 
+class SensitiveColumn(Struct):
+    """A column that stays in the release, with what its label says it is about."""
+
+    group: str
+    field: str
+    label: str
+    subject: str
+
+
 class Report(Struct):
     """What was done to all files."""
 
@@ -53,6 +62,9 @@ class Report(Struct):
     omitted: dict[str, int]
     names_left: list[LikelyName] = []
     """The likeliest first."""
+    sensitive_columns: list[SensitiveColumn] = []
+    notes: list[str] = []
+    """How the columns of the lists of terms were read."""
 
     @classmethod
     def of(cls, files: list[FileReport], names_left: Iterable[LikelyName] = ()) -> Report:

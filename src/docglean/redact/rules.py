@@ -18,7 +18,7 @@ from docglean.redact.tokens import key_of
 from docglean.templates.loading import Problem, load_yaml, pattern_problem
 from docglean.wording import suggestion
 
-Builtin = Literal["people", "emails", "phones", "accounts", "identifiers", "passwords"]
+Builtin = Literal["people", "emails", "phones", "addresses", "births", "accounts", "identifiers", "passwords"]
 GROUP_REFERENCE = re.compile(r"\\(\d)")
 
 
@@ -64,14 +64,18 @@ class Rules(Struct, kw_only=True):
         return [*(region.upper() for region in self.regions), *REGIONS]
 
 
-def load_rules(path: Path, field_names: set[str]) -> Rules:
-    """Raises TemplateError for anything wrong, such as a field that is not among `field_names`."""
-    if path.suffix.lower() not in (".yaml", ".yml", ".json"):
-        return Rules(terms=listed_terms(path))
-    rules = load_yaml(path, Rules, lambda rules: _problems(rules, field_names))
-    for name in rules.lists:
-        rules.terms += listed_terms(path.parent / name)
-    return rules
+def load_rules(path: Path, field_names: set[str]) -> tuple[Rules, list[str]]:
+    """The rules, and notes on how the columns of their lists were read.
+
+    Raises TemplateError for anything wrong, such as a field that is not among `field_names`.
+    """
+    if path.suffix.lower() in (".yaml", ".yml", ".json"):
+        rules = load_yaml(path, Rules, lambda rules: _problems(rules, field_names))
+    else:
+        rules = Rules(lists=[path.name])
+    lists = [listed_terms(path.parent / name) for name in rules.lists]
+    rules.terms += [term for listed in lists for term in listed.terms]
+    return rules, [note for listed in lists for note in listed.notes]
 
 
 def _problems(rules: Rules, field_names: set[str]) -> Iterator[Problem]:

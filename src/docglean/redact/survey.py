@@ -10,6 +10,9 @@ from msgspec import Struct
 
 from docglean.document import Document, tables_of, text_of
 from docglean.record import Record
+from docglean.redact.addresses import find_addresses, labelled_addresses
+from docglean.redact.births import find_births, labelled_births
+from docglean.redact.captions import labelled_values
 from docglean.redact.copies.making import editable_parts
 from docglean.redact.editor import Collector
 from docglean.redact.identifiers import Identifier, find_numbers, numbers_of_people
@@ -46,6 +49,8 @@ class Survey(Struct):
     named: Named
     numbers: set[Identifier]
     passwords: set[str]
+    addresses: set[str] = set()
+    births: set[str] = set()
     unreadable: set[str] = set()
     """The keys of its text that is read otherwise than it is shown."""
 
@@ -66,6 +71,11 @@ def survey(data: bytes, document: Document, record: Record, rules: Rules, model:
     numbers.update(("phones", *phone) for phone in captioned_phones(document, shown, tuple(rules.all_regions)))
     passwords = {*find_passwords(text), *passwords_in_columns(document)} if "passwords" in rules.builtin else set()
     found = Survey(usage, named, {number for number in numbers if number[0] in rules.builtin}, passwords)
+    values = set(labelled_values(text, document, record))
+    if "addresses" in rules.builtin:
+        found.addresses = {*find_addresses(text), *labelled_addresses(values)}
+    if "births" in rules.builtin:
+        found.births = {*find_births(text), *labelled_births(values)}
     if document.content.format == "pdf":
         from docglean.redact.unreadable import unreadable_phrases
 

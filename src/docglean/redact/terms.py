@@ -11,14 +11,17 @@ from msgspec import Struct
 from docglean.errors import TemplateError
 from docglean.extract.types.words import words
 from docglean.redact.tokens import key_of
-from docglean.redact.vocabulary import cues
+from docglean.redact.vocabulary import cues, in_dictionary
 from docglean.templates.sheets import LARGEST_TABLE, Row, Sheet, read_sheets
 from docglean.templates.user_files import decode, read_bytes
 
 _HEADER_WITHIN = 8
 _TERM_HEADER = re.compile(
     "(?:first|last|full|short|other|client|sensitive)?(?:term|name|text|word|client|customer|company|organi[sz]ation|person|"
-    r"spelling|aliase?|aka|variant|abbreviation|synonym|find|original)s?\d*"
+    r"vendor|supplier|firm|spelling|aliase?|aka|variant|abbreviation|synonym|find|original)s?\d*"
+)
+_NOTE_HEADER = re.compile(
+    "(?:note|comment|remark|reason|description|type|kind|category|status|priority|country|date|added|addedby|no|nr|row)s?"
 )
 _REPLACEMENT_HEADERS = ("replace", "replacement", "replacewith")
 _OTHER_REPLACEMENT_HEADERS = ("with", "token", "pseudonym")
@@ -38,32 +41,55 @@ class Term(Struct, kw_only=True):
     """By default, a token."""
 
 
-def listed_terms(path: Path) -> list[Term]:
+class TermList(Struct):
+    terms: list[Term] = []
+    notes: list[str] = []
+    """What became of the columns whose headers do not say that they hold terms."""
+
+
+def listed_terms(path: Path) -> TermList:
     """The terms of a text file, a CSV file or a workbook. Raises TemplateError if there are none."""
+    listed = TermList()
     if path.suffix.lower() == ".txt":
         lines = [_BULLET.sub("", line).strip() for line in _text_of(path).splitlines()]
-        terms = [Term(text=[line]) for line in lines if key_of(line)]
+        listed.terms = [Term(text=[line]) for line in lines if key_of(line)]
     else:
-        terms = [term for sheet in read_sheets(path) for term in _terms_of(sheet, "" if sheet.name else _text_of(path))]
-    if not terms:
+        for sheet in read_sheets(path):
+            listed.terms += _terms_of(sheet, "" if sheet.name else _text_of(path), listed.notes)
+    if not listed.terms:
         raise TemplateError(f"{path}: the list has no terms; give one to a row")
-    return terms
+    return TermList(listed.terms, [f"{path.name}: {note}" for note in listed.notes])
+
+
+def without_legal_form(name: str) -> str:
+    """ "Tulipworks" for "Tulipworks, Inc.". Empty if the name has no legal form, or is an ordinary word without it."""
+    bare, _, last = name.rpartition(" ")
+    return bare.rstrip(" ,") if key_of(last) in cues("legal_forms") and not in_dictionary(key_of(bare)) else ""
 
 
 def _text_of(path: Path) -> str:
     return decode(read_bytes(path, LARGEST_TABLE), path)
 
 
-def _terms_of(sheet: Sheet, typed: str) -> Iterator[Term]:
-    """A row is a term, and its cells are the spellings. Under a header, only the columns that say so are.
+def _terms_of(sheet: Sheet, typed: str, notes: list[str]) -> Iterator[Term]:
+    """A row is a term, and its cells are the spellings. A column of replacements, notes or running numbers has none.
 
     `typed` is the text of a CSV file.
     """
     at = next((at for at, row in enumerate(sheet.rows[:_HEADER_WITHIN]) if _is_header(row.cells)), -1)
     keys = [key_of(cell) for cell in sheet.rows[at].cells] if at >= 0 else []
     replacements = [n for n, key in enumerate(keys) if key in _REPLACEMENT_HEADERS + _OTHER_REPLACEMENT_HEADERS]
-    columns = [n for n, key in enumerate(keys) if _TERM_HEADER.search(key) and n not in replacements] or [0]
     is_one_column = sum(map(bool, keys)) == 1
+    columns = []
+    for column, key in enumerate(keys):
+        cells = [row.cells[column] for row in sheet.rows[at + 1 :] if row.cells[column]]
+        if _TERM_HEADER.fullmatch(key):
+            columns.append(column)
+        elif cells and column not in replacements and not is_one_column:
+            is_note = _NOTE_HEADER.fullmatch(key) or all(re.fullmatch(r"\d{1,4}", cell) for cell in cells)
+            columns += [] if is_note else [column]
+            header = sheet.rows[at].cells[column] or f"column {column + 1}"
+            notes.append(f'the cells under "{header}" are {"not hidden" if is_note else "hidden too"}')
     above = sheet.rows[:at] if is_one_column and not _has_title(sheet.rows[: at + 1]) else []
     for row in (*above, *sheet.rows[at + 1 :]):
         if [key_of(cell) for cell in row.cells] == keys or row.cells[0].startswith("```"):

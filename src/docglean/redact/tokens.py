@@ -18,6 +18,8 @@ WORD = rf"{LETTER}+(?:[{MARKS}]+{LETTER}*)*"
 _TOKEN = re.compile(rf"([A-Za-z]++(?![^\x00-\x7f])|{WORD}|\d+|[{UNSPACED}])")
 _IS_UNSPACED = re.compile(f"[{UNSPACED}]").match
 _PLAIN_LETTERS = str.maketrans({"đ": "d", "ð": "d", "ł": "l", "ø": "o", "ı": "i", "æ": "ae", "œ": "oe"})
+_LINK_SIGN = re.compile(r"://|www\.|[^\W_]_[^\W_]|\w\.(?i:pdf|docx?|odt|rtf|xlsx?|pptx?|jpe?g|tiff?|zip|txt)\b")
+_LINK = re.compile(rf"(?<!\S)(?=\S*?(?:{_LINK_SIGN.pattern}))\S+")
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
 _RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹ªº"
 
@@ -55,6 +57,11 @@ def _whole_key(word: str) -> str:
 def key_of(text: str) -> str:
     """What all spellings of a text share."""
     return "".join(key for _, _, key in tokens_of(text))
+
+
+def links_in(text: str) -> list[tuple[int, int]]:
+    """Where links, paths and file names stand, in which case and spacing say nothing of a word."""
+    return [found.span() for found in _LINK.finditer(text)] if _LINK_SIGN.search(text) else []
 
 
 def encodable(text: str) -> str:

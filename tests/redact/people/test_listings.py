@@ -1,6 +1,6 @@
 import pytest
 
-from docglean.redact.people.accounts import account_people
+from docglean.redact.people.accounts import account_people, mailbox_people
 from docglean.redact.people.labels import announces_people, labelled_texts
 from docglean.redact.people.listings import credited_person, listed_people
 from docglean.redact.usage import Usage
@@ -78,3 +78,8 @@ def test_a_header_is_no_value_of_the_header_before_it():
         ("Verificatore", False),
         ("Tavik", True),
     ]
+
+
+def test_a_name_beside_its_own_address():
+    text = "Zorvath Long <zlong@example.org>\nSales Team\tsales.team@example.org"
+    assert set(map(str, mailbox_people(text))) == {"Zorvath Long"}

@@ -39,8 +39,8 @@ def test_names_in_other_scripts_and_spellings():
 
 
 def test_a_misread_or_mistyped_name_is_found_in_its_own_documents():
-    assert cleansed("Hamrnond, Harnmond, Hammand", "Ida Hammond", scanned=True) == "*, *, *"
-    assert cleansed("Hammand, Hamomnd, Hammock, Hamrnond", "Ida Hammond") == "*, *, Hammock, Hamrnond"
+    assert cleansed("Hamrnond; Harnmond; Hammand", "Ida Hammond", scanned=True) == "*; *; *"
+    assert cleansed("Hammand; Hamomnd; Hammock; Hamrnond", "Ida Hammond") == "*; *; Hammock; Hamrnond"
     assert cleansed("Hammand", "Ida Hammond", local=False) == "Hammand"
 
 
@@ -82,3 +82,18 @@ def test_a_forename_that_a_country_has_too_is_hidden_where_it_is_no_country():
 
 def test_the_forename_of_somebody_known_by_an_initial_goes_with_the_surname():
     assert cleansed("Hisham Quarnby, Hello Quarnby", "H. Quarnby") == "*, Hello *"
+
+
+def test_a_name_inside_a_link_or_a_file_name():
+    text = "example.org/cv_drquarnbyfinal.pdf, Notes_Dr_long.pdf, a long way"
+    editor = cleanser("Ann Quarnby", "Amy Long", text=text)
+    assert len(editor.leaks(text)) == 1
+    assert cleansed(text, "Ann Quarnby", "Amy Long") == "example.org/cv_*.pdf, Notes_Dr_*.pdf, a long way"
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [("Hernandez, Maria", "*"), ("Maria Hernandez", "*"), ("Thanks, Maria", "Thanks, *"), ("Maria Tasks", "* Tasks")],
+)
+def test_no_half_of_a_name_stays_beside_its_token(text, expected):
+    assert cleansed(text, "Maria Lopez") == expected

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from docglean import disk
 from docglean.errors import DocgleanError
@@ -48,6 +49,9 @@ class Cleansing(Struct):
         for title, counts in (("Replaced", report.counts), ("Not inspected, so omitted", report.omitted)):
             lines += [f"  {title}: {', '.join(f'{name} ({n:,})' for name, n in counts.items())}"] if counts else []
         lines += [f"  Left out: {file.path}: {file.left_out}" for file in report.left_out]
+        lines += [f"  {note}" for note in report.notes]
+        if labels := dict.fromkeys(column.label for column in report.sensitive_columns):
+            lines.append(f"  Still there, and maybe sensitive: {', '.join(labels)}")
         left = f"the {len(doubts):,} likely names that were left" if len(doubts) > 1 else "the replacements"
         return "\n".join([*lines, f"Check {left}: {self.report_path}"])
 
@@ -62,7 +66,7 @@ def cleanse(
     workers: int | None = None,
     progress: Callable[[str, int, int], None] | None = None,
 ) -> Cleansing:
-    """Make a new collection without people's names, contact details, account numbers and what `rules` add.
+    """Make a new collection without people's names, addresses, dates of birth, account numbers and what `rules` add.
 
     An earlier release of the collection in `into` is replaced, unless something in it was added or changed.
     The key and a report of each replacement stay in the collection. `dry_run` writes only that report.
@@ -75,17 +79,17 @@ def cleanse(
 
     with snapshot(collection) as store:
         names = {column.name for group in store.groups() for column in group.columns}
-        chosen = load_rules(Path(rules), names) if rules else Rules()
+        chosen, notes = load_rules(Path(rules), names) if rules else (Rules(), [])
         private = store.folder / PRIVATE_FOLDER
         target = None if dry_run else checked_target(into, private)
         model = model_folder(recogniser) if recogniser else None
         with _scratch(private) as scratch, closing(open_executor(workers, None)) as executor:
             release = Release(store, chosen, model, executor, scratch, progress or (lambda *_: None))
             if target is None:
-                report = release.write(None)
+                report = replace(release.write(None), notes=notes)
                 return Cleansing(None, report, report.write(private / "dry-run", private=True))
             with disk.new_folder(target) as building:
-                report = release.write(building)
+                report = replace(release.write(building), notes=notes)
                 _refuse_leaks(release.inspect(building), target)
                 check_replaceable(target, private, building)  # again, as hours may have passed
                 kept = private / f"{slug(target.name)[:60]}-{datetime.now(UTC):%Y%m%d-%H%M%S-%f}"

@@ -26,6 +26,7 @@ from docglean.redact.people.columns import Columns
 from docglean.redact.records import cleansed_template
 from docglean.redact.report import FileReport, Report
 from docglean.redact.rules import Fields, Rules
+from docglean.redact.sensitive_columns import sensitive_columns
 from docglean.redact.survey import Survey
 from docglean.redact.tokens import key_of
 from docglean.redact.usage import Usage
@@ -37,6 +38,8 @@ from docglean.templates.files import dump_template
 Job = TypeVar("Job")
 Result = TypeVar("Result")
 
+_SHORTEST_STREET = 10
+"""Letters and digits. A shorter part of an address, such as a postcode, is hidden in its own document only."""
 _TIME_FACTOR = 10
 """Cleansing reads every page of a file, where a harvest reads a few."""
 
@@ -122,6 +125,11 @@ class Release:
             for password in found.passwords:
                 literal = Literal("passwords", self._key.token("Password", key_of(password)))
                 yield record_id, key_of(password), literal, is_telling(password)
+            for phrase in map(key_of, found.addresses):
+                is_street = len(phrase) >= _SHORTEST_STREET and not phrase.isalpha()
+                yield record_id, phrase, Literal("addresses", self._key.token("Address", phrase)), is_street
+            for phrase in map(key_of, found.births):
+                yield record_id, phrase, Literal("births", self._key.token("Birth", f"{record_id} {phrase}")), False
             for phrase in found.unreadable:
                 yield record_id, phrase, Literal("unreadable text", self._key.token("Text", phrase)), False
         if fields := self._rules.fields:
@@ -174,7 +182,9 @@ class Release:
         return report
 
     def _report(self) -> Report:
-        return Report.of(self._reports, rank_names_left(self._reports, self._store.records()))
+        report = Report.of(self._reports, rank_names_left(self._reports, self._store.records()))
+        report.sensitive_columns = sensitive_columns(self._store.records(), self._rules.fields or Fields())
+        return report
 
     def _write_templates(self, new: Store) -> None:
         for template in self._store.templates.load():

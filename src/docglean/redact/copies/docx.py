@@ -56,8 +56,9 @@ _UNWANTED = word_set(
     "HLinks HyperlinkBase DigSig Template webVideoPr"
 )
 _ODD_ATTRIBUTES = etree.XPath(
-    # Those that name a relationship, and those that hold encoded data or tell a user.
-    "//@r:* | //@strict:* | //@o:gfxdata | //@o:althref | //@o:relid | //@equationxml | //@w:initials | //@sw:initials",
+    # Those that name a relationship, and those that hold encoded data or tell a user or repeat a date that is shown.
+    "//@r:* | //@strict:* | //@o:gfxdata | //@o:althref | //@o:relid | //@equationxml | //@w:initials | //@sw:initials"
+    " | //@w:fullDate | //@sw:fullDate",
     namespaces={
         "r": "http://schemas.openxmlformats.org/officeDocument/2006/relationships",
         "strict": "http://purl.oclc.org/ooxml/officeDocument/relationships",
@@ -89,7 +90,7 @@ _DIALECT = Dialect(
     fixed=word_set(
         "rFonts/* font/* altName/* panose1/* sig/* sym/* lang/* themeFontLang/* lsdException/* compatSetting/* "
         "Default/* Override/* fldSimple/* mathFont/* typeface Type Id TargetMode uri Ignorable Requires date "
-        "dateUtc fullDate style path eqn type prst fmla gd/* "
+        "dateUtc style path eqn type prst fmla gd/* "
     ),
 )
 

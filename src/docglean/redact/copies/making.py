@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
+from typing import cast
 
+from lxml import etree
 from msgspec import Struct
 
 from docglean import readers
@@ -15,6 +18,11 @@ from docglean.redact.copies.odt import open_odt
 from docglean.redact.copies.parts import PICTURE, NotEditableError, Parts
 from docglean.redact.editor import Cleanser, edited
 
+_GROUNDS = etree.XPath(
+    "//*[local-name()='highlight']/@* | //*[local-name()='shd']/@*[local-name()='fill']"
+    " | //@*[local-name()='background-color']"
+)
+_BLACK = re.compile("black|#?(?:[0-2].){3}")
 _SUFFIXES = {"docx": (".docx", ".docm", ".dotx", ".dotm"), "odt": (".odt",), "pdf": (".pdf",)}
 
 
@@ -52,7 +60,11 @@ def make_copy(data: bytes, document: Document, cleanser: Cleanser, *, draw: bool
         made, text, omitted = paged_copy(data, document, cleanser)
         return Copy(made, "pdf", text, omitted)
     parts = editable_parts(data, document.content.format, cleanser.finder.rules.pictures == "keep")
-    if parts and (copy := _edited(parts, document.content.format, cleanser)):
+    if (
+        parts
+        and not _may_be_blacked_out(data, parts, document)
+        and (copy := _edited(parts, document.content.format, cleanser))
+    ):
         return copy
     from docglean.redact.copies.anew import published_anew
 
@@ -62,6 +74,13 @@ def make_copy(data: bytes, document: Document, cleanser: Cleanser, *, draw: bool
     pictures = sum(paragraph.kind == "picture" for paragraph in document.page(1).paragraphs())
     copy.omitted, copy.is_anew = +Counter({PICTURE: pictures}), True
     return copy
+
+
+def _may_be_blacked_out(data: bytes, parts: Parts, document: Document) -> bool:
+    """Whether a file has a black ground and text that is not shown. Any style may put the two together."""
+    roots = (part for part in parts.kept.values() if not isinstance(part, bytes))
+    has_black = any(_BLACK.fullmatch(str(ground)) for root in roots for ground in cast(list[object], _GROUNDS(root)))
+    return has_black and readers.read(data, hidden=True).text() != document.text()
 
 
 def _edited(parts: Parts, format: str, cleanser: Cleanser) -> Copy | None:

@@ -66,6 +66,7 @@ def open_odt(data: bytes, keep_pictures: bool) -> Parts:
             for element in [element for element in root.iter() if _is_unwanted(element)]:
                 markup.remove(element)
             for element in root.iter():
+                _drop_date_value(element)
                 if local_name(element) == "image" or (element.get(_HREF) and local_name(element) in _PICTURES):
                     old = unquote(element.get(_HREF, "")).removeprefix("./").lower()
                     element.set(_HREF, pictures.part_for(old, package.get))
@@ -77,6 +78,14 @@ def open_odt(data: bytes, keep_pictures: bool) -> Parts:
     parts.omitted.update(["thumbnail"] if "thumbnails/thumbnail.png" in package else [])
     parts.kept["META-INF/manifest.xml"] = _manifest(list(parts.kept)[1:], version)
     return parts
+
+
+def _drop_date_value(element: Element) -> None:
+    """A cell or a field repeats the date that it shows, which may be a date of birth."""
+    for name in [str(name) for name in element.attrib if str(name).endswith("}date-value")]:
+        del element.attrib[name]
+        if element.get(OFFICE + "value-type") == "date":
+            element.set(OFFICE + "value-type", "string")
 
 
 def _is_unwanted(element: Element) -> bool:

@@ -145,10 +145,12 @@ def paged_copy(data: bytes, document: Document, cleanser: Cleanser) -> tuple[byt
             for number, text in enumerate(page_texts(document, cleanser), 1):
                 page, sheet = text.page, pdf and pdf.sheet(number)
                 if pdf and sheet:
-                    picture = pdf.picture(sheet, DPI, is_scan=page.scanned, keep_pictures=keep_pictures)
+                    picture, unseen = pdf.picture(sheet, DPI, is_scan=page.scanned, keep_pictures=keep_pictures)
                 else:
-                    picture = scan.render_image(data, number, DPI)
+                    picture, unseen = scan.render_image(data, number, DPI), []
                 canvas = Canvas(picture, page.width)
+                for box in unseen:
+                    canvas.cover(box)
                 if page.scanned and not keep_pictures and canvas.keep_only(_legible(text)):
                     omitted["page with unread marks"] += 1
                 _paint(canvas, text, sheet if sheet and not sheet.needs_ocr else None, cleanser)

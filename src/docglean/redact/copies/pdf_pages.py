@@ -42,11 +42,15 @@ class PdfPages:
     def sheet(self, number: int) -> Sheet:
         return Sheet(self._document, number)
 
-    def picture(self, sheet: Sheet, dpi: float, *, is_scan: bool, keep_pictures: bool) -> Image.Image:
-        """The page as its boxes refer to it. The caller writes the values of its form fields."""
+    def picture(self, sheet: Sheet, dpi: float, *, is_scan: bool, keep_pictures: bool) -> tuple[Image.Image, list[Box]]:
+        """The page as its boxes refer to it, and where it shows text that is no part of the document.
+
+        That is struck-out text, and text whose cover may have been omitted. The caller writes form fields.
+        """
         if sheet.needs_ocr:
-            return scan.straightened(sheet.render, *sheet.frame.size, dpi)
-        self._hide_notes(sheet.page.raw)
+            return scan.straightened(sheet.render, *sheet.frame.size, dpi), []
+        unseen = [at for at, character in enumerate(sheet.text(hidden=True)) if not character.isspace()]
+        covered, is_changed = sheet.covered, self._hide_notes(sheet.page.raw)
         if not is_scan and not keep_pictures:
             shapes = _shapes(sheet.page.raw, raw.FPDFPage_CountObjects, raw.FPDFPage_GetObject)
             kinds = [(shape, _uninspected(shape)) for shape in shapes]
@@ -54,12 +58,15 @@ class PdfPages:
             for shape, kind in kinds:
                 if kind or (has_lettering and raw.FPDFPath_CountSegments(shape) > _MOST_BOX_SEGMENTS):
                     raw.FPDFPageObj_SetIsActive(shape, False)
+                    is_changed = True
             # One picture or drawing may be thousands of shapes.
             self.omitted.update({f"page with {kind}s" for _, kind in kinds if kind})
-        return sheet.render(dpi, grey=is_scan)
+        boxes = [box for at in unseen if is_changed or at not in covered for box in character_boxes(sheet, at, at + 1)]
+        return sheet.render(dpi, grey=is_scan), boxes
 
-    def _hide_notes(self, page: Any) -> None:
-        """What an annotation paints need not be the text that it holds."""
+    def _hide_notes(self, page: Any) -> bool:
+        """What an annotation paints need not be the text that it holds. Returns whether there was any."""
+        has_notes = False
         form = self._document.formenv.raw if self._document.formenv else None
         for index in range(raw.FPDFPage_GetAnnotCount(page)):
             note = raw.FPDFPage_GetAnnot(page, index)
@@ -69,9 +76,11 @@ class PdfPages:
             )
             if kind not in _SHOWN_NOTES and not is_tick:
                 raw.FPDFAnnot_SetFlags(note, raw.FPDF_ANNOT_FLAG_HIDDEN)
+                has_notes = True
                 if kind not in (raw.FPDF_ANNOT_WIDGET, raw.FPDF_ANNOT_FREETEXT, raw.FPDF_ANNOT_POPUP):
                     self.omitted["annotation"] += 1
             raw.FPDFPage_CloseAnnot(note)
+        return has_notes
 
 
 def character_boxes(sheet: Sheet, start: int, end: int) -> list[Box]:

@@ -5,15 +5,20 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 
+from docglean.extract.names import classify
 from docglean.extract.types import looks_like_organisation
 from docglean.redact.identifiers import EMAIL
 from docglean.redact.people.listings import listed_people
 from docglean.redact.people.names import Name
-from docglean.redact.tokens import encodable, key_of, tokens_of
+from docglean.redact.tokens import CAPITAL, encodable, key_of, tokens_of
 from docglean.redact.usage import Usage
-from docglean.redact.vocabulary import cues, is_everyday, is_forename, printed_cues
+from docglean.redact.vocabulary import cues, in_dictionary, is_everyday, is_forename, printed_cues
 
 _DIRECTORY_NAME = re.compile(r"[^\s,]{2,}, [^\s,]{2,}(?: \w\.?)?")
+_TWO_WORDS = re.compile(rf"\b(?=({CAPITAL}[\w'’-]+),? (?:{CAPITAL}\.? )?({CAPITAL}[\w'’-]+))")
+_REACH = 120
+_POSSIBLE = 0.03
+"""The probability of a person that keeps "Sales Team" beside sales.team@ from being one."""
 _MAILBOX = re.compile(r"([^\W\d_]{3,})[._](?:[a-z][._])?([^\W\d_]{2,})\d*@")
 
 
@@ -34,8 +39,16 @@ def account_people(accounts: Iterable[str], usage: Usage) -> set[Name]:
 
 
 def mailbox_people(text: str) -> Iterator[Name]:
-    """As in ann.lee@example.org."""
-    for address in EMAIL.findall(encodable(text)) if "@" in text else ():
-        match = _MAILBOX.match(address)
+    """As in ann.lee@example.org, and those whose name stands near an address that is made of it."""
+    for address in EMAIL.finditer(encodable(text)) if "@" in text else ():
+        match = _MAILBOX.match(address[0])
         if match and is_forename(key_of(match[1])) and not any(is_everyday(key_of(word)) for word in match.groups()):
             yield Name(match[2].title(), (match[1].title(),))
+        mailbox = key_of(address[0].partition("@")[0]).rstrip("0123456789")
+        for near in (text[max(address.start() - _REACH, 0) : address.start()], text[address.end() :][:_REACH]):
+            for first, last in _TWO_WORDS.findall(near):
+                keys = key_of(first), key_of(last)
+                made = {joined for a, b in (keys, keys[::-1]) for joined in (a + b, a[:1] + b, b + a[:1])}
+                is_theirs = mailbox in made or (mailbox in keys and not in_dictionary(mailbox))
+                if is_theirs and classify(f"{first} {last}").person > _POSSIBLE:
+                    yield Name(last, (first,))

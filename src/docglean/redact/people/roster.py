@@ -5,9 +5,11 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Set
+from itertools import combinations
 
 from msgspec import Struct
 
+from docglean.extract.names import classify
 from docglean.redact.key import Key
 from docglean.redact.people.forms import SHORTEST_IN_ANY_CASE, Form, forms_of
 from docglean.redact.people.identity import people_of
@@ -18,11 +20,14 @@ from docglean.redact.people.names import Name
 from docglean.redact.people.slips import Slips, is_slip_of
 from docglean.redact.people.words import is_title
 from docglean.redact.phrases import Phrases
-from docglean.redact.tokens import Token, is_unspaced, key_of
+from docglean.redact.tokens import Token, is_unspaced, key_of, links_in, tokens_of
 from docglean.redact.usage import Usage
-from docglean.redact.vocabulary import in_dictionary, is_anyones, is_foreign_word
+from docglean.redact.vocabulary import in_dictionary, is_anyones, is_common_name, is_foreign_word
 
 _INITIALS_BETWEEN = re.compile(r" (?:[A-Z]\.? ?)*")
+_SHORTEST_EMBEDDED, _LONGEST_WORD = 6, 60
+"""Shorter names are inside other words by chance."""
+_WHOLE_NAME = 0.7
 _SPACE = re.compile(r"[ \xa0]{1,2}|\. ?|-")
 
 
@@ -66,6 +71,11 @@ class Roster:
         for number, own in enumerate(self._words):
             for word in own:
                 self._bearers[word].add(number)
+        self._distinctive = {
+            word
+            for word in self._bearers.keys() & entries.keys()
+            if entries[word].form == Form.RARE and len(word) >= _SHORTEST_EMBEDDED and not in_dictionary(word)
+        }
 
     def numbers_of(self, names: Iterable[Name]) -> frozenset[int]:
         """The people who have these names."""
@@ -83,18 +93,28 @@ class Roster:
         for start, end, owners in self._logins.find(text, scope.people):
             if start not in starts:
                 mentions.append((start, end, self._token(owners, text[start:end].lower(), scope)))
-        return sorted(mentions)
+        return sorted(mentions + [found for found in self._in_links(text, is_name) if found[0] not in starts])
+
+    def _in_links(self, text: str, is_name: bool) -> Iterator[tuple[int, int, str]]:
+        """The words of links and file names that hold a distinctive name, as "drquarnbycv" does."""
+        for start, end in [(0, len(text))] if is_name else links_in(text):
+            for first, last, key in tokens_of(text[start:end]):
+                if len(key) > _SHORTEST_EMBEDDED and key.isalpha() and not in_dictionary(key):
+                    parts = (key[a:b] for a, b in combinations(range(min(len(key), _LONGEST_WORD) + 1), 2))
+                    if word := max(self._distinctive.intersection(parts), key=len, default=""):
+                        yield start + first, start + last, self._token(self._bearers[word], word, Scope())
 
     def _mentions(self, text: str, tokens: list[Token], scope: Scope, is_name: bool) -> Iterator[tuple[int, int, str]]:
         done = -1
         misspelt = self._slips.find(text, tokens, scope.people, scope.scanned) if scope.people else {}
-        starts = self._phrases.starts(tokens)
+        starts, links = self._phrases.starts(tokens), links_in(text)
         for first in sorted({*starts, *misspelt}) if misspelt else starts:
             if first <= done:
                 continue
             slips = [(first, Entry(Form.RARE, misspelt[first]))] if first in misspelt else []
             for last, entry in self._phrases.at(text, tokens, first) + slips:
-                if _counts(entry, text, tokens[first : last + 1], scope, is_name):
+                in_link = is_name or any(start <= tokens[first][0] < end for start, end in links)
+                if _counts(entry, text, tokens[first : last + 1], scope, in_link):
                     start, end = self._widened(text, tokens, first, last, done, entry)
                     phrase = "".join(token[2] for token in tokens[start : end + 1])
                     owners = self._phrases.entries.get(phrase, entry).people
@@ -116,6 +136,7 @@ class Roster:
                 is_certain = entry.form in (Form.FULL, Form.RARE)
                 if is_certain and _counts(entry, text, tokens[first : last + 1], Scope(), False):
                     yield tokens[first][0], tokens[last][1], self._tokens[min(entry.people)]
+        yield from self._in_links(text, False)
 
     def knows(self, key: str) -> bool:
         """Whether a key is that of somebody's full name."""
@@ -157,7 +178,23 @@ class Roster:
             first -= 1
         while last + 1 < len(tokens) and belongs(last + 1, last):
             last += 1
+        if first == last or all(end - start == 1 for start, end, _ in tokens[first + 1 : last + 1]):
+            first -= first - 1 > done and self._is_other_half(text, tokens, first - 1, first)
+        if first == last and last + 1 < len(tokens):
+            last += self._is_other_half(text, tokens, last + 1, last)
         return first, last
+
+    def _is_other_half(self, text: str, tokens: list[Token], at: int, known: int) -> bool:
+        """Whether a word of nobody's name makes a whole name with the one beside it, as in "Quarnby, Ann"."""
+        (start, end, key), (left, right) = tokens[at], sorted([tokens[at], tokens[known]])
+        if text[left[1] : right[0]] not in (" ", ", ") or not text[start].isupper() or key in self._bearers:
+            return False
+        if end - start < 2 or is_title(text[start:end]) or (in_dictionary(key) and not is_common_name(key)):
+            return False
+        beyond = text[end : end + 2] if at > known else text[max(start - 2, 0) : start]
+        if text[left[1]] == "," and re.fullmatch(" [A-Z]" if at > known else r"[^\W\d] ", beyond):
+            return False  # it belongs to the next entry of a list
+        return classify(text[left[0] : right[1]]).person >= _WHOLE_NAME
 
     def _share_a_name(self, key: str, neighbour: str) -> bool:
         """Whether a word, in whatever case, is more of the name that its neighbour is part of."""

@@ -1,6 +1,8 @@
 """The catalogue formats, read back by pymarc and checked against the official schemas."""
 
 import io
+import shutil
+import subprocess
 import zipfile
 from pathlib import Path
 
@@ -58,7 +60,7 @@ def test_marc_fields_and_byte_lengths():
     assert (int(data[:5]), found.leader[9]) == (len(data), "a")
     assert found["008"].data == "240203e201907  xx |||||s|||||||| ||und d"
     assert len(found["008"].data) == 40
-    assert [str(field) for field in found.fields[3:]] == [
+    assert [str(field) for field in found.fields[4:]] == [
         r"=042  \\$adc",
         r"=088  \\$aTR_12",
         r"=100  1\$aMesarović, Ana$eauthor",
@@ -92,7 +94,8 @@ def test_a_subtitle_is_the_remainder_of_the_title():
 def test_a_thesis_without_a_known_degree_is_still_a_thesis():
     made = report(type=["Doctoral Thesis"], date=["2019"])
     (found,) = marc(made)
-    assert (found["502"]["a"], found["008"].data[6:15], found["008"].data[24]) == ("Doctoral Thesis", "s2019    ", "m")
+    assert (found["008"].data[6:15], found["008"].data[24]) == ("s2019    ", "m")
+    assert found["502"]["a"] == "Doctoral Thesis, Example Press, 2019"
     assert published("bibtex", made).startswith(b"@phdthesis")
 
 
@@ -235,3 +238,68 @@ def test_places_are_taken_as_people_type_them(tmp_path):
     assert marc(report(), crosswalk=path)[0]["500"]["a"] == "Gift"
     assert b"<dc:rights>Gift<" in published("oai_dc", report(), crosswalk=path)
     assert b"N1  - Gift" in published("ris", report(), crosswalk=path)
+
+
+def thesis():
+    identifiers = ["TR_12", "ISBN 978-0-306-40615-7", "ISSN 1234-5679", "https://doi.org/10.5555/tide_14"]
+    made = report(identifier=identifiers, rights=["CC BY-SA 4.0"], format=["24 pages"], relation=["Tide Series 3"])
+    made.dc |= {"title": ["L'estuaire"], "language": ["fr"], "contributor": ["Gust Office"]}
+    named = {"publication_place": "Lyon", "edition": "2e édition", "series": "Tide Series 3", "degree": "Docteur"}
+    made.fields |= {name: value(text) for name, text in named.items()}
+    return made
+
+
+def test_the_imprint_has_its_places_in_marc():
+    (found,) = marc(thesis())
+    assert [str(field) for field in found.fields if field.tag[0] in "0245" and field.tag not in "001 005 008"] == [
+        "=003  docglean",
+        r"=020  \\$a9780306406157",
+        r"=022  \\$a1234-5679",
+        r"=024  7\$a10.5555/tide_14$2doi",
+        r"=042  \\$adc",
+        r"=088  \\$aTR_12",
+        "=245  12$aL'estuaire",
+        r"=250  \\$a2e édition",
+        r"=264  \1$aLyon$bExample Press$c2019",
+        r"=490  0\$aTide Series 3",
+        r"=502  \\$bDocteur$cExample Press$d2019",
+        r"=540  \\$aCC BY-SA 4.0$uhttps://creativecommons.org/licenses/by-sa/4.0/",
+    ]
+
+
+def test_marc_lint_finds_only_the_omitted_punctuation(tmp_path):
+    if not shutil.which("marclint"):
+        pytest.skip("MARC::Lint is not installed")
+    (path := tmp_path / "all.mrc").write_bytes(published("marc", thesis(), report(), process()))
+    said = subprocess.run(["marclint", "--nostats", path], capture_output=True, check=True).stdout.decode("latin-1")
+    assert {line for line in said.splitlines() if line[3:4] == ":"} == {"245: Must end with . (period)."}
+
+
+def test_a_doi_is_a_doi_everywhere():
+    bibtex, ris = (published(name, thesis()).decode() for name in ("bibtex", "ris"))
+    assert bibtex.startswith("@phdthesis")
+    assert {"doi = {10.5555/tide_14},", r"number = {TR\_12},"} <= {line.strip() for line in bibtex.splitlines()}
+    assert "DO  - 10.5555/tide_14" in ris.splitlines()
+    assert "Gust Office" not in ris
+    archive = zipfile.ZipFile(io.BytesIO(published("dspace", thesis(), load=lambda record: b"", notes=(notes := []))))
+    assert etree.fromstring(archive.read(archive.namelist()[0])).xpath("*[@qualifier='doi']/text()") == [
+        "10.5555/tide_14"
+    ]
+    assert notes == []
+
+
+@pytest.mark.parametrize("lacking", ["creator", "publisher", "date"])
+def test_bibtex_has_no_type_whose_required_fields_are_missing(lacking):
+    assert published("bibtex", report(**{lacking: []})).startswith(b"@misc")
+
+
+def test_another_dspace_schema_has_its_own_file_and_a_warning(tmp_path):
+    (path := tmp_path / "c.yaml").write_text(
+        "a: {value: Gift, dspace: local.note}\nb: {value: X, dspace: dc.title.short}"
+    )
+    data = published("dspace", report(), load=lambda record: b"", crosswalk=path, notes=(notes := []))
+    archive = zipfile.ZipFile(io.BytesIO(data))
+    assert [name.split("/")[1] for name in archive.namelist()[:2]] == ["dublin_core.xml", "metadata_local.xml"]
+    root = etree.fromstring(archive.read(archive.namelist()[1]))
+    assert (root.get("schema"), dict(root[0].attrib)) == ("local", {"element": "note", "qualifier": "none"})
+    assert [note.split()[0] for note in notes] == ["local.note", "dc.title.short"]

@@ -34,6 +34,5 @@ def drop(collection: str, group: str, fields: tuple[str, ...]) -> None:
     from docglean.operations.regroup import drop_field
 
     with editing(collection) as store:
-        kept = drop_field(store, group, *fields)
-    still = f" Every report is still searched for its {' and '.join(kept)}, now without this group's rule." * bool(kept)
-    say_undo(collection, f"Dropped {', '.join(fields)}.{still}")
+        drop_field(store, group, *fields)
+    say_undo(collection, f"Dropped {', '.join(fields)}.")

@@ -11,6 +11,7 @@ from docglean.errors import TemplateError
 from docglean.extract.catalogue.forms import FormFit
 from docglean.extract.catalogue.imprint import cleared
 from docglean.extract.catalogue.locating import Forms
+from docglean.extract.catalogue.naming import rename_columns
 from docglean.extract.catalogue.tidying import tidy
 from docglean.extract.catalogue.unknown import unknown_form
 from docglean.extract.covers import Cover, CoverReading, cover_of
@@ -56,6 +57,7 @@ class Extractor:
         sources = _sources(matches, outlines, cover, path)
         group = force or next((source.template.name for source in sources.ranked() if source.template), None)
         findings = combined(sources, outlines, cover)
+        rename_columns(findings, self._templates.get(group or ""))
         record = record_of(path, findings, group, _read(outlines, matches, findings))
         record.warnings = document.warnings
         if unread := document.unread:

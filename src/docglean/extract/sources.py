@@ -8,8 +8,8 @@ from msgspec.structs import replace
 
 from docglean.document import Document
 from docglean.extract.catalogue.checking import check_form, check_rules
-from docglean.extract.catalogue.front import DOI, front_findings, lone_doi
-from docglean.extract.catalogue.imprint import cleared, copyright_holder, without_client
+from docglean.extract.catalogue.front import front_findings
+from docglean.extract.catalogue.imprint import add_imprint, cleared, copyright_holder, without_client
 from docglean.extract.catalogue.naming import CATALOGUE_CORE, catalogue_first
 from docglean.extract.catalogue.proofreading import proofread
 from docglean.extract.catalogue.unknown import catalogued, elements_by_label
@@ -158,19 +158,12 @@ def _with_catalogue(document: Document, cover: Cover, sources: Sources, is_repor
     if "title" in findings.filled():
         findings = merged([findings, front_findings(document, cover.number, findings.filled())])
         without_client(findings)
-        _add_doi(findings, cover)
+        add_imprint(findings, cover)
         is_open = "publisher" not in {*findings.filled(), *findings.fields, *values}
         if is_open and cover.number and (holder := copyright_holder(findings, cover.number)):
             findings.add("publisher", holder, "publisher")
     proofread(findings, cover)
     return findings
-
-
-def _add_doi(findings: Findings, cover: Cover) -> None:
-    numbers = [value.text for name, value in findings.fields.items() if findings.elements.get(name) == "identifier"]
-    is_known = "doi" in findings.fields or any(map(DOI.search, numbers))
-    if cover.number and not is_known and (doi := lone_doi(cover.document, cover.number)):
-        findings.add("doi", doi, "identifier")
 
 
 def _add_elements_by_label(findings: Findings, source: Findings) -> None:

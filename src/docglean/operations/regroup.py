@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
-from functools import reduce
 from itertools import product
 
 from msgspec.structs import replace
@@ -12,7 +11,7 @@ from msgspec.structs import replace
 from docglean import learn
 from docglean.document import Document
 from docglean.errors import CollectionError, ReadError
-from docglean.extract.catalogue.naming import catalogue_fields, name_in
+from docglean.extract.catalogue.naming import CATALOGUE_CORE, catalogue_fields, name_in
 from docglean.extract.types import with_shared_order
 from docglean.extract.types.notation import OTHER_NOTATION, notations, without
 from docglean.operations.choice import NO_GROUP
@@ -28,7 +27,7 @@ from docglean.templates.domain import FILE_NAME, load_domain
 from docglean.templates.editing import edited
 from docglean.templates.files import dump_template
 from docglean.templates.model import Template
-from docglean.templates.reshaping import merged, with_field_renamed, without_field
+from docglean.templates.reshaping import is_needed, merged, with_catalogue_name, with_field_renamed, without_field
 from docglean.text import letters, squeeze
 from docglean.wording import counted, suggestion
 
@@ -50,7 +49,6 @@ def rename_group(store: Store, old: str, new: str) -> None:
         step.edits = [TemplateEdit(source.path.name, source.text, text, file)]
         take_step(store, step)
     else:
-        # The built-in template is still there, but the user's copy outranks it.
         step.edits = [TemplateEdit(file, None, text)]
         take_step(store, step, pins={new: store.ids(old)})
 
@@ -143,24 +141,45 @@ def rename_field(store: Store, group: str, old: str, new: str) -> str:
     if new in column_labels(store, group) or new in source.template.fields:
         raise CollectionError(f'"{group}" already has a field "{new}"; choose another name, or drop that field first')
     step = Step(f'the renaming of the field "{field}" to "{new}"')
-    if name:
-        step.edits = [source.changed_to(with_field_renamed(source.template, name, new), (name, new))]
+    template = with_field_renamed(source.template, name, new)
+    if _is_catalogued(store, source.template, field, name):
+        template = with_catalogue_name(template, field, new)
+    if template != source.template:
+        step.edits = [source.changed_to(template, (name, new) if name else None)]
     wanted = domain.sources(group, {new: []}) if domain else {}
     take_step(store, step, renames=[(group, field, next((each for each in wanted if wanted[each]), new))])
     keep_heading(store.db, new, typed)
     return new
 
 
-def drop_field(store: Store, group: str, field: str, *more: str) -> list[str]:
-    """Remove a group's fields, with their corrections. Returns those that reports have even without a rule."""
+def drop_field(store: Store, group: str, field: str, *more: str) -> None:
+    """Remove a group's fields, with their corrections."""
     refresh(store)
     source = source_of(store, group)
     names = dict(_field(store, source.template, typed) for typed in (field, *more))
     step = Step("the dropping of " + ", ".join(f'"{each}"' for each in names))
-    if rules := dict.fromkeys(filter(None, names.values())):
-        step.edits = [source.changed_to(reduce(without_field, rules, source.template))]
+    template = source.template
+    for column, name in names.items():
+        is_kept = name in template.fields and template.match.page == "cover" and is_needed(template, name)
+        if is_kept or _is_catalogued(store, source.template, column, name):
+            template = with_catalogue_name(template, column, "")
+            template = replace(template, catalogue=template.catalogue | ({name: ""} if is_kept else {}))
+        if name in template.fields and not is_kept:
+            template = without_field(template, name)
+    if template != source.template:
+        step.edits = [source.changed_to(template)]
     take_step(store, step, renames=[(group, each, None) for each in names])
-    return [each for each in names if each in catalogue_fields() and each in column_labels(store, group)]
+
+
+def _is_catalogued(store: Store, template: Template, column: str, rule: str) -> bool:
+    """Whether the group's reports would get this column even without a rule of its template."""
+    records = map(store.corrections.extracted, store.ids(template.name))
+    if not rule:
+        return any(column in record.fields for record in records)
+    is_known = column in catalogue_fields() or column in template.catalogue.values()
+    return is_known and (
+        template.match.page is not None or any(CATALOGUE_CORE.keys() <= {*r.dc_fields.values()} for r in records)
+    )
 
 
 def _field(store: Store, template: Template, typed: str) -> tuple[str, str]:
@@ -175,15 +194,9 @@ def _field(store: Store, template: Template, typed: str) -> tuple[str, str]:
     name = name_in(template, name, columns) if name == field else name
     if name in template.fields:
         return field, name
-    if any(field in store.corrections.extracted(each).fields for each in store.ids(group)):
-        domain_file = store.folder / FILE_NAME
-        if domain and field in domain.for_group(group):
-            raise CollectionError(f'"{field}" is asked for in {domain_file}; change or remove it there')
-        raise CollectionError(
-            f'"{field}" is read from every report, so it cannot be dropped or renamed in one group. '
-            f'Where a report has none, say so: docglean correct COLLECTION FILE {field} "". '
-            f"To choose and name the fields of all records, list them in {domain_file}"
-        )
+    is_asked = domain is not None and field in domain.for_group(group)
+    if is_asked and any(field in store.corrections.extracted(each).fields for each in store.ids(group)):
+        raise CollectionError(f'"{field}" is asked for in {store.folder / FILE_NAME}; change or remove it there')
     return field, ""
 
 

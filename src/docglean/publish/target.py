@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import io
-import zipfile
-from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -12,11 +10,9 @@ from typing import BinaryIO
 
 from docglean import disk
 from docglean.errors import DocgleanError
+from docglean.publish.archive import Files, write_zip
 from docglean.publish.formats import Format
 from docglean.publish.publication import Publication, safe_stem
-
-Files = Iterable[tuple[str, bytes]]
-"""Contents by relative path. Writers make these paths from `safe_stem`, never from a document's text."""
 
 
 def write_stream(publication: Publication, format: Format, out: BinaryIO, each: bool) -> None:
@@ -46,12 +42,6 @@ def write_path(publication: Publication, format: Format, path: Path, each: bool)
             for name, content in _files(publication, format):
                 (folder / name).parent.mkdir(exist_ok=True)
                 (folder / name).write_bytes(content)
-
-
-def write_zip(files: Files, out: BinaryIO) -> None:
-    with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        for name, content in files:
-            archive.writestr(name, content)
 
 
 def _files(publication: Publication, format: Format) -> Files:

@@ -68,12 +68,18 @@ def builtin_templates() -> list[Template]:
 def with_builtins(own: Iterable[Template]) -> list[Template]:
     """A collection's templates and the built-in ones that they do not replace.
 
-    A copy of a built-in one keeps its rank, and with that its checks, until its `match` is edited.
+    A copy of a built-in one keeps its rank, and with that its checks, under any name, until its `match` is edited.
+    Further `text` is no such edit: it makes a template for some of the built-in one's documents.
     """
     templates = {template.name: template for template in builtin_templates()}
     for template in own:
-        is_copy = template.name in templates and templates[template.name].match == template.match
-        templates[template.name] = structs.replace(template, origin="builtin") if is_copy else template
+        for builtin in builtin_templates():
+            text, match = builtin.match.text, template.match
+            if match.text[: len(text)] == text and structs.replace(match, text=text) == builtin.match:
+                template = structs.replace(template, origin="builtin")
+                if match.text == text and templates.get(builtin.name) is builtin:
+                    del templates[builtin.name]
+        templates[template.name] = template
     return list(templates.values())
 
 

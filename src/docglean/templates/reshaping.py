@@ -32,6 +32,18 @@ def without_field(template: Template, name: str) -> Template:
     return replace(template, fields=fields, ends=[*template.ends, *ends])
 
 
+def with_catalogue_name(template: Template, column: str, new: str) -> Template:
+    """A column that reports get without a rule has a new name, or none if it is dropped."""
+    field = next((field for field, name in template.catalogue.items() if name == column), column)
+    names = template.catalogue | {field: new}
+    return replace(template, catalogue={field: name for field, name in names.items() if name != field})
+
+
+def is_needed(template: Template, name: str) -> bool:
+    """Whether another field's rule goes by this one's value."""
+    return any(_renamed(rule, name, "") != rule for rule in template.fields.values())
+
+
 def merged(target: Template, other: Template) -> tuple[Template, dict[str, str]]:
     """One template for the documents of both, and the name in it of each of the other's fields."""
     fields, names = dict(target.fields), dict[str, str]()

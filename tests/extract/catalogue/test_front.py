@@ -1,10 +1,10 @@
 import pytest
 
 from docglean.document import Document, Page, Paragraph, Style
-from docglean.extract.catalogue.front import front_findings, language_of, lone_doi
+from docglean.extract.catalogue.front import front_findings, language_of
 from docglean.extract.merge import dublin_core
 from docglean.layout import lay_out
-from tests.builders.covers import body, paged, report_cover, row, sheet
+from tests.builders.covers import body, paged, row, sheet
 from tests.builders.documentation_pages import report, text_page, words_of
 
 ABSTRACT = "Twelve kites were flown for a year in the wind, and the drag of each of them is given for that time."
@@ -118,33 +118,10 @@ def test_the_sponsor_ends_before_the_maker(line):
     assert front(line) == {"contributor": ["Ojai"]}
 
 
-def test_a_licence_is_given_with_the_copyright():
-    licence = "This work is licensed under Creative Commons licence CC BY-SA 4.0"
-    assert front("© Kite Institute 2025", f"{licence}. To view it, ask.")["rights"] == [
-        "© Kite Institute 2025",
-        licence,
-    ]
-
-
 def test_the_body_gives_the_language_where_the_front_pages_are_contents():
     contents = [sheet(row(f"{n} Kite table . . . . . {n}", 100)) for n in range(5)]
     document = paged(*contents, *(body() for _ in range(9)))
     assert front_findings(document, 1, ()).fields["language"].value == "en"
-
-
-@pytest.mark.parametrize(
-    ("lines", "doi"),
-    [
-        (["DOI: 10.5555/kite.14"], "https://doi.org/10.5555/kite.14"),
-        (["https://doi.org/10.5555/kite.14"], "https://doi.org/10.5555/kite.14"),
-        (["The data are at https://doi.org/10.5555/kite.14"], None),
-        (["doi:10.5555/kite.14", "doi:10.5555/kite.15"], None),
-    ],
-)
-def test_a_doi_counts_if_it_stands_alone_behind_the_cover(lines, doi):
-    back = sheet(*(row(line, 500 + 60 * at) for at, line in enumerate(lines)))
-    found = lone_doi(paged(report_cover(), back), 1)
-    assert (found and found.value) == doi
 
 
 @pytest.mark.parametrize("line", ["Prepared for the Kite Conference organised by the Gust Office", "Prepared for Ann"])

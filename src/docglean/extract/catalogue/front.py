@@ -16,12 +16,11 @@ from docglean.document.pages import END_PAGES
 from docglean.extract.catalogue.tidying import tidy
 from docglean.extract.catalogue.vocabulary import is_placeholder, vocabulary
 from docglean.extract.covers.lines import Range
-from docglean.extract.covers.locate import is_sparse
 from docglean.extract.findings import Findings
 from docglean.extract.types.names import looks_like_name, looks_like_organisation
 from docglean.extract.types.words import words as listed_words
 from docglean.record import DOUBTFUL, Evidence, Value
-from docglean.text import HAN, HANGUL, KANA, fold, is_mostly_lower, letters, squeeze
+from docglean.text import HAN, HANGUL, KANA, fold, is_mostly_lower, letters
 
 FOUND_IN_PROSE = 0.85
 """The confidence in a value that no box or template bounds."""
@@ -48,10 +47,8 @@ _SECTIONS = {"abstract": LONGEST_ABSTRACT, "subjects": LONGEST_SUBJECTS}
 _WHOLE_SENTENCES = re.compile(r"(?![a-z]+\b).*(?:[.!?。！？][\s\d\])”’\"*†]*|https?://\S+)", re.DOTALL)
 _INTRODUCTION = re.compile(r"^[\dI. ]*introduction\s*\n(?!.*\. ?\. ?\.).{60}", re.IGNORECASE | re.MULTILINE)
 """The heading over its text, and not in the contents."""
-DOI = re.compile(r"\b10\.\d{4,9}/\S*\w")
 _PARTICIPLE = re.compile(r" [a-z]+ed$")
 """What is left of "Prepared for a conference organised by …", which names no sponsor."""
-_LONE_DOI = re.compile(rf"(?:doi:? ?)?(?:https?://(?:dx\.)?doi\.org/)?({DOI.pattern})", re.IGNORECASE)
 _SCRIPTS = {"ja": f"[{KANA}]", "ko": f"[{HANGUL}]", "zh": f"[{HAN}]", "el": "[α-ω]{4}", "he": "[א-ת]"}
 
 
@@ -78,39 +75,10 @@ def front_findings(document: Document, cover: int | None, filled: Collection[str
                 tidy(value, term.dc)
                 if value.text:
                     findings.add(name, value, term.dc)
-                    if name == "rights":
-                        _add_licence(value, _front(document, number))
                     break
     if "language" not in filled and (language := _language(document, " ".join(texts.values()))):
         findings.add("language", Value("", language, language, 0.97, Evidence("the commonest words")), "language")
     return findings
-
-
-def _add_licence(notice: Value, paragraphs: list[Paragraph]) -> None:
-    """A copyright notice alone would hide that the report may be shared."""
-    if "licen" in notice.text.lower():
-        return
-    for paragraph in paragraphs:
-        for found in _sign("rights").finditer(paragraph.text):
-            if "licensed under" in found[0].lower():
-                notice.text += f"\n{found[0]}"
-                notice.value, notice.type = [str(notice.value), squeeze(found[0])], "list"
-                notice.evidence.spans += Evidence.of("", [(paragraph, *found.span())]).spans
-                return
-
-
-def lone_doi(document: Document, cover: int) -> Value | None:
-    """The only DOI of the cover and its back, if it has a line to itself on a sparse page, as no citation has."""
-    glances = {n: document.glance(n) for n in (cover, cover + 1) if document.paged and n in document.numbers}
-    if len({doi for glance in glances.values() for doi in DOI.findall(glance.text)}) != 1:
-        return None
-    for number, glance in glances.items():
-        if is_sparse(glance) and DOI.search(glance.text) and not glance.needs_ocr:
-            for paragraph in _front(document, number):
-                if found := _LONE_DOI.fullmatch(paragraph.text.strip()):
-                    evidence = Evidence.of("wording of the front pages", [(paragraph, 0, len(paragraph.text))])
-                    return Value("", found[0], f"https://doi.org/{found[1]}", FOUND_IN_PROSE, evidence)
-    return None
 
 
 def _is_in_body(texts: dict[int, str], number: int) -> bool:

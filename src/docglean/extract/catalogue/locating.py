@@ -26,6 +26,10 @@ MOST_ROWS = 60
 NUMBERED_LABEL = re.compile(r"(?<!\S)\d{1,2}[a-f]?\. ?[A-Z]")
 
 
+def _rank(fit: FormFit) -> tuple[bool, float, int]:
+    return fit.form.template.origin == "user", fit.gain, len(fit.form.template.match.text)
+
+
 class Forms:
     """All form templates."""
 
@@ -43,7 +47,7 @@ class Forms:
     def find(self, document: Document, *, forced: bool = False) -> FormFit | None:
         """The best fit: a user's template before a built-in one, then the one that accounts for most of its page."""
         fits = [fit for fit in self.fits(document) if fit.matched or (forced and fit.score)]
-        return max(fits, key=lambda fit: (fit.form.template.origin == "user", fit.gain), default=None)
+        return max(fits, key=_rank, default=None)
 
     def fits(self, document: Document) -> list[FormFit]:
         """How the templates fit the pages that could be their form. The search ends at the first page that is."""

@@ -44,6 +44,18 @@ def catalogue_first(findings: Findings) -> Findings:
     return Findings(first | fields, elements)
 
 
+def rename_columns(findings: Findings, template: Template | None) -> None:
+    """Gives the fields the names that a template's `catalogue` asks for, and drops those to which it gives none."""
+    names = template.catalogue if template else {}
+    fields: dict[str, Value] = {}
+    for old, value in findings.fields.items():
+        name = names.get(old, old)
+        if name and not (name in fields and fields[name].text):
+            fields[name] = value
+    findings.fields = fields
+    findings.elements = {name: element for old, element in findings.elements.items() if (name := names.get(old, old))}
+
+
 def name_in(template: Template, field: str, names: Container[str]) -> str:
     """What a template calls a field that `catalogue_first` may have renamed. `names` are the record's."""
     if BODY + field in names and field in template.fields and BODY + field not in template.fields:

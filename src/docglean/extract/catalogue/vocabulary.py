@@ -26,6 +26,8 @@ class Vocabulary(msgspec.Struct):
     guidance: list[str]
     forms: list[str]
     stamps: list[str]
+    editions: list[str]
+    series: list[str]
     fields: dict[str, Term]
     languages: dict[str, str]
 

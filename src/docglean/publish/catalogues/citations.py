@@ -18,21 +18,28 @@ _TEX = str.maketrans(
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
     | {"{": r"\textbraceleft{}", "}": r"\textbraceright{}", "<": r"\textless{}", ">": r"\textgreater{}"}
 )
-_IN_URL = "%/:?#=&+,;@"
+_IN_URL = "%/:?#=&+,;@()"
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _KINDS = {
     # the RIS type, and what BibTeX calls the publisher
     "phdthesis": ("THES", "school"),
     "mastersthesis": ("THES", "school"),
     "techreport": ("RPRT", "institution"),
-    "misc": ("GEN", "publisher"),
+    "misc": ("GEN", "howpublished"),
 }
+_DOCTORAL = re.compile(r"do[ck]t|doutor|dottor|ph\.? ?d|dissertation|proefschrift")
+_REQUIRED = ("author", "publisher", "date")
+"""Besides a title, BibTeX demands these of a report or a thesis."""
 
 
 def _kind(values: dict[str, list[str]]) -> str:
     if is_thesis(values):
         degree = fold(" ".join(values["degree"] or values["type"]))
-        return "phdthesis" if re.search(r"doctor|ph\.? ?d|dissertation", degree) else "mastersthesis"
+        return (
+            "phdthesis"
+            if _DOCTORAL.search(degree)
+            else "mastersthesis"
+        )
     return "techreport" if values["number"] or values["publisher"] else "misc"
 
 
@@ -47,10 +54,12 @@ def write_bibtex(publication: Publication, out: BinaryIO) -> None:
     crosswalk = crosswalk_for(publication)
     for record in publication.records():
         values = crosswalk.values(record)
-        kind = _kind(values)
+        kind = _kind(values) if all(map(values.get, _REQUIRED)) else "misc"
         fields = defaultdict(list)
         for name, text in crosswalk.placed(values, "bibtex"):
             fields[_KINDS[kind][1] if name == "publisher" else name].append(text)
+        if is_thesis(values) and "type" not in fields:  # else the style would call any thesis a master's
+            fields["type"] = values["type"][:1]
         lines = []
         for name, texts in fields.items():
             if name in ("author", "editor"):
@@ -59,8 +68,8 @@ def write_bibtex(publication: Publication, out: BinaryIO) -> None:
                 year, *rest = texts[0].split("-")
                 lines.append(f"year = {{{year.translate(_TEX)}}}")
                 lines += [f"month = {month}" for n, month in enumerate(_MONTHS, 1) if rest[:1] == [f"{n:02}"]]
-            elif name == "url":  # is read as it stands, so an escape would spoil it
-                lines.append(f"url = {{{quote(texts[0], safe=_IN_URL)}}}")
+            elif name in ("url", "doi"):  # is read as it stands, so an escape would spoil it
+                lines.append(f"{name} = {{{quote(texts[0], safe=_IN_URL)}}}")
             else:
                 text = ", ".join(texts).translate(_TEX)
                 lines.append(f"{name} = {{{{{text}}}}}" if name == "title" else f"{name} = {{{text}}}")

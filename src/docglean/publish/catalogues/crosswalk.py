@@ -13,6 +13,8 @@ from msgspec import Struct, field
 from msgspec.structs import asdict, replace
 
 from docglean.extract.catalogue.front import language_of
+from docglean.extract.catalogue.identifiers import FINDERS, is_standard_number
+from docglean.extract.covers.vocabulary import cues_of, words_of
 from docglean.extract.types.languages import language_code
 from docglean.publish.publication import Publication, file_name
 from docglean.publish.values import is_empty, one_line, shown
@@ -28,12 +30,11 @@ Target = Literal["dc", "marc", "dspace", "bibtex", "ris"]
 FILE_NAME = "crosswalk.yaml"
 _PAGE = "record:page"
 _ISO_DATE = re.compile(r"(\d{4})(?:-(\d\d)(?:-(\d\d))?)?")
-_THESIS = re.compile(r"\b(thesis|dissertation)\b", re.IGNORECASE)
 
 _TARGETS = {
     "dc": ("|".join(DC_ELEMENTS), "one of the fifteen Dublin Core elements, such as subject"),
-    "marc": (r"(?!00)\d{3} [\d#]{2} \$[a-z\d]( \$[a-z\d] [^$]+)*", 'a data field such as "500 ## $a"'),
-    "dspace": (r"[a-zA-Z]+(\.[a-zA-Z]+)?", "an element and maybe a qualifier, such as contributor.author"),
+    "marc": (r"003|(?!00)\d{3} [\d#]{2} \$[a-z\d]( \$[a-z\d] [^$]+)*", 'a data field such as "500 ## $a"'),
+    "dspace": (r"[a-zA-Z]+(\.[a-zA-Z][\w-]*){0,2}", "a field such as contributor.author or local.note"),
     "bibtex": (r"[a-z]+", "a field such as note"),
     "ris": (r"(?!TY|ER)[A-Z][A-Z\d]", "a tag such as N1"),
 }
@@ -44,6 +45,7 @@ class Term(Struct, kw_only=True):
 
     sources: list[str] | None = field(name="from", default=None)
     take: Literal["first", "rest", "all"] | None = None
+    only: Literal["isbn", "issn", "doi", "report-number", "licence-link"] | None = None
     unless: list[str] | None = None
     value: str | None = None
     dc: str | None = None
@@ -56,7 +58,7 @@ class Term(Struct, kw_only=True):
         """Places are taken as people type them: `dc:Title`, `dc.date.issued`, or `245 00$a`."""
         self.sources = self.sources and list(map(_spelt_alike, self.sources))
         self.dc = self.dc and dc_element(self.dc)
-        self.dspace = self.dspace and DC_PREFIX.sub("", self.dspace)
+        self.dspace = self.dspace and re.sub(r"^(?i:(dc|dcterms))[.:]", lambda dc: f"{dc[1].lower()}.", self.dspace)
         self.marc = self.marc and squeeze(re.sub(r"\s*\$", " $", self.marc))
         self.bibtex = self.bibtex and self.bibtex.lower()
         self.ris = self.ris and self.ris.upper()
@@ -115,7 +117,7 @@ class Crosswalk:
 
 
 def is_thesis(values: dict[str, list[str]]) -> bool:
-    return bool(values["degree"]) or any(_THESIS.search(text) for text in values["type"])
+    return bool(values["degree"]) or any("thesis" in cues_of(words_of(text)).inside for text in values["type"])
 
 
 def _language_of_values(record: Record) -> list[str]:
@@ -131,9 +133,16 @@ def _iso_dates(texts: list[str]) -> list[str]:
 
 def _values(term: Term, texts_of: Callable[[str], list[str]]) -> list[str]:
     for source in term.sources or ():
-        if texts := list(dict.fromkeys(filter(None, map(one_line, texts_of(source))))):
+        texts = [part for text in texts_of(source) for part in _parts(one_line(text), term.only) if part]
+        if texts := list(dict.fromkeys(texts)):
             return texts[:1] if term.take == "first" else texts[1:] if term.take == "rest" else texts
     return [one_line(term.value)] if term.value else []
+
+
+def _parts(text: str, only: str | None) -> list[str]:
+    if only in FINDERS:
+        return [found.value for found in FINDERS[only](text)]
+    return [] if only and is_standard_number(text) else [text]
 
 
 def _source(source: str, record: Record) -> list[str]:

@@ -23,11 +23,21 @@ LEADER = "00000nam a22000003c 4500"
 """A new record of a text, a monograph, in Unicode (09 a), at the abbreviated level (17), without ISBD punctuation."""
 _TEXT = "Text"
 """Dublin Core's type for any document."""
-_JOINED = ("264", "260", "502")
+_JOINED = ("245", "260", "264", "502")
 """Fields whose terms make one statement, and so one field."""
-# Only English articles are skipped in filing: those of other languages are too often other words.
-_ARTICLE = re.compile(r"""["'(\[“‘]*(the|an|a) +["'(\[“‘]*(?=\w)""", re.IGNORECASE)
+_ARTICLES = {
+    "eng": "the an a",
+    "fre": "le la les l' un une",
+    "ger": "der die das ein eine",
+    "spa": "el la los las un una",
+    "por": "o a os as um uma",
+    "ita": "il lo la i gli le l' un una",
+    "dut": "de het een",
+}
+"""What filing skips at a title's start. It goes by the language, as one language's article is another's word."""
+_OPENING = re.compile(r"""["'(\[“‘]*(\w+['’]|\w+(?= )) *["'(\[“‘]*(?=\w)""")
 _MOST_SKIPPED = 9
+_DEGREE = "502 ## $b"
 
 
 def fields_of(record: Record, crosswalk: Crosswalk) -> list[Field]:
@@ -36,6 +46,9 @@ def fields_of(record: Record, crosswalk: Crosswalk) -> list[Field]:
     fields: list[Field] = []
     displayed = values | {"date": [_displayed(record, date) for date in values["date"]]}
     for place, text in crosswalk.placed(displayed, "marc"):
+        if place == "003":
+            fields.append(Field(place, data=text))
+            continue
         head, code, *constants = place.split(" $")
         tag, indicators = head[:3], Indicators(*head[4:].replace("#", " "))
         if tag == "546" and marc_language(text):  # a note is for words; a code goes to 008
@@ -43,21 +56,35 @@ def fields_of(record: Record, crosswalk: Crosswalk) -> list[Field]:
         if (tag, text) == ("655", _TEXT):  # the leader says so
             continue
         subfields = [Subfield(code, text), *(Subfield(constant[0], constant[2:]) for constant in constants)]
-        same = [f for f in fields if (f.tag, f.indicators) == (tag, indicators)] if tag in (*_JOINED, "245") else []
-        if same:
-            same[0].subfields += subfields
+        is_joined = tag in _JOINED or (tag, code) == ("540", "u")
+        if same := [other for other in fields if is_joined and (other.tag, other.indicators) == (tag, indicators)]:
+            same[-1].subfields = sorted([*same[-1].subfields, *subfields], key=lambda subfield: subfield.code)
         else:
             fields.append(_name(subfields) if tag == "700" else Field(tag, indicators, subfields))
-    if is_thesis(values) and not values["degree"]:
-        fields.append(Field("502", Indicators(" ", " "), [Subfield("a", values["type"][0])]))
+    if is_thesis(values) and crosswalk.terms["degree"].marc == _DEGREE:
+        _complete_thesis_note(fields, values)
     _choose_main_entry(fields, values)
     for field in fields:
         if field.tag == "245":
-            _shape_title(field, has_main_entry=any(other.tag[0] == "1" for other in fields))
+            _shape_title(field, _language(values), has_main_entry=any(other.tag[0] == "1" for other in fields))
     stamp = re.sub(r"\D", "", record.datestamp)
     control = [("001", record.id), ("005", f"{stamp}.0"), ("008", _fixed_data(stamp, values))]
     fields.append(Field("042", Indicators(" ", " "), [Subfield("a", "dc")]))
-    return [Field(tag, data=data) for tag, data in control] + sorted(fields, key=lambda field: field.tag)
+    return sorted([*(Field(tag, data=data) for tag, data in control), *fields], key=lambda field: field.tag)
+
+
+def _complete_thesis_note(fields: list[Field], values: dict[str, list[str]]) -> None:
+    """502 gives the degree, the university and the year; where the degree is unknown, it says so much in words."""
+    university, year = "".join(values["publisher"][:1]), "".join(values["date"])[:4]
+    if note := next((field for field in fields if field.tag == "502"), None):
+        note.subfields += [Subfield(c, text) for c, text in (("c", university), ("d", year)) if text and c not in note]
+    else:
+        words = ", ".join(filter(None, [values["type"][0], university, year]))
+        fields.append(Field("502", Indicators(" ", " "), [Subfield("a", words)]))
+
+
+def _language(values: dict[str, list[str]]) -> str:
+    return next(filter(None, map(marc_language, values["language"])), "und")
 
 
 def _name(subfields: list[Subfield]) -> Field:
@@ -78,11 +105,12 @@ def _choose_main_entry(fields: list[Field], values: dict[str, list[str]]) -> Non
         names[0].tag = "1" + names[0].tag[1:]
 
 
-def _shape_title(field: Field, has_main_entry: bool) -> None:
+def _shape_title(field: Field, language: str, has_main_entry: bool) -> None:
     """Set the indicators of field 245, and move a subtitle to $b. One word, such as "Memo", is no title alone."""
     (code, text), *others = field.subfields
-    article = _ARTICLE.match(text)
-    skipped = article.end() if article and article.end() <= _MOST_SKIPPED else 0
+    opening, articles = _OPENING.match(text), _ARTICLES.get("eng" if language == "und" else language, "the").split()
+    is_article = opening is not None and opening[1].lower().replace("’", "'") in (*articles, "the")
+    skipped = opening.end() if opening and is_article and opening.end() <= _MOST_SKIPPED else 0
     field.indicators = Indicators(str(int(has_main_entry)), str(skipped))
     title, _, subtitle = text.partition(": ")
     if len(title.split()) > 1 and subtitle and code == "a" and "b" not in field:
@@ -101,8 +129,7 @@ def _fixed_data(stamp: str, values: dict[str, list[str]]) -> str:
     # Position 06 tells a detailed date (e) from a single year (s) and an unknown one (n).
     dates = f"{'e' if digits[4:] else 's'}{digits:8}" if digits else "nuuuuuuuu"
     contents = "m   " if is_thesis(values) else "||||"
-    language = next(filter(None, map(marc_language, values["language"])), "und")
-    return f"{stamp[2:8]}{dates}xx |||||s{contents}|||| ||{language} d"
+    return f"{stamp[2:8]}{dates}xx |||||s{contents}|||| ||{_language(values)} d"
 
 
 def element(record: Record, crosswalk: Crosswalk) -> Element:

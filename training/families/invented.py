@@ -162,7 +162,7 @@ class Template:
         rows = []
         for _ in range(self.random.randint(1, 6)):
             way, count = self.random.choice(ways), self.random.randint(1, widest)
-            is_long = count == 1 and self._maybe(0.5) or (way == "over" and self._maybe(0.2))
+            is_long = (count == 1 and self._maybe(0.5)) or (way == "over" and self._maybe(0.2))
             hint = self._instruction if count == 1 else lambda: list
             rows.append((way, [(self._label(), hint(), self._answer(is_long)) for _ in range(count)]))
 

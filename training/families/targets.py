@@ -48,7 +48,7 @@ def truth_under(case, label):
 
 
 def phrase_targets(family, sample, candidates):
-    """Each candidate's class and weight. Where a family has no list of all its labels, only its labelled values teach."""
+    """Each candidate's class and weight. Without a list of all its labels, only a family's values teach."""
     listed, flat = family.phrases or _phrase_lists().get(family.name), scorer().flat
     values = [(label, value) for case in family.cases for label, value in case["fields"].items()]
     headers = [{label_key(name) for name in value["columns"]} for _, value in values if isinstance(value, dict)]

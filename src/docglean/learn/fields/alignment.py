@@ -1,0 +1,161 @@
+"""What a group's documents have in common: text that recurs is fixed, and the rest is variable."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from functools import cached_property
+from itertools import accumulate
+from math import log1p
+
+import numpy as np
+from numpy.typing import NDArray
+
+from docglean.document import Paragraph
+from docglean.document.outline import Outline, Slot
+from docglean.document.phrases import has_ticks
+from docglean.text import letters
+from docglean.trees import Matrix
+
+Indices = NDArray[np.intp]
+
+PARAGRAPH_FEATURES = (
+    *("present", "recurrence", "opener_recurrence", "length", "bold", "italic", "underline", "coloured", "size"),
+    *("heading", "item", "numbered", "ends_in_colon", "opens_with_colon", "ends_sentence", "digits", "capitals"),
+    *("centred", "ticks", "control", "after_gap", "indent", "cell_paragraphs", "opens_cell", "shaded", "column"),
+    *("row", "row_length", "repeats", "look_recurrence", "look_count", "look"),
+)
+NOTHING, EMPTY_CELL = -1, -2
+"""As indices into `Sample.features`: the two rows at its end."""
+NEIGHBOURS = ("previous", "next", "left", "right", "above", "below")
+
+
+class Sample:
+    """Some documents of one group. Their paragraphs are numbered through, from each one's `starts`."""
+
+    def __init__(self, outlines: list[Outline]) -> None:
+        self.outlines, self.size = outlines, len(outlines)
+        self.starts = [0, *accumulate(len(outline.paragraphs) for outline in outlines)]
+        self.texts = [[letters(paragraph.text) for paragraph in outline.paragraphs] for outline in outlines]
+        self.text_counts = Counter(text for texts in self.texts for text in set(texts))
+        self.key_counts = Counter(key for outline in outlines for key in outline.by_key)
+
+    def recurrence(self, count: int) -> float:
+        """The share of the other documents that have what so many have."""
+        return (count - 1) / max(self.size - 1, 1)
+
+    def is_fixed(self, document: int, at: int) -> bool:
+        """Whether most documents have a paragraph."""
+        return 2 * self.text_counts[self.texts[document][at]] > self.size
+
+    @cached_property
+    def features(self) -> Matrix:
+        """A row of `PARAGRAPH_FEATURES` for each paragraph."""
+        looks: dict[tuple[object, ...], int] = {}
+        rows = [row for number in range(self.size) for row in self._rows(number, looks)]
+        width = len(PARAGRAPH_FEATURES)
+        matrix = np.array([*rows, [0] + [-1] * (width - 1), [-1] * width], np.float32)
+        look, recurring = matrix[:-2, -1].astype(np.intp), matrix[:-2, 1:3].max(axis=1)
+        counts = np.bincount(look)
+        matrix[:-2, -3] = (np.bincount(look, recurring) / np.maximum(counts, 1))[look]
+        matrix[:-2, -2] = np.log1p(counts / self.size)[look]
+        return matrix
+
+    def _rows(self, number: int, looks: dict[tuple[object, ...], int]) -> list[list[float]]:
+        outline, texts = self.outlines[number], self.texts[number]
+        openers = [1] * len(texts)
+        for phrase in outline.phrases:
+            if not phrase.start:
+                openers[phrase.at] = max(openers[phrase.at], self.key_counts[phrase.key])
+        body, repeats, rows = _body_size(outline.paragraphs), Counter(texts), []
+        for at, (paragraph, slot, key) in enumerate(zip(outline.paragraphs, outline.slots, texts, strict=True)):
+            style, text, head = paragraph.style, paragraph.text.rstrip(), key[:40]
+            has_colon, is_heading = at in outline.opens_with_colon, paragraph.is_heading
+            place = slot and (slot.first == at, not slot.place, slot.cell.shaded)
+            look = style.bold, style.italic, style.underline, style.color, round(style.size), paragraph.kind
+            rows.append(
+                [
+                    *(1, self.recurrence(self.text_counts[key]), self.recurrence(openers[at]), log1p(len(key))),
+                    *(style.bold, style.italic, style.underline, bool(style.color), style.size - body),
+                    *(is_heading and 10 - paragraph.level, paragraph.kind == "item", bool(paragraph.number)),
+                    *(
+                        text[-1] in ":：",
+                        has_colon,
+                        text[-1] in ".。!;",
+                        sum(map(str.isdigit, head)) / (len(head) or 1),
+                    ),
+                    *(text.isupper(), paragraph.align == "center", has_ticks(text), bool(paragraph.controls)),
+                    *(at > 0 and outline.follows_gap(at), paragraph.box[0] if paragraph.box else -1),
+                    *_cell_features(slot, at),
+                    *(log1p(repeats[key]), 0, 0, looks.setdefault((*look, has_colon, place), len(looks))),
+                ]
+            )
+        return rows
+
+    @cached_property
+    def neighbours(self) -> Indices:
+        """For each paragraph, the numbers of its `NEIGHBOURS`."""
+        found = [_neighbours(outline) for outline in self.outlines]
+        return np.concatenate([np.where(each < 0, each, each + start) for each, start in zip(found, self.starts)])  # noqa: B905
+
+
+def _body_size(paragraphs: list[Paragraph]) -> float:
+    lengths: Counter[float] = Counter()
+    for paragraph in paragraphs:
+        lengths[paragraph.style.size] += len(paragraph.text)
+    return max(lengths, key=lengths.__getitem__, default=0)
+
+
+def _cell_features(slot: Slot | None, at: int) -> tuple[float, ...]:
+    if slot is None:
+        return 0, -1, -1, -1, -1, 0
+    return (
+        slot.end - slot.first,
+        slot.first == at,
+        slot.cell.shaded,
+        slot.place,
+        slot.row,
+        len(slot.grid.rows[slot.row]),
+    )
+
+
+def _neighbours(outline: Outline) -> Indices:
+    count = len(outline.paragraphs)
+    found = np.full((count, len(NEIGHBOURS)), NOTHING, np.intp)
+    found[1:, 0], found[:-1, 1] = np.arange(count - 1), np.arange(1, count)
+    pages = defaultdict(list)
+    for at, paragraph in enumerate(outline.paragraphs):
+        if paragraph.box:
+            pages[paragraph.page].append((at, *paragraph.box))
+    for placed in pages.values():
+        positions = np.array([at for at, *_ in placed])
+        nearest = _nearest_boxes(np.array(placed, np.float32)[:, 1:])
+        found[positions, 2:] = np.where(nearest < 0, NOTHING, positions[nearest])
+    for slot in dict.fromkeys(outline.slots):
+        if slot:
+            found[slot.first : slot.end, 2:] = [_first_of(cells) for cells in _adjacent_cells(slot)]
+    return found
+
+
+def _adjacent_cells(slot: Slot) -> list[list[Slot]]:
+    rows, lower = slot.grid.rows, slot.row + slot.cell.row_span
+    above, below = slot.under(slot.row - 1) if slot.row else [], slot.under(lower) if lower < len(rows) else []
+    return [rows[slot.row][: slot.place][-1:], slot.rightwards(), above, below]
+
+
+def _first_of(cells: list[Slot]) -> int:
+    return NOTHING if not cells else EMPTY_CELL if cells[0].empty else cells[0].first
+
+
+def _nearest_boxes(boxes: Matrix) -> Indices:
+    """For each box of a page, the nearest to its left, to its right, above it and below it."""
+    left, top, right, bottom = (boxes[:, side, None] for side in range(4))
+    in_row, in_column = (top < bottom.T - 2) & (bottom > top.T + 2), (left < right.T) & (right > left.T)
+    gaps = [
+        (left - right.T, in_row),
+        (left.T - right, in_row),
+        (top - bottom.T, in_column),
+        (top.T - bottom, in_column),
+    ]
+    distances = np.stack([np.where(aligned & (gap > -2), gap, np.inf) for gap, aligned in gaps])
+    distances[:, np.arange(len(boxes)), np.arange(len(boxes))] = np.inf
+    return np.where(np.isfinite(distances.min(axis=2)), distances.argmin(axis=2), NOTHING).T

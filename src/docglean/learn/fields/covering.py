@@ -1,0 +1,139 @@
+"""Choosing rules together, so that all variable text is in some field and little of it is in two."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable
+from itertools import groupby
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from docglean.document.outline import Part
+from docglean.learn.fields.alignment import Sample
+from docglean.learn.fields.models import Model
+from docglean.learn.fields.proposals import Found
+from docglean.learn.fields.search import Choice, Search
+from docglean.templates.model import Column, Field
+
+LEAST_RULE = 0.2
+"""A doubtful label gets a field when its rule has this probability and gives a column of its own."""
+WORTH_SHOWING = 0.08
+"""The field is shown if its text is in no other, or the probabilities of its label and rule multiply to this."""
+SHORT_VALUE = 80
+"""Characters. A value of this length is not worth parting into more columns."""
+
+
+class Chosen(NamedTuple):
+    """A field of the template."""
+
+    field: Field
+    heading: str = ""
+    """The label under which it stands, where another field has the same label."""
+
+
+class Claims:
+    """The text that the chosen rules hold."""
+
+    def __init__(self, sample: Sample) -> None:
+        self._sample = sample
+        self._values: set[tuple[int, tuple[Part, ...]]] = set()
+        self._held: dict[tuple[int, int], list[tuple[int, int, int]]] = defaultdict(list)
+
+    def add(self, values: Iterable[Found]) -> None:
+        for value in values:
+            size = _length(value)
+            self._values.add((value.document, value.parts))
+            for at, start, end in value.parts:
+                self._held[value.document, at].append((start, end, size))
+
+    def has(self, values: list[Found]) -> bool:
+        """Whether most of a column's filled values are, to the letter, those of chosen rules."""
+        filled = [(value.document, value.parts) for value in values if value.parts]
+        return 2 * sum(value in self._values for value in filled) >= len(filled)
+
+    def free_share(self, values: list[Found], *, of_longer: bool = False) -> float:
+        """The share of some values' variable text that no rule holds; or, `of_longer`, that only far longer ones do."""
+        free = total = 0
+        for value in values:
+            least = max(SHORT_VALUE, 2 * _length(value)) if of_longer else float("inf")
+            for at, start, end in value.parts:
+                if self._sample.text_counts[self._sample.texts[value.document][at]] < self._sample.size:
+                    held = [
+                        min(end, b) - max(start, a) for a, b, size in self._held[value.document, at] if size < least
+                    ]
+                    free, total = free + end - start - max([0, *held]), total + end - start
+        return free / total if total else 0.0
+
+
+def _length(value: Found) -> int:
+    return sum(end - start for _, start, end in value.parts)
+
+
+def choose_fields(search: Search, model: Model) -> list[Chosen]:
+    """Every sure label and table with its likeliest rule, and the doubtful ones that add something."""
+    entries, claims = search.entries, Claims(search.sample)
+    sure = [number for number, entry in enumerate(entries) if not entry.field.minor]
+    chosen = {number: found[0] for number in sure if (found := search.ranked(number, model))}
+    for choice in chosen.values():
+        claims.add(choice.proposal.values)
+    doubtful = [number for number, entry in enumerate(entries) if entry.field.minor]
+    best = {number: found[0] for number in doubtful if (found := search.ranked(number, model))}
+    for number in sorted(best, key=lambda number: -best[number].score * entries[number].probability):
+        proposal, probability = best[number].proposal, entries[number].probability
+        if (best[number].score >= LEAST_RULE or proposal.field.columns) and not claims.has(proposal.values):
+            proposal.field = replace(proposal.field, hidden=not _adds_something(best[number], probability, claims))
+            if len(proposal.values) > 1 or not proposal.field.hidden:
+                chosen[number] = best[number]
+                claims.add([] if proposal.field.hidden else proposal.values)
+    # A table that has a caption needs no field under its header too.
+    for number in [n for n, choice in chosen.items() if choice.proposal.field.columns and entries[n].field.label]:
+        field = chosen[number].proposal.field
+        for table in [n for n in chosen if entries[n].field.columns == field.columns]:
+            field.minor = field.minor and entries[table].field.minor
+            field.hidden = field.hidden and chosen[table].proposal.field.hidden
+            del chosen[table]
+    fields = {
+        number: Chosen(
+            replace(rule.proposal.field, confidence=max(round(rule.score, 2), 0.01)), entries[number].heading
+        )
+        for number in search.order()
+        if (rule := chosen.get(number))
+    }
+    return _with_repeats(search, fields)
+
+
+def _adds_something(choice: Choice, probability: float, claims: Claims) -> bool:
+    values = choice.proposal.values
+    if choice.proposal.field.columns and choice.score * probability >= WORTH_SHOWING:
+        return True
+    if choice.score >= LEAST_RULE and claims.free_share(values) > 0.5:
+        return True
+    is_inner = len(values) > 1 and claims.free_share(values, of_longer=True) > 0.5
+    return is_inner and choice.score * probability >= WORTH_SHOWING
+
+
+def _with_repeats(search: Search, fields: dict[int, Chosen]) -> list[Chosen]:
+    """Labels that repeat together become one table, and one that repeats alone a list."""
+    proposer = search.proposer
+
+    def counts(number: int) -> tuple[int, ...]:
+        field = fields[number].field
+        if field.minor or field.wording or field.columns:
+            return ()
+        found = [len(finder.anchors(proposer.rules[str(number)])) for finder in proposer.finders]
+        return tuple(count if count > 1 else 0 for count in found) if max(found) > 1 else ()
+
+    found: list[Chosen] = []
+    for repeats, numbers in groupby(fields, counts):
+        block = [fields[number] for number in numbers]
+        found += block
+        if repeats and len(block) > 1:
+            columns = [Column(label=each.field.label) for each in block]
+            confidence = min(each.field.confidence or 1 for each in block)
+            found.append(
+                Chosen(Field(columns=columns, take="all", section=block[0].field.section, confidence=confidence))
+            )
+        elif 2 * sum(map(bool, repeats)) > len(repeats) > 0:
+            found.append(Chosen(replace(block[0].field, take="all"), block[0].heading))
+    return found

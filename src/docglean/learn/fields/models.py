@@ -1,0 +1,25 @@
+"""The trained models: boosted trees that `training/families` writes and onnxruntime runs."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+from docglean.trees import Matrix, load_trees
+
+Model = Callable[[Matrix], Matrix]
+"""From a row of features for each case to a row of probabilities, one for each class."""
+
+
+class Models(NamedTuple):
+    """What learning asks of a phrase, and of a rule's value."""
+
+    phrases: Model
+    """The classes are: neither, a label, a column's header."""
+    values: Model
+    """The classes are: wrong, right."""
+
+
+def trained_models() -> Models:
+    return Models(*(load_trees(Path(__file__).with_name(f"{name}.onnx")) for name in Models._fields))

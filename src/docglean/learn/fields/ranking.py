@@ -1,0 +1,197 @@
+"""The features by which the model judges whether a rule's value is exactly right."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from math import log1p
+from statistics import fmean
+from typing import get_args
+
+import numpy as np
+
+from docglean.document.outline import prominence_of
+from docglean.learn.fields.alignment import NOTHING, PARAGRAPH_FEATURES, Indices, Sample
+from docglean.learn.fields.proposals import WAYS, Found, Proposal, Proposer
+from docglean.templates.model import Cut
+from docglean.text import letters
+from docglean.trees import Matrix
+
+_READINGS = [f"{where} {to}" for where, to in (*WAYS, ("after", "until"))]
+_WAYS = [
+    *_READINGS,
+    *(f"from {way}" for way in _READINGS),
+    *(f"only {only}" for only in (None, *get_args(Cut))),
+    *("nothing", "opening", "first", "leading", "trailing", "both", "tinted", "usual"),
+    *("caption", "options", "header", "wording", "last"),
+]
+_AT = {name: place for place, name in enumerate((*PARAGRAPH_FEATURES, "label", "header", "major"))}
+_OF_EDGES = [
+    _AT[name]
+    for name in (
+        *("recurrence", "opener_recurrence", "length", "bold", "italic", "coloured", "size", "heading", "item"),
+        *("ends_in_colon", "opens_with_colon", "ends_sentence", "ticks", "control", "after_gap", "opens_cell"),
+        *("column", "row_length", "look_recurrence", "label", "header", "major"),
+    )
+]
+_SUMMED = [
+    _AT[name]
+    for name in (
+        *("recurrence", "bold", "italic", "coloured", "heading", "item", "opens_with_colon", "ticks", "control"),
+        *("after_gap", "opens_cell", "look_recurrence", "label", "header", "major"),
+    )
+]
+_SHAPE = re.compile(r"(\d+)|[^\W\d_]+(?: [^\W\d_]+)*")
+
+
+class Ranker:
+    """What is known of a sample's paragraphs, as evidence about the values that rules cut from them."""
+
+    def __init__(self, proposer: Proposer, probabilities: Matrix) -> None:
+        self.sample: Sample = proposer.sample
+        major = np.zeros((len(probabilities), 1), np.float32)
+        for start, finder in zip(self.sample.starts, proposer.finders, strict=False):
+            major[[start + anchor.phrase.at for anchor in finder.regions.anchors]] = 1
+        self._paragraphs = np.hstack([self.sample.features, probabilities, major])
+        # How much variable text comes before each paragraph, and where the next label is: what a value leaves over.
+        features = self.sample.features[:-2]
+        variable = np.expm1(features[:, _AT["length"]]) * (1 - features[:, _AT["recurrence"]])
+        self._variable = np.concatenate([[0], np.cumsum(variable)])
+        self._stops = np.union1d(np.flatnonzero(major), self.sample.starts)
+        self._anchors = [{(a.phrase.at, a.phrase.start) for a in each.regions.anchors} for each in proposer.finders]
+
+    def features(self, rivals: list[Proposal], probability: float) -> Matrix:
+        """A row for each value of each of one label's proposals, in their order. `probability` is the label's."""
+        distinct = list(dict.fromkeys(value for proposal in rivals for value in proposal.values))
+        places = {value: place for place, value in enumerate(distinct)}
+        rows = [places[value] for proposal in rivals for value in proposal.values]
+        own = self._value_features(distinct)
+        columns = np.array(self._column_features(rivals, probability), np.float32)
+        # What the same rule gives in the other documents says whether this value is its usual or a lucky one.
+        sizes = np.array([len(proposal.values) for proposal in rivals])
+        means = np.add.reduceat(own[rows][:, -_AVERAGED:], np.cumsum(sizes) - sizes) / sizes[:, None]
+        return np.hstack([own[rows], columns, np.repeat(means, sizes, axis=0)]).astype(np.float32)
+
+    def _value_features(self, values: list[Found]) -> Matrix:
+        starts, paragraphs = self.sample.starts, self._paragraphs
+        edges = np.array([self._edges(value) for value in values])
+        label, first, last, following, _ = (paragraphs[edges[:, n], -4] for n in range(5))
+        alike = np.stack([label == first, label == last, first == last, following == label, following == last], axis=1)
+        sums = []
+        for held in ([value.parts for value in values], [_left_out(value) for value in values]):
+            owners = np.repeat(np.arange(len(values)), [len(parts) for parts in held])
+            numbers = np.array([starts[v.document] + p[0] for v, parts in zip(values, held) for p in parts], np.intp)  # noqa: B905
+            counts = np.bincount(owners, minlength=len(values))[:, None]
+            inner = np.hstack([paragraphs[numbers][:, _SUMMED], (paragraphs[numbers, -4] == label[owners])[:, None]])
+            total = np.stack([np.bincount(owners, column, len(values)) for column in inner.T], axis=1)
+            sums += [total / np.maximum(counts, 1), total[:, -4:]]
+        around = paragraphs[edges][:, :, _OF_EDGES].reshape(len(values), -1)
+        shapes = np.array([self._shape(value) for value in values], np.float32)
+        return np.hstack([around, *sums[2:], self._rivalry(edges), alike, *sums[:2], shapes]).astype(np.float32)
+
+    def _rivalry(self, edges: Indices) -> Matrix:
+        """The variable text that a value leaves on each side, and the other labels that it stands beside or under."""
+        label, first, last = edges[:, :3].T
+        end = np.maximum(label, last) + 1
+        stop = self._stops[np.searchsorted(self._stops, end)]
+        skipped = self._variable[np.maximum(first, label + 1)] - self._variable[label + 1]
+        left_over = np.log1p(np.abs(np.stack([skipped, self._variable[stop] - self._variable[end]], axis=1)))
+        neighbours = self.sample.neighbours
+        before, beyond = neighbours[first][:, [2, 4]], neighbours[label][:, [2, 3, 4, 5]]
+        is_own = np.where(first[:, None] < 0, -1, before == label[:, None])
+        of_value = np.where(first[:, None] < 0, -1, self._paragraphs[before, -3])
+        of_label = self._paragraphs[beyond][:, :, [_AT["recurrence"], _AT["label"]]].reshape(len(edges), -1)
+        return np.hstack(
+            [left_over, (stop - end)[:, None], is_own, of_value, of_label, beyond[:, [1, 3]] == first[:, None]]
+        )
+
+    def _edges(self, value: Found) -> tuple[int, ...]:
+        """The paragraphs of the label, at the value's two ends, after it, and of the first text left out."""
+        start, end = self.sample.starts[value.document : value.document + 2]
+        first, last = (start + value.parts[0][0], start + value.parts[-1][0]) if value.parts else (NOTHING, NOTHING)
+        following = max(last, start + value.label[0]) + 1
+        dropped = next((start + part[0] for part in _left_out(value)), NOTHING)
+        return start + value.label[0], first, last, following if following < end else NOTHING, dropped
+
+    def _shape(self, value: Found) -> list[float]:
+        """How the value lies to its label, and how it is cut from its paragraphs and cells."""
+        outline, parts = self.sample.outlines[value.document], value.parts
+        at, start, end = value.label
+        label, slot = outline.paragraphs[at], outline.slots[at]
+        rest = letters(label.text[end : end + 40])
+        if not parts:
+            return [len(rest), len(value.uncut), *[-1] * (_SHAPE_FEATURES - 2)]
+        first, last = outline.paragraphs[parts[0][0]], outline.paragraphs[parts[-1][0]]
+        after = last.text[parts[-1][2] : parts[-1][2] + 40]
+        slots = [outline.slots[part[0]] for part in parts]
+        cells = set(filter(None, slots))
+        own = prominence_of(label, start)
+        others = [outline.prominence[part[0]] for part in parts if part[0] != at]
+        opening, text = first.text[parts[0][1] : parts[0][2]], "\n".join(map(outline.text, parts[:20]))
+        beyond = min(parts[-1][0] + 1, len(outline.paragraphs) - 1)
+        boxes = label.boxes(start, end)[-1:] + first.boxes(parts[0][1], parts[0][2])[:1] if label.lines else []
+        lie = (
+            [boxes[1][0] - boxes[0][2], boxes[1][0] - boxes[0][0], boxes[1][1] - boxes[0][1]]
+            if boxes[1:]
+            else [-999] * 3
+        )
+        below = last.box and (box := outline.paragraphs[beyond].box) and (box[0] - last.box[0], box[1] - last.box[3])
+        return [
+            *(len(rest), len(value.uncut), len(parts), log1p(sum(part[2] - part[1] for part in parts))),
+            *(parts[0][0] - at, parts[0][1] > 0, parts[-1][0] - parts[0][0] + 1 - len(parts), len(letters(after))),
+            (parts[-1][0], parts[-1][2] + len(after) - len(after.lstrip())) in self._anchors[value.document],
+            *(after[:1] == " ", after[:1] == "\n", len(cells), len({(id(s.grid), s.row) for s in cells})),
+            *(len({id(s and s.grid) for s in slots}), slots[0] is slot, slots[-1] is outline.slots[beyond]),
+            outline.grid_at(parts[-1][0]) is outline.grid_at(beyond),
+            *((slots[0].row - slot.row, slots[0].cell.column - slot.cell.column) if slot and slots[0] else (-9, -9)),
+            *(sum(other == own for other in others), sum(other > own for other in others)),
+            *((outline.prominence[beyond] > own) - (outline.prominence[beyond] < own), beyond == parts[-1][0]),
+            *(opening[:1].islower(), opening[:1] in "([<", text.count(":"), text.count("\t") + text.count("   ")),
+            *(*lie, *(below or (-999, -999)), last.page - label.page, outline.paragraphs[beyond].page - last.page),
+            outline.paragraphs[beyond].text[:1].islower(),
+        ]
+
+    def _column_features(self, rivals: list[Proposal], probability: float) -> list[list[float]]:
+        """For each value: its column's fill and variation, and how it compares with its column and its rivals."""
+        outlines = self.sample.outlines
+        distinct = {(value.document, value.parts) for proposal in rivals for value in proposal.values}
+        texts = {(n, parts): " ".join(map(outlines[n].text, parts[:6]))[:300] for n, parts in distinct}
+        shapes = {key: _SHAPE.sub(lambda found: "9" if found[1] else "a", text[:40]) for key, text in texts.items()}
+        lengths = {key: log1p(sum(part[2] - part[1] for part in key[1])) for key in distinct}
+        votes: Counter[object] = Counter()
+        for proposal in rivals:
+            weight = len(proposal.ways.intersection(_READINGS))
+            votes.update({(value.document, value.parts): weight for value in proposal.values})
+        by_document: dict[int, list[float]] = {}
+        for key in distinct:
+            by_document.setdefault(key[0], []).append(lengths[key])
+        plainest = {value.document: (value.document, value.parts) for value in rivals[0].values}
+        rows = []
+        for proposal in rivals:
+            keys = [(value.document, value.parts) for value in proposal.values]
+            filled = [lengths[key] for key in keys if key[1]] or [0]
+            same_text, same_shape = Counter(map(texts.get, keys)), Counter(map(shapes.get, keys))
+            mean, count, field = fmean(filled), len(keys), proposal.field
+            column = [
+                *(probability, count / self.sample.size, count, sum(bool(key[1]) for key in keys) / count, mean),
+                *(float(np.std(filled)), len(same_text) / count, len(same_shape) / count, len(field.exclude)),
+                *(fmean(votes[key] for key in keys), fmean(key == plainest.get(key[0]) for key in keys), len(rivals)),
+                *(bool(field.section), *(way in proposal.ways for way in _WAYS)),
+            ]
+            for key in keys:
+                length, others = lengths[key], by_document[key[0]]
+                own = [length - mean, (same_text[texts[key]] - 1) / count, (same_shape[shapes[key]] - 1) / count]
+                ranks = [sum(other > length for other in others), sum(0 < other < length for other in others)]
+                rows.append([*column, *own, *ranks, votes[key], length - lengths[plainest.get(key[0], key)]])
+        return rows
+
+
+_SHAPE_FEATURES = 35
+_AVERAGED = _SHAPE_FEATURES + len(_SUMMED) + 27
+
+
+def _left_out(value: Found) -> list[tuple[int, int, int]]:
+    if value.parts is value.uncut or value.parts == value.uncut:
+        return []
+    kept = set(value.parts)
+    return [part for part in value.uncut if part not in kept]

@@ -1,0 +1,141 @@
+"""The gaps in fixed sentences: where lines that most documents share differ, word by word."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from itertools import groupby
+from typing import NamedTuple
+
+from rapidfuzz.distance import LCSseq
+
+from docglean.extract.labels.wording import TOKEN
+from docglean.learn.fields.alignment import Sample
+from docglean.templates.model import GAP, Field
+from docglean.text import letters, squeeze
+
+MOST_DOCUMENTS = 8
+MOST_TOKENS = 400
+USUAL = 0.7
+"""A sentence stands in this share of the documents, and a word in this share of its sentences."""
+CONTEXT = 4
+"""The tokens on each side of a gap that a wording quotes."""
+MOST_TRAILS = 4
+MOST_LABEL_WORDS = 5
+FULL_WORD = 4
+"""Letters. Shorter words, such as "on" and "the", name nothing alone."""
+
+_LINE = re.compile(r"[^\n]+")
+_DEFINED_TERM = re.compile(r"\W*?([(（](?:\w+ ){0,3}[\"“„'‘«]\s*([^\"”“'’»]{2,40}))")
+_START, _END = "^", "$"
+
+
+class Sentence(NamedTuple):
+    document: int
+    at: int
+    text: str
+    tokens: list[str]
+
+
+class Gap(NamedTuple):
+    """A place for a value, with the rules that differ in where they end it."""
+
+    document: int
+    at: int
+    fields: list[Field]
+
+
+def find_gaps(sample: Sample) -> Iterator[Gap]:
+    """The gaps of each shared sentence, from left to right."""
+    for sentences in _shared_sentences(sample):
+        typical = sorted(sentences, key=lambda sentence: len(sentence.tokens))[len(sentences) // 2]
+        for fields in _gaps(typical, [other for other in sentences if other is not typical]):
+            yield Gap(typical.document, typical.at, fields)
+
+
+def _shared_sentences(sample: Sample) -> Iterator[list[Sentence]]:
+    """Lines, one of each document, that differ and yet share three words in a row which no other line has."""
+    count = min(sample.size, MOST_DOCUMENTS)
+    sentences = [sentence for number in range(count) for sentence in _varying_lines(sample, number)]
+    holders: dict[tuple[str, ...], list[int]] = defaultdict(list)
+    for number, sentence in enumerate(sentences):
+        padded = [_START, _START, *sentence.tokens, _END]
+        for trigram in dict.fromkeys(zip(padded, padded[1:], padded[2:], strict=False)):
+            holders[trigram].append(number)
+    votes: Counter[tuple[int, ...]] = Counter()
+    for gram, numbers in holders.items():
+        if max(2, USUAL * count) <= len(numbers) <= 4 * count and any(token.isalpha() for token in gram):
+            if len(numbers) > 2 * count and gram[0] != _START:
+                continue
+            firsts = {sentences[number].document: number for number in reversed(numbers)}
+            if len(firsts) >= max(2, USUAL * count):
+                votes[tuple(sorted(firsts.values()))] += 1
+    taken: set[int] = set()
+    for chosen in sorted(votes, key=lambda chosen: -votes[chosen] * len(chosen)):
+        if 2 * len(taken.intersection(chosen)) < len(chosen):
+            taken.update(chosen)
+            yield [sentences[number] for number in chosen]
+
+
+def _varying_lines(sample: Sample, number: int) -> Iterator[Sentence]:
+    for at, paragraph in enumerate(sample.outlines[number].paragraphs):
+        if sample.text_counts[sample.texts[number][at]] < sample.size and len(paragraph.text) < 8 * MOST_TOKENS:
+            lines = _LINE.findall(paragraph.text)
+            for line in [*lines, paragraph.text] if len(lines) == 2 and lines[1][0] in "(（" else lines:
+                if 1 < len(tokens := TOKEN.findall(line.lower())) <= MOST_TOKENS:
+                    yield Sentence(number, at, line, tokens)
+
+
+def _gaps(typical: Sentence, others: list[Sentence]) -> Iterator[list[Field]]:
+    matches: Counter[int] = Counter()
+    for other in others:
+        for block in LCSseq.opcodes(typical.tokens, other.tokens):
+            if block.tag == "equal":
+                matches.update(range(block.src_start, block.src_end))
+    tokens = list(TOKEN.finditer(typical.text))
+    fixed = [
+        matches[n] + 1 >= USUAL * (len(others) + 1) + 0.5 and not any(map(str.isdigit, t[0]))
+        for n, t in enumerate(tokens)
+    ]
+    runs = [
+        (places[0], places[-1] + 1)
+        for is_fixed, group in groupby(range(len(tokens)), fixed.__getitem__)
+        if is_fixed and (places := list(group))
+    ]
+
+    def quoted(start: int, end: int) -> str:
+        return squeeze(
+            typical.text[tokens[start].start() : tokens[end - 1].end()].replace(GAP, " ").replace("...", " ")
+        )
+
+    # A party is often named first, and then given its term: 'Acme Ltd (the "Client")'.
+    terms = (_DEFINED_TERM.search(quoted(*run)) for run in runs)
+    if runs and runs[0][0] and (defined := next(filter(None, terms), None)):
+        yield [Field(label=[defined[2].strip()], minor=True, wording=[f"{GAP} {defined[1]}"])]
+    for number, (start, end) in enumerate(runs):
+        lead = quoted(start, end)
+        if end == len(tokens) or not any(map(str.isalpha, lead)):
+            continue
+        trails = runs[number + 1 : number + 1 + MOST_TRAILS]
+        fields = []
+        for first, last in trails:
+            term = _DEFINED_TERM.match(quoted(first, last))
+            label = term[2].strip() if term else _last_words(lead, is_opening=not start)
+            wording = f"{quoted(max(start, end - CONTEXT), end)} {GAP} {quoted(first, min(last, first + CONTEXT))}"
+            fields.append(Field(label=[label], minor=True, wording=[wording]))
+            if len(letters(quoted(first, last))) > 2 * FULL_WORD:
+                break
+        else:
+            wording = f"{quoted(max(start, end - CONTEXT), end)} {GAP}"
+            fields.append(Field(label=[_last_words(lead, is_opening=not start)], minor=True, wording=[wording]))
+        yield fields
+
+
+def _last_words(lead: str, *, is_opening: bool) -> str:
+    """What names a gap: all the words of a short opening, else those from the last full word on."""
+    words = lead.rstrip(' :：-–("“,').split()
+    if is_opening and len(words) <= MOST_LABEL_WORDS:
+        return " ".join(words)
+    full = next((n for n in reversed(range(len(words))) if len(letters(words[n])) >= FULL_WORD), 0)
+    return " ".join(words[full:][-MOST_LABEL_WORDS:]).lstrip(',.;()"”')

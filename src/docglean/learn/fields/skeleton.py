@@ -1,0 +1,221 @@
+"""A template's skeleton: its labels and its tables' headers in the documents' order, with no rules for values yet."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable
+from itertools import combinations
+from statistics import fmean
+from typing import NamedTuple, TypeVar, get_args
+
+import numpy as np
+
+from docglean.document.outline import prominence_of
+from docglean.document.phrases import Phrase
+from docglean.extract.labels.anchors import traits_of
+from docglean.learn.fields.alignment import Sample
+from docglean.learn.fields.candidates import Candidate, candidate_features, find_candidates
+from docglean.learn.fields.headers import header_tables
+from docglean.learn.fields.models import Model
+from docglean.templates.model import Field, Trait
+from docglean.text import bare_label, label_key, letters, squeeze
+from docglean.trees import Matrix
+
+MAJOR = 0.5
+"""The probability from which a phrase is a label that ends other values."""
+MINOR = 0.04
+"""The probability from which a phrase may still announce a value."""
+
+_DIGITS = re.compile(r"\d")
+T = TypeVar("T", bound=Hashable)
+
+
+class Occurrence(NamedTuple):
+    """A phrase in a document, with the probability that it is a label there."""
+
+    document: int
+    phrase: Phrase
+    probability: float
+
+
+class Entry(NamedTuple):
+    """A field of the skeleton, and where its label or header was seen."""
+
+    field: Field
+    probability: float
+    occurrences: list[Occurrence]
+    heading: str = ""
+    """The label under which it stands, where another field has the same label."""
+
+
+class Skeleton(NamedTuple):
+    entries: list[Entry]
+    probabilities: Matrix
+    """For each paragraph of the sample, that it opens with a label and that it is a header."""
+
+
+def find_skeleton(sample: Sample, model: Model) -> Skeleton:
+    """The likely labels and tables of a sample."""
+    candidates = find_candidates(sample)
+    by_paragraph = np.zeros((len(sample.features), 2), np.float32)
+    if not candidates:
+        return Skeleton([], by_paragraph)
+    probabilities = model(candidate_features(sample, candidates))[:, 1:]
+    np.maximum.at(by_paragraph, [sample.starts[number] + phrase.at for number, phrase in candidates], probabilities)
+    labels = _without_overlaps(_by_label(candidates, probabilities[:, 0].tolist()))
+    unique = _unique_labels(labels)
+    entries = [entry for occurrences in labels for entry in _entries(sample, occurrences, unique)]
+    for field, probability, openers in header_tables(sample, candidates, probabilities[:, 1].tolist()):
+        entries.append(Entry(field, probability, [Occurrence(*opener, probability) for opener in openers]))
+    return Skeleton(in_document_order(entries), by_paragraph)
+
+
+def _probability(occurrences: list[Occurrence]) -> float:
+    """The mean, over the documents, of each one's likeliest occurrence."""
+    best: dict[int, float] = {}
+    for document, _, probability in occurrences:
+        best[document] = max(best.get(document, 0), probability)
+    return fmean(best.values())
+
+
+def _by_label(candidates: list[Candidate], probabilities: list[float]) -> list[list[Occurrence]]:
+    """The occurrences of each likely label. "Price (net)" and "Price (gross)" are two where a document has both."""
+    by_key = defaultdict(list)
+    for candidate, probability in zip(candidates, probabilities, strict=True):
+        by_key[candidate.phrase.key].append(Occurrence(*candidate, probability))
+    found = []
+    for occurrences in by_key.values():
+        by_hint = defaultdict(list)
+        for each in occurrences:
+            by_hint[_DIGITS.sub("", letters(each.phrase.text.partition("(")[2]))].append(each)
+        usual = [same for same in by_hint.values() if 2 * len(_documents(same)) > len(_documents(occurrences))]
+        places = [{(each.document, each.phrase.at) for each in same} for same in usual]
+        are_several = len(usual) > 1 and all(a.isdisjoint(b) for a, b in combinations(places, 2))
+        found += usual if are_several and min(map(_probability, usual)) >= MAJOR else [occurrences]
+    return [occurrences for occurrences in found if _probability(occurrences) >= MINOR]
+
+
+def _documents(occurrences: list[Occurrence]) -> set[int]:
+    return {occurrence.document for occurrence in occurrences}
+
+
+def _without_overlaps(labels: list[list[Occurrence]]) -> list[list[Occurrence]]:
+    """Of phrases that mostly cover the same words, the likeliest."""
+    taken: dict[tuple[int, int], list[Phrase]] = defaultdict(list)
+
+    def is_free(each: Occurrence) -> bool:
+        mine = each.phrase
+        return not any(
+            (mine.at, mine.start) < (other.last, other.end) and (other.at, other.start) < (mine.last, mine.end)
+            for at in range(mine.at, mine.last + 1)
+            for other in taken[each.document, at]
+        )
+
+    kept = []
+    for occurrences in sorted(labels, key=lambda each: -_probability(each) * len(_documents(each)) ** 0.25):
+        free = list(filter(is_free, occurrences))
+        if 2 * len(_documents(free)) > len(_documents(occurrences)):
+            kept.append(free)
+            for document, phrase, _ in free:
+                for at in range(phrase.at, phrase.last + 1):
+                    taken[document, at].append(phrase)
+    return kept
+
+
+def _unique_labels(labels: list[list[Occurrence]]) -> dict[int, list[Phrase]]:
+    """By document, the major labels that stand once in it. They can say which of several like labels is meant."""
+    found = defaultdict(list)
+    for occurrences in labels:
+        likely = [each for each in occurrences if each.probability >= MAJOR / 2]
+        if _probability(occurrences) >= MAJOR and len(likely) < 1.2 * len(_documents(likely)):
+            for document, phrase, _ in likely:
+                found[document].append(phrase)
+    return {document: sorted(phrases, key=lambda p: (p.at, p.start)) for document, phrases in found.items()}
+
+
+def _entries(sample: Sample, occurrences: list[Occurrence], unique: dict[int, list[Phrase]]) -> list[Entry]:
+    """A label's field; or one for each section, where the same label asks for something else in each."""
+    probability, look = _probability(occurrences), _look(sample, occurrences)
+    occurrences = [o for o in occurrences if traits_of(sample.outlines[o.document], o.phrase).issuperset(look)]
+    label = printed_label(occurrences)
+    sections: dict[str, list[Occurrence]] = defaultdict(list)
+    headings: dict[str, str] = {}
+    previous: Occurrence | None = None
+    for each in occurrences:
+        since = previous.phrase if previous and previous.document == each.document else None
+        if since and since.at == each.phrase.at:
+            continue
+        opener = _opener(sample, each, since, unique.get(each.document, []))
+        if since is None or (opener and probability >= MAJOR):
+            sections[opener.key if opener else ""].append(each)
+            headings[opener.key if opener else ""] = bare_label(opener.text) if opener else ""
+        previous = each
+    firsts = {each.document: each for each in reversed(occurrences)}
+    first = max(sections, key=lambda key: sum(each is firsts[each.document] for each in sections[key]))
+    later = [
+        key
+        for key, found in sections.items()
+        if key not in (first, "") and 2 * sum(each is not firsts[each.document] for each in found) > len(firsts)
+    ]
+    field = Field(label=[label], look=look, minor=probability < MAJOR)
+    own = [each for each in firsts.values() if not any(each in sections[key] for key in later)] or sections[first]
+    return [Entry(field, probability, own, headings[first] if later else "")] + [
+        Entry(Field(label=[label], look=look, section=[headings[key]]), probability, sections[key], headings[key])
+        for key in later
+    ]
+
+
+def _opener(sample: Sample, occurrence: Occurrence, since: Phrase | None, unique: list[Phrase]) -> Phrase | None:
+    """The label that heads an occurrence: the nearest more prominent one since the last, else the nearest."""
+    paragraphs, phrase = sample.outlines[occurrence.document].paragraphs, occurrence.phrase
+    earlier = [p for p in unique if (since.at if since else -1) < p.at < phrase.at and p.key != phrase.key]
+    own = prominence_of(paragraphs[phrase.at], phrase.start)
+    return next((p for p in reversed(earlier) if prominence_of(paragraphs[p.at], p.start) > own), None) or next(
+        reversed(earlier), None
+    )
+
+
+def _look(sample: Sample, occurrences: list[Occurrence]) -> list[Trait]:
+    """The trait that best tells a label's likely occurrences from the same words as an answer or in a list."""
+    best = {document: 0.0 for document, _, _ in occurrences}
+    for document, _, probability in occurrences:
+        best[document] = max(best[document], probability)
+    unlikely = [each for each in occurrences if each.probability < min(MAJOR, best[each.document]) / 2]
+    if not unlikely:
+        return []
+    likeliest = [each for each in occurrences if each.probability == best[each.document]]
+    having, lacking = (
+        Counter(trait for each in some for trait in traits_of(sample.outlines[each.document], each.phrase))
+        for some in (likeliest, unlikely)
+    )
+    traits = [trait for trait in get_args(Trait) if having[trait] >= 0.75 * len(likeliest)]
+    trait = min(traits, key=lambda trait: lacking[trait], default=None)
+    return [trait] if trait and lacking[trait] < len(unlikely) else []
+
+
+def printed_label(occurrences: Iterable[Occurrence]) -> str:
+    """A label's commonest spelling."""
+    text = Counter(squeeze(each.phrase.text).rstrip(" :：-–") for each in occurrences).most_common(1)[0][0]
+    return text if label_key(text) else text + ":"
+
+
+def in_document_order(entries: list[Entry]) -> list[Entry]:
+    """The entries in one order that agrees with each document's as far as it can."""
+    by_document = defaultdict(list)
+    for number, entry in enumerate(entries):
+        for document, phrase, _ in entry.occurrences:
+            by_document[document].append((phrase.at, phrase.start, number))
+    return [entries[n] for n in merged_order([n for _, _, n in sorted(found)] for found in by_document.values())]
+
+
+def merged_order(orders: Iterable[list[T]]) -> list[T]:
+    """The longest order, with what it lacks put after whatever comes before it in another."""
+    merged: list[T] = []
+    for order in sorted(orders, key=len, reverse=True):
+        place = -1
+        for item in dict.fromkeys(order):
+            if item not in merged:
+                merged.insert(place + 1, item)
+            place = merged.index(item)
+    return merged

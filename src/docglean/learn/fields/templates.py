@@ -1,0 +1,117 @@
+"""Writing a group's template, and adding to it when later documents bring new labels."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Collection
+
+from msgspec.structs import replace
+
+from docglean.document import Document
+from docglean.document.outline import Outline
+from docglean.extract.labels import Reading, opening_pages
+from docglean.learn.fields.alignment import Sample
+from docglean.learn.fields.columns import described
+from docglean.learn.fields.covering import Chosen, choose_fields
+from docglean.learn.fields.models import Models, trained_models
+from docglean.learn.fields.naming import group_name, named
+from docglean.learn.fields.search import Search
+from docglean.templates.model import Field, Match, Template
+from docglean.text import label_key, squeeze
+
+FEWEST_FIELDS = 2
+FEWEST_DOCUMENTS, MOST_PAGES = 6, 600
+"""A sample takes no further document, beyond so many, once it has this many pages. Each is read whole."""
+MOST_MATCH_LABELS = 16
+LONGEST_MARK = 80
+"""Characters."""
+
+
+def learn_labels(documents: list[Document], taken: Collection[str]) -> Template | None:
+    """The template of documents that share fixed text; None if they show too few fields."""
+    pages = 0
+    documents = [
+        d for n, d in enumerate(documents) if (pages := pages + len(d.numbers)) <= MOST_PAGES or n < FEWEST_DOCUMENTS
+    ]
+    sample = Sample([Outline(document.blocks()) for document in documents])
+    fields = learn_fields(sample, trained_models())
+    varying = [field for field in fields.values() if not (field.usual or field.rest)]
+    if len(varying) < FEWEST_FIELDS or _are_drafts(sample):
+        return None
+    openings = [
+        Outline(d.blocks(opening_pages(d))) if d.paged else o for d, o in zip(documents, sample.outlines, strict=True)
+    ]
+    match = _match(fields, openings)
+    name = group_name(sample, fields, taken)
+    return Template(name=name, origin="learned", match=match, fields=fields) if match.labels else None
+
+
+def learn_fields(sample: Sample, models: Models) -> dict[str, Field]:
+    """The fields of a sample, by name and in the documents' order."""
+    if not all(outline.paragraphs for outline in sample.outlines):
+        sample = Sample([outline for outline in sample.outlines if outline.paragraphs])
+    if sample.size < 2:
+        return {}
+    fields = named([*choose_fields(Search(sample, models.phrases), models.values), Chosen(Field(rest=True))])
+    reading = Reading(Template(name="draft", fields=fields))
+    return described(fields, [reading.values(outline) for outline in sample.outlines], sample)
+
+
+def _are_drafts(sample: Sample) -> bool:
+    """Whether the documents are versions of one text: nearly all the same, and differing only in running text."""
+    pairs = [(len(text), sample.text_counts[text] == sample.size) for texts in sample.texts for text in texts]
+    varying = [length for length, is_same in pairs if not is_same]
+    is_alike = 10 * sum(varying) < sum(length for length, _ in pairs)
+    return (
+        is_alike and len(varying) < 2 * sample.size and sum(length < LONGEST_MARK for length in varying) < sample.size
+    )
+
+
+def _match(fields: dict[str, Field], openings: list[Outline]) -> Match:
+    """The labels that most documents open with, and some of the other text that all do: its issuer's, often."""
+    labels = [field.label[0] for field in fields.values() if field.label and not field.minor and not field.wording]
+    labels += [column.label[0] for field in fields.values() for column in field.columns]
+    by_key = {label_key(label): label for label in labels}
+    counts = Counter(key for outline in openings for key in outline.keys)
+    usual = _spread([key for key in by_key if 2 * counts[key] > len(openings)], MOST_MATCH_LABELS)
+    lines = (
+        p for p in openings[0].phrases if p.form == "whole" and len(p.text) <= LONGEST_MARK and p.key not in by_key
+    )
+    fixed = {
+        p.key: squeeze(p.text) for p in lines if counts[p.key] == len(openings) and len(p.key) > 5 and p.key.isalpha()
+    }
+    keys = usual + list(fixed)[: max(len(usual) // 2, MOST_MATCH_LABELS // 3 - len(usual))]
+    if not keys:
+        return Match()
+    poorest = min(sum(key in outline.keys for key in keys) / len(keys) for outline in openings)
+    return Match(labels=[(by_key | fixed)[key] for key in keys], share=round(min(0.75, max(0.5, poorest - 0.1)), 2))
+
+
+def _spread(keys: list[str], most: int) -> list[str]:
+    step = max(1, len(keys) / most)
+    return [keys[int(place * step)] for place in range(min(len(keys), most))]
+
+
+def extend(template: Template, documents: list[Document]) -> Template:
+    """The template with the labels that it lacks and these documents share. No field is renamed, changed or lost."""
+    fresh = None if template.match.page or len(documents) < 2 else learn_labels(documents, ())
+    if fresh is None:
+        return template
+    fields, new = dict(template.fields), []
+    known = {
+        label_key(label) for field in fields.values() for label in (*_labels(field), *field.section, *field.inside)
+    }
+    known |= set(map(label_key, template.ends))
+    for field in fresh.fields.values():
+        keys = set(map(label_key, field.label or _labels(field)))
+        if keys and keys.isdisjoint(known) and not (field.minor or field.wording):
+            new.append(Chosen(replace(field, rare=True)))
+        elif added := [label for label in field.label if label_key(label) not in known]:
+            for name, old in template.fields.items():
+                if not keys.isdisjoint(map(label_key, old.label)):
+                    fields[name] = replace(old, label=[*old.label, *added])
+    return replace(template, fields=fields | named(new, fields))
+
+
+def _labels(field: Field) -> list[str]:
+    return [*field.label, *(label for column in field.columns for label in column.label if label)]

@@ -5,7 +5,7 @@ import time
 from pathlib import Path
 from typing import Any
 
-from docglean.run import messages
+from docglean.run import dispatch
 
 
 def misbehave(job: str) -> str:
@@ -26,7 +26,7 @@ def misbehave(job: str) -> str:
 def task(name: str, *arguments: Any) -> Any:
     """A harvest's task, which first does what the file's name says."""
     misbehave(Path(arguments[-1].path).name)
-    return messages.task(name, *arguments)
+    return dispatch.task(name, *arguments)
 
 
 def process_id(job: object) -> int:

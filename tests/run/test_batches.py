@@ -5,7 +5,8 @@ import pytest
 
 from docglean.run import batches
 from docglean.run.batches import run_jobs
-from docglean.run.executors import InlineExecutor, Limits, LocalExecutor, LostError
+from docglean.run.executors import InlineExecutor, LocalExecutor
+from docglean.run.limits import Limits, LostError
 from tests.builders.faults import misbehave, process_id
 
 

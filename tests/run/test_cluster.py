@@ -7,7 +7,8 @@ import pytest
 
 from docglean.operations.harvest import harvest
 from docglean.run.batches import run_jobs
-from docglean.run.executors import Limits, LostError, open_executor
+from docglean.run.executors import open_executor
+from docglean.run.limits import Limits, LostError
 from tests.builders.faults import misbehave
 from tests.builders.folders import REQUEST, VISIT, fill, records
 

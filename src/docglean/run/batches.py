@@ -9,7 +9,8 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 from itertools import islice
 from typing import TypeVar
 
-from docglean.run.executors import Executor, Limits, LostError
+from docglean.run.executors import Executor
+from docglean.run.limits import Limits, LostError
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")

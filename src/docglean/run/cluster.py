@@ -10,7 +10,7 @@ from importlib.metadata import version
 from typing import Any, TypeVar
 
 from docglean.errors import DocgleanError, MissingExtraError
-from docglean.run.executors import Limits, LostError
+from docglean.run.limits import Limits, LostError
 from docglean.run.workers import Workers
 
 T = TypeVar("T")

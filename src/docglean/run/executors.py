@@ -5,22 +5,11 @@ from __future__ import annotations
 import os
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import Any, NamedTuple, Protocol, TypeVar
+from typing import Any, Protocol, TypeVar
 
-from docglean.errors import ReadError
+from docglean.run.limits import Limits
 
 T = TypeVar("T")
-
-
-class Limits(NamedTuple):
-    """What one task may take."""
-
-    seconds: float
-    megabytes: int
-
-
-class LostError(ReadError):
-    """A task's worker crashed, or was stopped for passing a limit."""
 
 
 class Executor(Protocol):

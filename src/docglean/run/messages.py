@@ -1,8 +1,5 @@
 """What passes between a harvest and its workers. Importing this loads none of the engine."""
 
-from importlib import import_module
-from typing import Any
-
 from msgspec import Struct
 
 from docglean.errors import ReadError
@@ -58,11 +55,6 @@ class Sample(Struct):
 class Learned(Struct):
     template: Template
     text: str
-
-
-def task(name: str, *arguments: Any) -> Any:
-    """Call a function of `tasks` by name, so that the main process need not load the engine to ask for it."""
-    return getattr(import_module("docglean.run.tasks"), name)(*arguments)
 
 
 def hash_file(location: str) -> str | list[tuple[str, str]] | ReadError:

@@ -20,7 +20,7 @@ from pebble import ProcessExpired, ProcessPool
 
 from docglean.errors import DocgleanError
 from docglean.run import COLLECT_AFTER
-from docglean.run.executors import Limits, LostError
+from docglean.run.limits import Limits, LostError
 
 T = TypeVar("T")
 

@@ -31,7 +31,8 @@ from docglean.redact.survey import Survey
 from docglean.redact.tokens import key_of
 from docglean.redact.usage import Usage
 from docglean.run.batches import run_jobs
-from docglean.run.executors import Executor, Limits, LostError
+from docglean.run.executors import Executor
+from docglean.run.limits import Limits, LostError
 from docglean.store import Store, database, settings
 from docglean.templates.files import dump_template
 

@@ -62,17 +62,3 @@ def rule_name(template: Template, record: Record, field: str, domain: Domain | N
     printed = letters(record.fields[field].label) if field in record.fields else ""
     with_label = [name for name in sources if printed in map(letters, labels[name])]
     return next(iter(with_label + sources), field)
-
-
-def follow_domain(store: Store, domain: Domain) -> None:
-    """Give corrections the names that a new domain model gives their fields."""
-    for group in store.groups():
-        corrected = {
-            field: [value.label]
-            for values in store.corrections.in_group(group.name).values()
-            for field, value in values.items()
-        }
-        labels = {column.name: [column.label] for column in group.columns} | corrected
-        for name, sources in domain.sources(group.name, labels).items():
-            if sources and sources[0] in corrected:
-                store.corrections.rename(group.name, sources[0], name)

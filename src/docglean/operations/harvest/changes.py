@@ -13,7 +13,7 @@ from docglean.store.database import get_meta, set_meta
 from docglean.store.digests import digest_of
 from docglean.store.ledger import Stage
 from docglean.store.template_folder import Change
-from docglean.templates.domain import FILE_NAME, load_domain
+from docglean.templates.domain import FILE_NAME, Domain, load_domain
 from docglean.templates.files import builtin_templates
 from docglean.templates.model import Template
 from docglean.templates.user_files import read_yaml_text
@@ -53,12 +53,10 @@ def queue_changes(store: Store) -> None:
     if _differs(store, "domain", msgspec.json.encode(domain).decode() if domain else ""):
         ledger.redo_read()
         if domain:
-            from docglean.operations.corrections.naming import follow_domain
-
-            follow_domain(store, domain)
+            _follow_domain(store, domain)
     for change in _with_renames(store.templates.take_changes()):
         before, after = change.before, change.after
-        if before == after:
+        if before == after and (not before or not after or [*before.fields] == [*after.fields]):
             continue  # only comments or layout changed
         if before:
             # The documents of a deleted template are grouped and learned afresh.
@@ -71,6 +69,20 @@ def queue_changes(store: Store) -> None:
         elif after:  # it may now claim any document
             ledger.disband(after.name)
             ledger.redo_read()
+
+
+def _follow_domain(store: Store, domain: Domain) -> None:
+    """Give corrections the names that a new domain model gives their fields."""
+    for group in store.groups():
+        corrected = {
+            field: [value.label]
+            for values in store.corrections.in_group(group.name).values()
+            for field, value in values.items()
+        }
+        labels = {column.name: [column.label] for column in group.columns} | corrected
+        for name, sources in domain.sources(group.name, labels).items():
+            if sources and sources[0] in corrected:
+                store.corrections.rename(group.name, sources[0], name)
 
 
 def _differs(store: Store, key: str, value: str) -> bool:

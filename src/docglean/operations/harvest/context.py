@@ -8,7 +8,8 @@ from typing import TypeVar
 
 from docglean.operations.harvest.summary import Summary
 from docglean.run.batches import run_jobs
-from docglean.run.executors import Executor, Limits, LostError, open_executor
+from docglean.run.executors import Executor, open_executor
+from docglean.run.limits import Limits, LostError
 from docglean.store import Store
 
 Job = TypeVar("Job")

@@ -9,7 +9,8 @@ import msgspec
 from docglean.operations.harvest.context import Run
 from docglean.operations.harvest.revisions import Revisions
 from docglean.record import Record
-from docglean.run.messages import Brief, Outcome, failed, task
+from docglean.run.dispatch import task
+from docglean.run.messages import Brief, Outcome, failed
 from docglean.store.database import get_meta
 from docglean.store.ledger import File, Stage
 from docglean.templates.domain import Domain

@@ -4,7 +4,8 @@ from functools import partial
 
 from docglean.errors import ReadError, TemplateError
 from docglean.operations.harvest.context import Run
-from docglean.run.messages import Grouping, Learned, Sample, task
+from docglean.run.dispatch import task
+from docglean.run.messages import Grouping, Learned, Sample
 from docglean.store.ledger import Stage
 from docglean.store.template_folder import TemplateFile
 from docglean.templates.editing import edited

@@ -42,3 +42,45 @@ def test_a_column_that_reads_two_ways_stays_as_printed(tmp_path, texts):
 def test_a_later_year_without_its_century_goes_to_review(tmp_path):
     add(tmp_path, "a", ["14/03/68", "25/07/52", "30/11/71", "17/01/99"])
     assert entries(add(tmp_path, "later", [FAR]), "later") == [(FAR, "review")]
+
+
+BRITISH = [("25/03/2021", "04/03/2021"), ("04/03/2021", "05/04/2021"), ("14/04/2021", "30/04/2021")] * 2
+AMERICAN = [("03/25/2021", "03/04/2021"), ("03/04/2021", "04/05/2021"), ("04/14/2021", "04/30/2021")] * 2
+
+
+def test_a_short_year_under_a_thai_label_is_no_date_of_the_last_century(tmp_path):
+    texts = ["14/07/67", "22/08/67", "17/09/67", "28/10/67"]
+    collection = add(tmp_path, "a", texts, ("Kite Order", ["Depot", "Haulier", "Route", "กำหนดส่ง"]))
+    assert [value for value, _ in entries(collection, "a", "กำหนดส่ง")] == texts
+
+
+def test_later_documents_in_another_order_withdraw_the_learned_one(tmp_path):
+    assert entries(add(tmp_path, "uk", BRITISH), "uk")[1] == ("2021-03-04", "ok")
+    collection = add(tmp_path, "usa", AMERICAN[:2])
+    assert entries(collection, "usa") == [("2021-03-25", "ok"), ("03/04/2021", "review")]
+    assert entries(collection, "usa", "Due")[0] == entries(collection, "uk", "Due")[0] == ("2021-03-04", "ok")
+    assert "differ in the order of day and month" in collection.summary.notes[0]
+    assert docglean.harvest(tmp_path / "in", collection, workers=0).summary.extracted == 0
+
+
+def test_later_documents_with_another_decimal_sign_withdraw_the_learned_one(tmp_path):
+    add(tmp_path, "de", ["12,5", "1.200,75", "3,25", "7,5"])
+    collection = add(tmp_path, "usa", ["1,250.50", "2,400"])
+    assert entries(collection, "usa") == [(1250.5, "ok"), ("2,400", "review")]
+
+
+def test_an_order_that_the_user_gave_stays_but_not_for_a_document_that_contradicts_it(tmp_path):
+    (tmp_path / "collection/templates").mkdir(parents=True)
+    text = "fields: {entry: {label: Entry, type: date, order: dmy}, due: {label: Due, type: date}}"
+    (tmp_path / "collection/templates/bill.yaml").write_text(text, "utf-8")
+    collection = add(tmp_path, "a", [BRITISH[1], AMERICAN[0]])
+    assert entries(collection, "a", "Due") == [("2021-04-05", "ok"), ("03/04/2021", "review")]
+    assert (tmp_path / "collection/templates/bill.yaml").read_text("utf-8") == text
+
+
+def test_merging_groups_gives_neither_the_order_of_the_other(tmp_path):
+    add(tmp_path, "uk", BRITISH)
+    collection = add(tmp_path, "usa", AMERICAN, ("Gas Receipt", ["Station", "Pump", "Grade", "Entry", "Due", "Tax"]))
+    collection.merge_groups(collection.record("uk-0").group, [collection.record("usa-0").group])
+    assert entries(collection, "usa")[:2] == [("2021-03-25", "ok"), ("03/04/2021", "review")]
+    assert entries(collection, "usa", "Due")[0] == ("2021-03-04", "ok")

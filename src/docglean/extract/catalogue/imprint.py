@@ -19,7 +19,6 @@ from docglean.extract.findings import Findings
 from docglean.extract.names import classify
 from docglean.extract.types import looks_like_organisation
 from docglean.record import Evidence, Value
-from docglean.wording import counted
 
 _NOTE_MARK = re.compile(r"^[\]|*†‡_¹²³]+\s*")
 """What is left of the raised number that ties an affiliation to an author."""
@@ -56,8 +55,8 @@ def add_imprint(findings: Findings, cover: Cover) -> None:
     for name, value, element in _on_cover(cover) if cover.number else ():
         if name not in findings.fields:
             findings.add(name, value, element)
-    if document.paged and "format" not in findings.filled() and "extent" not in findings.fields:
-        extent = counted(len(document.numbers), "page").replace(",", "")
+    if len(document.numbers) > 1 and "format" not in findings.filled() and "extent" not in findings.fields:
+        extent = f"{len(document.numbers)} pages"
         findings.add("extent", Value("", extent, extent, 1.0, Evidence("count of pages")), "format")
 
 

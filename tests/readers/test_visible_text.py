@@ -12,6 +12,7 @@ from reportlab.lib.utils import ImageReader
 import docglean
 from docglean.readers.pdf import render_page
 from tests.builders import docx as w
+from tests.builders.flowing import fodt, rtf
 from tests.builders.pdf import HEIGHT, WIDTH, Pdf, shown
 
 
@@ -147,3 +148,71 @@ SHOWING = {
 @pytest.mark.parametrize("drawn", SHOWING)
 def test_text_that_still_shows_is_read(drawn):
     assert shown(docglean.read(SHOWING[drawn](account()).data()).blocks()) == ["Account 1111222233 open"]
+
+
+def stamped(degrees, size, color, alpha=1.0):
+    def draw(canvas):
+        canvas.setFillColorRGB(*color, alpha=alpha)
+        canvas.translate(190, HEIGHT - 256)
+        canvas.rotate(degrees)
+        canvas.setFont("Helvetica-Bold", size)
+        canvas.drawString(0, 0, "DRAFT COPY")
+
+    return Pdf().table([72, 200, 400, 540], 200, ROWS).draw(draw).data()
+
+
+ROWS = [["Item", "Quantity", "Price"], ["String", "3", "12.50"], ["Silk", "7", "26.50"], ["Glue", "", "4.00"]]
+
+
+@pytest.mark.parametrize(
+    "stamp", [(10.5, 50, (0.8, 0.8, 0.8)), (20, 11, (1, 0, 0)), (0, 24, (1, 0, 0)), (0, 44, (0, 0, 0), 0.2)]
+)
+def test_a_watermark_or_stamp_across_a_table_goes_to_the_margins(stamp):
+    page = docglean.read(stamped(*stamp)).page(1)
+    assert (shown(page.blocks), shown(page.margins)) == ([ROWS], ["DRAFT COPY"])
+
+
+SLANTED = {
+    "a text box": w.docx(
+        w.paragraph(
+            "Quantity: 7", f"<w:r>{w.text_box(w.paragraph('PAID')).replace('position', 'rotation:315;a')}</w:r>"
+        )
+    ),
+    "WordArt": w.docx(
+        w.paragraph(
+            "Quantity: 7",
+            '<w:r><w:pict><v:shape style="rotation:-45"><v:textpath string="PAID"/></v:shape></w:pict></w:r>',
+        )
+    ),
+    "rtf": rtf(r"Quantity: 7{\shp{\*\shpinst{\sp{\sn rotation}{\sv 20643840}}{\shptxt PAID\par}}}\par"),
+    "odf": fodt(
+        '<text:p>Quantity: 7<draw:frame draw:transform="rotate (0.78) translate (1cm 2cm)">'
+        "<draw:text-box><text:p>PAID</text:p></draw:text-box></draw:frame></text:p>"
+    ),
+}
+
+
+@pytest.mark.parametrize("kind", SLANTED)
+def test_a_slanted_shape_in_a_word_processors_file_goes_to_the_margins(kind):
+    page = docglean.read(SLANTED[kind]).page(1)
+    assert (shown(page.blocks), shown(page.margins)) == (["Quantity: 7"], ["PAID"])
+
+
+PROSE = "the tide comes in twice a day and the gauges on the pier record how high the water stands in"
+
+
+@pytest.mark.parametrize(("x", "step"), [(45, 1), (45, 5), (560, 1)])
+def test_the_numbers_of_lines_are_left_out(x, step):
+    pdf = Pdf().text(72, 100, "\n".join([PROSE] * 20))
+    for line in range(step, 21, step):
+        pdf.text(x, 88 + 12 * line, str(40 + line))
+    assert docglean.read(pdf.data()).text() == " ".join([PROSE] * 20)
+
+
+def test_the_numbers_of_a_list_stay():
+    pdf = Pdf().text(72, 100, "\n".join("123456")).text(95, 100, "\n".join(["Check the gauges on the pier"] * 6))
+    assert [word for word in docglean.read(pdf.data()).text().split() if word.isdigit()] == list("123456")
+
+
+def test_typed_boxes_read_as_tick_boxes():
+    assert docglean.read(w.docx(w.paragraph("☑ Kite ✅️ String ⬜ Glue"))).text() == "☒ Kite ☒ String ☐ Glue"

@@ -1,6 +1,7 @@
 """The body of several pages as one flow of blocks."""
 
 from bisect import bisect_right
+from itertools import pairwise
 
 from msgspec.structs import replace
 
@@ -99,7 +100,9 @@ def _whole(parts: list[Table]) -> Table:
         if is_cut:
             rows[-1] = owner, _rejoined(last, rest.pop(0))
         rows += [(part, row) for row in rest]
-    return Table(_on_one_grid(rows) if first.ruled else [row for _, row in rows], first.ruled, first.box)
+    # The cells of a table that runs from right to left, or lies on its side, keep their columns.
+    is_upright = all(a < b for part, row in rows for a, b in pairwise(_edges(part, row)))
+    return Table(_on_one_grid(rows) if first.ruled and is_upright else [row for _, row in rows], first.ruled, first.box)
 
 
 def _rejoined(upper: list[Cell], lower: list[Cell]) -> list[Cell]:

@@ -30,6 +30,8 @@ class Page(Struct, array_like=True):
     """The text came from OCR, ours or the file's own, and may hold misread characters."""
     unread: str = ""
     """What a person sees on the page that is not among its blocks."""
+    warnings: list[str] = []
+    """What else was left out of it."""
 
     def paragraphs(self) -> list[Paragraph]:
         """The body's paragraphs, then the margins'."""
@@ -95,13 +97,10 @@ class Document:
         format: str = "docx",
         properties: dict[str, str] | None = None,
         warnings: list[str] | None = None,
-        unread: list[str] | None = None,
     ) -> Document:
         """A document without pages, such as a Word file."""
         page = _addressed(Page(blocks, margins or []), 1)
-        content = Content(format, pages={1: page}, properties=properties or {})
-        content.warnings, content.unread = (list(dict.fromkeys(notes or ())) for notes in (warnings, unread))
-        return cls(content)
+        return cls(Content(format, pages={1: page}, properties=properties or {}, warnings=warnings or []))
 
     @classmethod
     def of_pages(cls, pages: list[Page], *, format: str = "pdf") -> Document:
@@ -132,7 +131,12 @@ class Document:
     @property
     def warnings(self) -> list[str]:
         """All that was left out."""
-        return self.unread + self.content.warnings
+        places: dict[str, list[str]] = {}
+        for number, page in sorted(self.content.pages.items()):
+            for warning in page.warnings:
+                places.setdefault(warning, []).append(str(number))
+        on_pages = [f"page {', '.join(numbers)}: {warning}" for warning, numbers in places.items()]
+        return self.unread + self.content.warnings + on_pages
 
     def glance(self, number: int) -> Glance:
         """A cheap look at a page. It is the same whether or not the page has been read."""

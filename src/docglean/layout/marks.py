@@ -33,6 +33,12 @@ class Rule(Struct, array_like=True, gc=False):
     start: float
     end: float
 
+    @property
+    def box(self) -> Box:
+        if self.horizontal:
+            return self.start, self.place, self.end, self.place
+        return self.place, self.start, self.place, self.end
+
     @classmethod
     def along(cls, box: Box) -> "Rule":
         """The centre line of a thin box."""

@@ -5,7 +5,6 @@ from itertools import pairwise
 
 from docglean.document import Block, Paragraph
 from docglean.layout.boxes import box_around, box_of, parted
-from docglean.layout.scripts import RIGHT_TO_LEFT
 
 _PROSE = 9.0  # ems; the narrowest newspaper column
 _FEWEST_LINES = 3
@@ -26,7 +25,7 @@ def in_reading_order(blocks: list[Block], depth: int = 0) -> list[Block]:
         place = next(n for n, block in enumerate(main) if box_of(block)[3] > box_of(side[0])[1] - _BREAK / 2)
         return main[:place] + side + main[place:]
     bands = parted(blocks, 1)
-    parts = _columns_joined(bands) if len(bands) > 1 else _side_by_side(blocks)
+    parts = _columns_joined(bands) if len(bands) > 1 else parted(blocks, 0)
     if len(parts) == 1 or depth > _MAX_DEPTH:
         return sorted(blocks, key=lambda block: (round(box_of(block)[1] / 3), box_of(block)[0]))
     return [block for part in parts for block in in_reading_order(part, depth + 1)]
@@ -46,14 +45,6 @@ def _sidebar(blocks: list[Block]) -> list[Block]:
         if 3 * in_step <= len(side) and len(styles) > 1 and 2 * edges[edge] > len(side):
             return side
     return []
-
-
-def _side_by_side(blocks: list[Block]) -> list[list[Block]]:
-    parts = parted(blocks, 0)
-    texts = [block.text for block in blocks if isinstance(block, Paragraph)]
-    if 2 * sum(bool(RIGHT_TO_LEFT.search(text)) for text in texts) > len(texts):
-        parts.reverse()
-    return parts
 
 
 def _columns_joined(bands: list[list[Block]]) -> list[list[Block]]:
@@ -93,7 +84,7 @@ def _columns_around(bands: list[list[Block]], seed: int, floor: int) -> tuple[in
         left = [block for block in blocks if box_of(block)[0] < gutter[0]]
         right = [block for block in blocks if box_of(block)[0] >= gutter[0]]
         if _are_columns(left, right):
-            return start, end, [right, left] if _side_by_side(bands[seed])[0][0] in right else [left, right]
+            return start, end, [left, right]
     return None
 
 

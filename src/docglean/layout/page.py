@@ -3,20 +3,25 @@
 from collections.abc import Sequence
 from itertools import filterfalse
 
+from msgspec.structs import replace
+
 from docglean.document import Block, Box, Line, Page, Paragraph, Word
 from docglean.layout.boxes import box_of
 from docglean.layout.drawing import REACH, SCAN_REACH, drawn_grids, grids_around, is_tiny, row_rules
+from docglean.layout.furniture import is_cell_text, take_stamps, usual_size, without_line_numbers
 from docglean.layout.grids import Grid
 from docglean.layout.headed import take_headed_tables
 from docglean.layout.headings import mark_headings, nest_items
 from docglean.layout.hyphens import Vocabulary
 from docglean.layout.marks import PlacedWord, Rule, Shade
+from docglean.layout.moving import move_blocks
 from docglean.layout.order import in_reading_order
 from docglean.layout.pairs import with_centred_pairs
 from docglean.layout.paragraphs import paragraph_of
 from docglean.layout.partly_ruled import completed
 from docglean.layout.ruled import ruled_table, take_words
 from docglean.layout.rules import outer_shades
+from docglean.layout.scripts import is_right_to_left
 from docglean.layout.spans import Row, fenced, rows_of
 from docglean.layout.stacks import Region
 from docglean.layout.superscripts import without_note_marks
@@ -38,21 +43,53 @@ def lay_out(
     shades: Sequence[Shade] = (),
     marks: Sequence[Box] = (),
     turned: Sequence[PlacedWord] = (),
+    placed: Sequence[Block] = (),
     scanned: bool = False,
 ) -> Page:
     """The page that the words and rules make.
 
     `marks` are small drawn shapes, which may tick a box. `turned` are whole lines that do not run from left to
-    right; outside a table they go to the margins.
+    right; outside a table they go to the margins. `placed` are blocks that have been laid out already.
     """
+    text = without_line_numbers(list(words), width, height)
+    text, stamps = (text, []) if scanned else take_stamps(without_note_marks(text))
+    page = Page(list(placed), [_line_paragraph(line) for line in stamps], width, height, scanned)
+    if not is_right_to_left(word.text for word in text):
+        _fill_page(page, text, rules, shades, marks, turned, mirrored=False)
+        return page
+
+    # In a mirror such a page has its labels, bullets and first columns on the left, as all the steps expect.
+    def mirror(box: Box) -> Box:
+        return width - box[2], box[1], width - box[0], box[3]
+
+    text, turned = ([replace(word, box=mirror(word.box)) for word in some] for some in (text, turned))
+    rules = [Rule.along(mirror(rule.box)) for rule in rules]
+    shades = [Shade(mirror(shade.box), shade.color) for shade in shades]
+    move_blocks(page.blocks + page.margins, mirror)
+    _fill_page(page, text, rules, shades, list(map(mirror, marks)), turned, mirrored=True)
+    move_blocks(page.blocks + page.margins, mirror)
+    return page
+
+
+def _fill_page(
+    page: Page,
+    words: list[PlacedWord],
+    rules: Sequence[Rule],
+    shades: Sequence[Shade],
+    marks: Sequence[Box],
+    turned: Sequence[PlacedWord],
+    *,
+    mirrored: bool,
+) -> None:
+    width, height, scanned = page.width, page.height, page.scanned
     reach = SCAN_REACH if scanned else REACH
-    free, rules = take_underlines(words if scanned else without_note_marks(words), rules)
+    free, rules = take_underlines(words, rules)
     shaded = outer_shades(shades)
     grids, loose_rules = drawn_grids(rules, shaded, reach, width * height)
     if not scanned:  # a scan's ticks are not among the marks, and an empty box would be a wrong answer
         free = with_tick_boxes(free, [grid.box for grid in grids if is_tiny(grid)][:_MOST_TICK_BOXES], marks, shaded)
     free, grids = fenced(free, shaded), list(filterfalse(is_tiny, grids))
-    setter = _Setter(Vocabulary(words), loose_rules, scanned)
+    setter = _Setter(Vocabulary(words), loose_rules, scanned, mirrored)
 
     rows = rows_of(free, scanned)
     bars = row_rules(rules, shaded, reach) if any(len(row) > 2 for row in rows) else []
@@ -61,7 +98,6 @@ def lay_out(
         free = [word for row in rows for span in row for word in span.words]
         grids = [part for grid in grids for part in grids_around(grid, table, free)]
 
-    sideways: list[Block] = [_turned_paragraph(line) for line in turned]
     tables: list[Block] = []
     for drawn in grids:
         inside, outside = take_words(drawn, free, scanned)
@@ -74,13 +110,29 @@ def lay_out(
         if any(inside):
             free = outside
             inner: list[list[Block]] = [[] for _ in grid.boxes]
-            tables, sideways = _take_blocks(grid, tables, inner), _take_blocks(grid, sideways, inner)
+            tables = _take_blocks(grid, tables, inner)
+            turned = _take_turned(grid, turned, inside, inner)
             tables.append(ruled_table(grid, inside, inner, shaded, setter.fill_cell))
 
-    blocks = setter.fill(rows_of(free, scanned) if tables else rows, [*tables, *headed], _text_area(words, width))
-    mark_headings(blocks, scanned)
-    nest_items(blocks)
-    return Page(blocks, sideways, width, height, scanned)
+    rows = rows_of(free, scanned) if tables else rows
+    page.blocks = setter.fill(rows, [*tables, *headed, *page.blocks], _text_area(words, width))
+    page.margins += map(_line_paragraph, turned)
+    mark_headings(page.blocks, scanned)
+    nest_items(page.blocks)
+
+
+def _take_turned(
+    grid: Grid, lines: Sequence[PlacedWord], inside: list[list[PlacedWord]], inner: list[list[Block]]
+) -> list[PlacedWord]:
+    """Put the turned lines that belong to a grid's boxes into `inner`, and return the others."""
+    rest, usual = [], usual_size([word for words in inside for word in words]) if lines else 0.0
+    for line in lines:
+        index = grid.holder_of(line.box)
+        if index >= 0 and is_cell_text(line, grid.boxes[index], inside[index], usual):
+            inner[index].append(_line_paragraph(line))
+        else:
+            rest.append(line)
+    return rest
 
 
 def _take_blocks(grid: Grid, blocks: list[Block], inner: list[list[Block]]) -> list[Block]:
@@ -102,7 +154,7 @@ def _text_area(words: Sequence[PlacedWord], width: float) -> tuple[float, float]
     return margin, max(right, width - max(margin, 0.1 * width)) if left < width - right else width - margin
 
 
-def _turned_paragraph(line: PlacedWord) -> Paragraph:
+def _line_paragraph(line: PlacedWord) -> Paragraph:
     end = len(line.text)
     return Paragraph(line.text, line.style, box=line.box, lines=(Line(0, end, line.box, [Word(0, end, line.box)]),))
 
@@ -110,13 +162,13 @@ def _turned_paragraph(line: PlacedWord) -> Paragraph:
 class _Setter:
     """Sets the words of a page, or of one of its cells, into blocks."""
 
-    def __init__(self, vocabulary: Vocabulary, rules: list[Rule], scanned: bool) -> None:
-        self.vocabulary, self.rules, self.scanned = vocabulary, rules, scanned
+    def __init__(self, vocabulary: Vocabulary, rules: list[Rule], scanned: bool, mirrored: bool) -> None:
+        self.vocabulary, self.rules, self.scanned, self.mirrored = vocabulary, rules, scanned, mirrored
 
     def fill(
         self, rows: list[Row], inner: list[Block], edges: tuple[float, float], rules: list[Rule] | None = None
     ) -> list[Block]:
-        region = Region(*edges, self.scanned, self.rules if rules is None else rules)
+        region = Region(*edges, self.scanned, self.rules if rules is None else rules, self.mirrored)
         tables, rows = take_tables(rows, region, self.fill_cell)
         paragraphs = [paragraph_of(spans, region, self.vocabulary) for spans in wrapped_lines(rows, region)]
         return in_reading_order(with_centred_pairs([*paragraphs, *tables, *inner]))

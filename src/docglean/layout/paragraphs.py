@@ -16,6 +16,8 @@ from docglean.layout.spans import Span
 from docglean.layout.stacks import Region
 
 _CONJUNCTIONS = ("and", "und", "oder")
+_WRONG_BRACKET = re.compile(r"^[)\]](?=\w)|(?<=\w)[(\[](?=\W*$)")
+_FLIPPED = str.maketrans("()[]", ")(][")
 _ADDRESS = re.compile(r"https?://|www\.")
 
 
@@ -82,13 +84,26 @@ def _in_reading_order(span: Span, region: Region) -> list[PlacedWord]:
     if region.scanned and any(word.style.size != span.size for word in words):
         words = [replace(word, style=replace(word.style, size=span.size)) for word in words]
     text = "".join([word.text for word in words])
+    if region.mirrored:
+        words.reverse()
     if not text.isascii() and RIGHT_TO_LEFT.search(text):
-        words = logical_order(words, attrgetter("text"))
+        words = list(map(_punctuated, logical_order(words, attrgetter("text"), from_right=region.mirrored)))
         # What touches its neighbour on the page is one word with it, whichever of them is read first.
         for index, word in enumerate(words):
             gap = gap_across(word.box, words[index - 1].box)
             words[index] = replace(word, joined=index > 0 and gap < 0.08 * span.size)
     return words
+
+
+def _punctuated(word: PlacedWord) -> PlacedWord:
+    """A word of a line that runs from right to left, with its signs as they were typed.
+
+    The stop after a figure or a Latin word is printed on its left, and files store brackets either way round.
+    """
+    text = word.text
+    if len(text) > 1 and text[0] in ".,:;!?،" and text[-1].isalnum():
+        text = text[1:] + text[0]
+    return replace(word, text=_WRONG_BRACKET.sub(lambda found: found[0].translate(_FLIPPED), text))
 
 
 def _alignment(spans: list[Span], region: Region) -> Literal["left", "center", "right"]:

@@ -1,7 +1,7 @@
 """What layout must know of scripts that run from right to left or use no spaces."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import TypeVar
 
 from docglean.text import HAN, KANA
@@ -20,12 +20,21 @@ def is_unspaced(character: str) -> bool:
     return character >= FIRST_UNSPACED and _UNSPACED.match(character) is not None
 
 
-def logical_order(items: list[Item], text: Callable[[Item], str]) -> list[Item]:
-    """Glyphs or words that stand left to right, in the order in which they are read."""
+def is_right_to_left(words: Iterable[str]) -> bool:
+    """Whether most of the words that have letters are written from right to left."""
+    worded = [word for word in words if word[0].isalpha()]
+    return 2 * sum(bool(RIGHT_TO_LEFT.match(word)) for word in worded if not word.isascii()) > len(worded)
+
+
+def logical_order(items: list[Item], text: Callable[[Item], str], *, from_right: bool = False) -> list[Item]:
+    """Glyphs or words that stand left to right, in the order in which they are read.
+
+    A line that has both directions starts on the right if most of it does, or if its page does (`from_right`).
+    """
     texts = [text(item) for item in items]
     sides = ["R" if RIGHT_TO_LEFT.search(each) else "L" if _LEFT_TO_RIGHT.search(each) else "-" for each in texts]
     latin = sum(side == "L" and any(map(str.isalpha, each)) for side, each in zip(sides, texts, strict=True))
-    backwards = sides.count("R") >= latin
+    backwards = "R" in sides and (from_right or sides.count("R") >= latin)
     if backwards:
         items, sides = items[::-1], sides[::-1]
     ordered = list(items)

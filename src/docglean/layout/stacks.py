@@ -23,6 +23,8 @@ class Region(Struct):
     scanned: bool
     rules: Sequence[Rule] = ()
     """The horizontal rules that are no part of a table."""
+    mirrored: bool = False
+    """The page reads from right to left, and its words stand as in a mirror."""
 
 
 class Node(Struct, eq=False):

@@ -7,7 +7,7 @@ import re
 from msgspec import Struct
 
 from docglean.layout.markers import DASHES, TICK_BOXES, has_bullet, has_number
-from docglean.layout.scripts import RIGHT_TO_LEFT, is_unspaced
+from docglean.layout.scripts import is_right_to_left, is_unspaced
 from docglean.layout.spans import Row, Span
 from docglean.layout.stacks import PROSE, Node, Region, lines_around, stacked
 
@@ -75,7 +75,7 @@ def _continues(above: Node, node: Node, region: Region) -> bool:
     seam = _Seam(runs_on or left_open, last[-1] in ".:;!?。：；！？", fill == _FULL and upper.ems >= PROSE)
     if not is_close and not _is_double_spaced(above, seam):
         return False
-    if _opens_item(lower, above.paragraph[0], seam) or _is_indented(above, lower, seam):
+    if _opens_item(lower, above.paragraph[0], seam) or _is_indented(above, lower, seam, region):
         return False
     if _changes_style(upper, lower, seam, region) or _is_new_form_row(above, node, seam):
         return False
@@ -140,10 +140,10 @@ def _fill(above: Node, node: Node, window: list[Node], region: Region) -> int:
     free, spare = right - upper.right, room - upper.right
     is_flush_right = abs(upper.right - lower.right) < 0.1 * size and max(upper.ems, lower.ems) < PROSE
     ragged_left = abs(upper.left - lower.left) > 0.3 * size and (is_flush_right or _share_centre(upper, lower))
-    if ragged_left or RIGHT_TO_LEFT.search(upper.words[0].text):
+    if ragged_left or _runs_backwards(upper, region):
         free += upper.left - left
         spare += upper.left - (above.before.span.right if above.before else region.left)
-    if RIGHT_TO_LEFT.search(lower.words[-1].text):
+    if _runs_backwards(lower, region):
         needed = lower.words[-1].box[2] - lower.words[-1].box[0] + _SPACE * size
     if free > needed + 0.1 * size:
         # Typists and some typesetters break a little early.
@@ -156,6 +156,11 @@ def _fill(above: Node, node: Node, window: list[Node], region: Region) -> int:
     flush = sum([right - other.span.right < _RAG * size for other in window if other is not above])
     justified = sum([abs(upper.right - other.span.right) < 0.05 * size for other in window]) > 2
     return _FULL if (upper.ems >= PROSE and flush >= 2) or (justified and len(upper.words) > 3) else _LONGEST
+
+
+def _runs_backwards(span: Span, region: Region) -> bool:
+    """Whether a line is read against the direction of its page."""
+    return is_right_to_left(word.text for word in span.words) != region.mirrored and any(map(str.isalpha, span.text))
 
 
 def _wrapping_end(span: Span) -> float:
@@ -192,13 +197,13 @@ def _opens_item(lower: Span, head: Span, seam: _Seam) -> bool:
     return first[0] in TICK_BOXES
 
 
-def _is_indented(above: Node, lower: Span, seam: _Seam) -> bool:
+def _is_indented(above: Node, lower: Span, seam: _Seam, region: Region) -> bool:
     """Whether a line leaves its paragraph's left edge, as only the second line may."""
     upper = above.span
     shift = abs(lower.left - upper.left)
     if shift < _INDENT * lower.size or _share_centre(upper, lower):
         return False
-    if seam.mid_sentence or RIGHT_TO_LEFT.search(upper.words[0].text):
+    if seam.mid_sentence or _runs_backwards(upper, region):
         return False
     if len(above.paragraph) > 1:
         return True

@@ -13,6 +13,7 @@ from msgspec.structs import replace
 from docglean.document import PLAIN, Block, Control, Paragraph, Style
 from docglean.document.superscripts import on_the_line
 from docglean.readers.lists import BULLET
+from docglean.readers.symbols import TICK_SIGNS
 
 Align = Literal["left", "center", "right"]
 Properties = dict[str, Any]
@@ -22,7 +23,7 @@ HEADING_LEVELS = 9
 PAGE_BREAK = "\f"
 """Stands in a draft's text for a page break."""
 
-_TIDY = (("\xad", ""), ("\u200b", ""), ("\ufeff", ""), ("\u2011", "-"), ("\u2028", "\n"))
+_TIDY = (("\xad", ""), ("\u200b", ""), ("\ufeff", ""), ("\u2011", "-"), ("\u2028", "\n"), ("\ufe0f", ""))
 _NEARLY_BLACK = re.compile("(?:[0-2].){3}")  # print black comes out of CMYK as 231F20, and pasted text is often 111111
 
 
@@ -64,10 +65,15 @@ def is_shade(color: str) -> bool:
     return color.lstrip("#").upper() not in ("", "AUTO", "FFFFFF", "TRANSPARENT")
 
 
+def is_slanted(degrees: float) -> bool:
+    """Whether a shape is turned as a stamp or a watermark is, and not to run along an edge of the page."""
+    return 10 < degrees % 90 < 80
+
+
 def tidy(text: str) -> str:
-    """The text without the invisible characters that only steer line breaking."""
+    """The text without the invisible characters that only steer line breaking, and with one kind of tick box."""
     if not text.isascii():
-        for character, replacement in _TIDY:
+        for character, replacement in (*_TIDY, *TICK_SIGNS.items()):
             if character in text:
                 text = text.replace(character, replacement)
     return text

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import re
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from docglean.document import Document
 from docglean.errors import ReadError
 from docglean.readers.limits import Allowance
+
+if TYPE_CHECKING:
+    from docglean.readers.package import Package
 
 Signature = Literal["zip", "compound", "rtf", "xml", "pdf", "image", "unknown"]
 
@@ -65,9 +68,16 @@ def _read_zip(data: bytes, hidden: bool, allowance: Allowance, depth: int) -> Do
         from docglean.readers.odf import read_odt
 
         return read_odt(package, allowance, hidden=hidden)
+    return _read_word(package, "docx", hidden, allowance, depth)
+
+
+def _read_word(package: Package, format: str, hidden: bool, allowance: Allowance, depth: int) -> Document:
     from docglean.readers.docx import read_docx
 
-    return read_docx(package, allowance, hidden=hidden, depth=depth)
+    def read_embedded(data: bytes, depth: int) -> Document:
+        return read_flowing(data, signature(data), hidden=hidden, allowance=allowance, depth=depth)
+
+    return read_docx(package, allowance, read_embedded, hidden=hidden, depth=depth, format=format)
 
 
 def _read_xml(data: bytes, hidden: bool, allowance: Allowance, depth: int) -> Document:
@@ -79,8 +89,7 @@ def _read_xml(data: bytes, hidden: bool, allowance: Allowance, depth: int) -> Do
 
         return read_flat_odt(parse_xml(data), allowance, hidden=hidden)
     if name.endswith(("/xmlPackage}package", "/wordml}wordDocument")):
-        from docglean.readers.docx import read_docx
         from docglean.readers.docx.single_file import unpack
 
-        return read_docx(unpack(data), allowance, hidden=hidden, depth=depth, format="word-xml")
+        return _read_word(unpack(data), "word-xml", hidden, allowance, depth)
     raise ReadError("unsupported", "the file is XML, but not a Word or OpenDocument text")

@@ -44,6 +44,10 @@ _FONTS = {
 }
 
 
+TICK_SIGNS = dict.fromkeys("☑✅🗹🗷❎", TICKED) | dict.fromkeys("⬜🔲🔳", UNTICKED)
+"""The other boxes that people type."""
+
+
 @lru_cache(maxsize=256)
 def symbol_table(font: str) -> dict[int, str] | None:
     """For `str.translate`, what a symbol font shows for each code; None for a font of ordinary letters."""

@@ -6,11 +6,16 @@ import sys
 import numpy as np
 import pytest
 from PIL import Image
+from reportlab.lib.utils import ImageReader
 
+import docglean
 from docglean.document import Glance, tables_of, text_of
 from docglean.errors import ReadError
 from docglean.readers import read
+from docglean.readers.pdf import render_page
 from docglean.readers.scan import engine, find_rules, read_image, render_image
+from tests.builders.docx import SAMPLES
+from tests.builders.pdf import Pdf
 from tests.builders.scans import DPI, Paper, saved
 
 LINES = ["Tides of the Northern Harbour", "A survey made by Ann Lee", "Printed in March 1987"]
@@ -179,3 +184,25 @@ def test_a_missing_model_is_no_fault_of_the_file():
     with pytest.raises(ReadError, match="force-reinstall") as raised:
         engine._session("absent.onnx")
     assert raised.value.kind == "unreachable"
+
+
+def test_print_in_a_script_that_ocr_lacks_sends_the_record_to_review(tmp_path):
+    picture = render_page((SAMPLES / "hebrew.pdf").read_bytes(), 1, DPI)
+    (tmp_path / "a.png").write_bytes(saved(picture.crop((800, 150, 1600, 500))))
+    [record] = docglean.harvest(tmp_path / "a.png", tmp_path / "c", workers=0)
+    [warning] = record.warnings
+    assert warning.startswith("page 1: OCR could not read some lines")
+    assert (record.status, warning in record.reasons) == ("review", True)
+
+
+def test_a_struck_word_is_in_doubt_and_a_legible_page_has_no_warning():
+    page = page_of(cover().text(60, 230, "750  900 pounds").line(60, 226, 81, 226).image)
+    last = page.paragraphs()[len(LINES)]
+    doubted = [last.text[word.start : word.end] for word in last.words() if word.confidence < 0.5]
+    assert (doubted, page.unread) == (["750"], "")
+
+
+def test_a_scan_whose_hidden_text_is_only_a_note_is_read_by_ocr():
+    scan = Pdf().draw(lambda canvas: canvas.drawImage(ImageReader(cover(width=612, height=792).image), 0, 0, 612, 792))
+    scan.text(200, 400, "\n".join(["Filed by the registry under its usual number"] * 9), mode=3)
+    assert text_of(scan.page().blocks).splitlines() == LINES

@@ -37,11 +37,11 @@ def read_doc(data: bytes, *, hidden: bool = False) -> Document:
                 properties = _properties(container, len(data))
             except _FAULTS:
                 properties = {}
-                stories.warnings.append("the document's properties are damaged, and were left out")
+                stories.omissions.warnings.append("the document's properties are damaged, and were left out")
         body, margins = stories.body(), stories.margins()
     except _FAULTS:
         raise damaged("its structures point outside the file") from None
-    return Document.flowing(body, margins, format="doc", properties=properties, warnings=stories.warnings)
+    return stories.omissions.document(body, margins, "doc", properties)
 
 
 def _check_header(data: bytes) -> None:

@@ -17,10 +17,12 @@ from docglean.readers.fields import Fields
 from docglean.readers.grid import TableStack
 from docglean.readers.limits import check_nesting
 from docglean.readers.lists import Counters
+from docglean.readers.omissions import Omissions
 from docglean.readers.symbols import symbol, symbol_table
 
 _MARKS = re.compile("[\r\x07\x0c]")
 _SPECIAL = re.compile("([\x00-\x08\x0a-\x1f])")
+_EMBEDDED = re.compile("\x13 *(?:EMBED|CONTROL) +([\\w.]+)")
 _CHARACTERS = {"\x0b": "\n", "\x0e": "\n", "\x1e": "-"}
 _CELL_MARK, _PAGE_OR_SECTION, _PICTURE, _SHAPE = "\x07", "\x0c", "\x01", "\x08"
 _BEGIN, _SEPARATE, _END = "\x13", "\x14", "\x15"
@@ -36,12 +38,14 @@ class Stories:
         self._fonts = dict(enumerate(definitions.fonts(file)))
         self._styles = definitions.Styles(file)
         self._counters = Counters()
-        self.warnings: list[str] = []
+        self.omissions = Omissions()
+        for program in _EMBEDDED.findall(file.text):
+            self.omissions.add_object(program)
         try:
             self._lists = definitions.lists(file)
         except struct.error:
             self._lists = {}
-            self.warnings.append("the definitions of lists are damaged, so their numbers are missing")
+            self.omissions.warnings.append("the definitions of lists are damaged, so their numbers are missing")
         self._looks: dict[tuple[int, bytes], tuple[Style, Properties]] = {}
         self._settings: dict[bytes, tuple[Properties, Shape, Modifiers]] = {}
         places, records = file.plex(Part.SECTIONS, 12)

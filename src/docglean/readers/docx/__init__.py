@@ -5,16 +5,22 @@ from __future__ import annotations
 from docglean.document import Block, Document
 from docglean.errors import ReadError
 from docglean.readers.docx.names import RELATIONSHIP_ID, W, is_on, transitional
-from docglean.readers.docx.parts import Parts
+from docglean.readers.docx.parts import Parts, ReadEmbedded
 from docglean.readers.docx.story import Story
 from docglean.readers.limits import Allowance
 from docglean.readers.package import Package, parse_xml
 
 
 def read_docx(
-    package: Package, allowance: Allowance, *, hidden: bool = False, depth: int = 0, format: str = "docx"
+    package: Package,
+    allowance: Allowance,
+    read_embedded: ReadEmbedded,
+    *,
+    hidden: bool,
+    depth: int,
+    format: str = "docx",
 ) -> Document:
-    parts = Parts(package, allowance, hidden)
+    parts = Parts(package, allowance, hidden, read_embedded)
     root = parts.document()
     if root.tag != W + "document":
         raise ReadError("unsupported", "the file is an Office package, but not a Word document")
@@ -27,8 +33,8 @@ def read_docx(
         except ReadError as error:
             if error.kind != "damaged":
                 raise
-            parts.warnings.append(f"a header, footer or note was left out: {error}")
-    return Document.flowing(blocks, margins, format=format, properties=parts.properties(), warnings=parts.warnings)
+            parts.omissions.warnings.append(f"a header, footer or note was left out: {error}")
+    return parts.omissions.document(blocks, margins + parts.stamps, format, parts.properties())
 
 
 def _headers_and_footers(parts: Parts) -> list[str]:

@@ -9,12 +9,12 @@ from docglean.document import PLAIN, Block, Cell
 from docglean.errors import ReadError
 from docglean.readers.assembly import Draft, Properties, Shape, style_of
 from docglean.readers.docx.parts import Parts
-from docglean.readers.formats import read_flowing, signature
 from docglean.readers.grid import Grid
 from docglean.readers.limits import MAX_TABLE_COLUMNS, check_nesting
 from docglean.readers.lists import BULLET
 from docglean.readers.package import Element, collapse, integer, root_name
 
+_DOCUMENT_STARTS = (b"PK\x03\x04", b"{\\rtf", b"\xef\xbb\xbf{\\rtf", b"\xd0\xcf\x11\xe0")
 _UNSEEN = frozenset({"head", "script", "style", "template", "title"})
 _BLOCKS = frozenset({"p", "div", "li", "ul", "ol", "dt", "dd", "blockquote", "pre", "caption", "section", "hr"})
 _HEADINGS = {f"h{level}": Shape(f"Heading {level}", level) for level in range(1, 7)}
@@ -24,17 +24,19 @@ _EMPHASIS |= dict.fromkeys(_HEADINGS, "bold") | dict.fromkeys(("del", "s", "stri
 
 def chunk_blocks(parts: Parts, link: str, depth: int) -> list[Block]:
     data = parts.related(link) or b""
-    kind = signature(data)
     try:
-        if kind in ("zip", "rtf", "compound") or root_name(data).endswith(("}package", "}wordDocument")):
-            return read_flowing(data, kind, hidden=parts.hidden, allowance=parts.allowance, depth=depth).page(1).blocks
+        if data.lstrip().startswith(_DOCUMENT_STARTS) or root_name(data).endswith(("}package", "}wordDocument")):
+            inner = parts.read_embedded(data, depth).content
+            parts.omissions.warnings += inner.warnings
+            parts.omissions.unread += inner.unread
+            return inner.pages[1].blocks
     except ReadError as error:
         if error.kind == "too-large":
             raise
-        parts.warnings.append(f"an embedded document was left out: {error}")
+        parts.omissions.unread.append(f"an embedded document was left out: {error}")
         return []
     if not data:
-        parts.warnings.append("an embedded document is missing")
+        parts.omissions.unread.append("an embedded document is missing")
     if b"mime-version:" in data[:1024].lower():
         page = email.message_from_bytes(data, policy=email.policy.default).get_body(("html", "plain"))
         payload = page.get_payload(decode=True) if page else None

@@ -7,8 +7,10 @@ import re
 from msgspec import Struct
 
 from docglean.document import TICKED, UNTICKED
+from docglean.readers.docx.binding import bound_text
 from docglean.readers.docx.folding import raw_text
 from docglean.readers.docx.names import OFF, VAL, W, is_on, value_of
+from docglean.readers.docx.parts import Parts
 from docglean.readers.fields import FormField, check_box, drop_down
 from docglean.readers.package import Element, integer, local_name
 
@@ -31,9 +33,11 @@ class ContentControl(Struct):
     is_field: bool = True
     shows: str | None = None
     """What stands in place of the content: nothing for a placeholder, or a check box's sign."""
+    current: str = ""
+    """The text that replaces that of the content, in its formatting."""
 
 
-def content_control(element: Element) -> ContentControl:
+def content_control(element: Element, parts: Parts) -> ContentControl:
     """From `w:sdt`."""
     control = ContentControl(next(element.iterchildren(W + "sdtContent"), None))
     settings = {local_name(child): child for holder in element.iterchildren(W + "sdtPr") for child in holder}
@@ -49,7 +53,19 @@ def content_control(element: Element) -> ContentControl:
             control.is_field = False
         else:
             control.shows = ""
+    if control.is_field and "dataBinding" in settings:
+        _update(control, bound_text(settings, parts.stores))
     return control
+
+
+def _update(control: ContentControl, text: str | None) -> None:
+    saved = "" if control.content is None else raw_text(control.content)
+    if text is None or (control.shows is None and "".join(text.split()) == "".join(saved.split())):
+        return
+    if text and control.shows is None and saved.strip():
+        control.current = text
+    else:
+        control.shows = text
 
 
 def _is_label(control: ContentControl) -> bool:

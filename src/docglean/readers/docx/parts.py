@@ -3,17 +3,22 @@
 from __future__ import annotations
 
 import posixpath
+from collections.abc import Callable
+from contextlib import suppress
 from functools import cached_property, lru_cache
 from urllib.parse import unquote
 
+from docglean.document import Block, Document
 from docglean.errors import ReadError
 from docglean.readers.assembly import Properties
+from docglean.readers.docx.binding import Stores
 from docglean.readers.docx.folding import parse_folded
 from docglean.readers.docx.names import transitional
 from docglean.readers.docx.numbering import Numbering, numbering_in
 from docglean.readers.docx.styles import styles_in
 from docglean.readers.limits import MEGABYTE, Allowance
 from docglean.readers.lists import Counters
+from docglean.readers.omissions import Omissions
 from docglean.readers.package import Element, Package, local_name, parse_xml
 from docglean.readers.refusals import damaged
 
@@ -21,6 +26,10 @@ _PROPERTY_NAMES = {"creator": "author", "lastModifiedBy": "last_modified_by"} | 
     name: name for name in ("title", "subject", "keywords", "description", "category", "created", "modified")
 }
 _OTHER_FORMATS = {"xl/": "an Excel workbook", "ppt/": "a PowerPoint presentation", "visio/": "a Visio drawing"}
+
+
+ReadEmbedded = Callable[[bytes, int], Document]
+"""Reads a file that is embedded at some depth."""
 
 
 def _is_small(part: bytes | None) -> bool:
@@ -44,7 +53,7 @@ def _targets(part: bytes | None, folder: str) -> dict[str, str]:
 class Parts:
     """One Word document while it is read."""
 
-    def __init__(self, package: Package, allowance: Allowance, hidden: bool) -> None:
+    def __init__(self, package: Package, allowance: Allowance, hidden: bool, read_embedded: ReadEmbedded) -> None:
         self._package = package
         self._top = _targets(package.get("_rels/.rels"), "")
         self.main = self._top.get("officeDocument", "word/document.xml")
@@ -62,12 +71,29 @@ class Parts:
         self.sections: list[Element] = []
         self.notes: dict[str, set[str | None]] = {}
         """The ids of the notes that the text refers to, by the kind of their part."""
-        self.warnings: list[str] = []
+        self.stamps: list[Block] = []
+        """The text of slanted shapes, which is no part of the body."""
+        self.omissions = Omissions()
+        self.read_embedded = read_embedded
 
     @cached_property
     def numbering(self) -> Numbering:
         part = self.related("numbering")
         return numbering_in(part) if _is_small(part) else Numbering(part)
+
+    @cached_property
+    def stores(self) -> Stores:
+        """The data that controls may be bound to: custom XML, and the document's properties."""
+        stores = []
+        for name in dict.fromkeys([*self._targets.values(), *self._top.values()]):
+            if name.startswith(("customxml/", "docprops/")) and name.endswith(".xml"):
+                folder, file = posixpath.split(name)
+                with suppress(ReadError):  # the controls then show what was saved in them
+                    links = _targets(self._package.get(f"{folder}/_rels/{file}.rels"), folder)
+                    own = parse_xml(self._package.get(links.get("customXmlProps", "")) or b"<none/>")
+                    store_id = str(next(iter(own.attrib.values()), "")).upper()
+                    stores.append((store_id, parse_xml(self._package.get(name) or b"")))
+        return stores
 
     def related(self, link: str) -> bytes | None:
         """The part that the main one links to under an id or a type."""
@@ -90,6 +116,6 @@ class Parts:
             part = self._package.get(self._top.get("core-properties", "docprops/core.xml"))
             texts = {local_name(child): (child.text or "").strip() for child in parse_xml(part)} if part else {}
         except ReadError:
-            self.warnings.append("the document's properties are damaged, and were left out")
+            self.omissions.warnings.append("the document's properties are damaged, and were left out")
             return {}
         return {name: text for tag, name in _PROPERTY_NAMES.items() if (text := texts.get(tag))}

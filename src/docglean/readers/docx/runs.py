@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from docglean.document import Block, Paragraph, Style
 from docglean.readers.assembly import Draft, Properties, shape_of, style_of, tidy
 from docglean.readers.docx.controls import content_control, form_field, is_stock_prompt
-from docglean.readers.docx.floating import is_beside_next
+from docglean.readers.docx.floating import is_beside_next, is_stamp
 from docglean.readers.docx.folding import SEPARATOR
 from docglean.readers.docx.formatting import run_properties
 from docglean.readers.docx.names import COMPATIBILITY, MATH, RELATIONSHIP_ID, W, hexadecimal
@@ -29,6 +29,7 @@ _DRAWINGS = (W + "drawing", W + "pict", W + "object")
 _NOTES = {W + "footnoteReference": "footnotes", W + "endnoteReference": "endnotes"}
 _SKIPPED = frozenset({W + "pPr", W + "rPr", W + "rt", W + "rubyPr", W + "smartTagPr", W + "customXmlPr"})
 _GEOMETRY = frozenset({"spPr", "style", "bodyPr", "shapetype", "positionH", "positionV", "docPr", "wrapPolygon"})
+_SHAPES = ("wsp", "shape", "rect", "roundrect", "oval")
 _MATH_SIGNS = {MATH + "den": "/", MATH + "sup": "^", MATH + "sub": "_"}
 
 
@@ -143,12 +144,12 @@ class Runs:
             self._content(element, setting)
 
     def _control(self, element: Element, setting: Setting) -> None:
-        control, mark = content_control(element), self.draft.mark()
+        control, mark = content_control(element, self._parts), self.draft.mark()
         if control.shows is None:
             self._content(control.content, setting)
             texts, start = mark
-            if is_stock_prompt("".join(texts[start:])):
-                texts[start:] = [""] * (len(texts) - start)
+            if texts[start:] and (control.current or is_stock_prompt("".join(texts[start:]))):
+                texts[start:] = [control.current] + [""] * (len(texts) - start - 1)
         elif control.shows:
             self._add(control.shows, (self._look({}, setting)[0], None))
         if control.is_field and not self.fields.muting:
@@ -199,6 +200,16 @@ class Runs:
                 self.draft.anchored += self._read_box(element)
             elif name in ("pic", "imagedata", "chart"):
                 self.draft.add_picture()
+            elif name in ("OLEObject", "objectEmbed"):
+                program, aspect = element.get("ProgID") or element.get(W + "progId", ""), element.get("DrawAspect")
+                self._parts.omissions.add_object(program, is_icon=aspect == "Icon")
+            elif element.tag == W + "control":
+                self._parts.omissions.add_object("Forms.")
+            elif name in _SHAPES and is_stamp(element):
+                outer, self.draft = self.draft, Draft()
+                self._drawing(element, look)
+                self.draft.flush(self._parts.stamps)
+                self.draft = outer
             elif name == "relIds":
                 self.draft.add_picture()
                 self._diagram(element.get(RELATIONSHIP_ID.removesuffix("id") + "dm", ""), look[0])

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 
+from msgspec.structs import replace
+
 from docglean.document import Block, Cell, Control, Paragraph
 from docglean.readers.assembly import Properties
 from docglean.readers.docx.controls import ContentControl, content_control, is_stock_prompt
@@ -59,7 +61,7 @@ class Story:
                 self._runs.draft.flush(found)
                 self._table(element, found)
             elif tag == _CONTROL:
-                control = content_control(element)
+                control = content_control(element, self._parts)
                 found += _controlled(self.blocks(() if control.content is None else control.content), control)
             elif tag == W + "sectPr":
                 self._parts.sections.append(element)
@@ -102,7 +104,7 @@ class Story:
         outer, grid, draft = self._region, Grid(), self._runs.draft
         whole = self._own(table, "tblPr", table_properties)
         style, shaded = whole.get("style", ""), whole.get("shaded", False)
-        for row, row_control in _members(table, _ROW):
+        for row, row_control in _members(table, _ROW, self._parts):
             own = self._own(row, "trPr", row_properties)
             column, deleted = own.get("column", 0), "deleted" in own
             if deleted and not self._parts.hidden:
@@ -114,7 +116,7 @@ class Story:
                 other = self._region_of(style, in_first_row, False)
             grid.start_row()
             draft.lone_number = number = ""
-            for cell, control in _members(row, _CELL):
+            for cell, control in _members(row, _CELL, self._parts):
                 own = self._own(cell, "tcPr", cell_properties)
                 if "deleted" in own and not self._parts.hidden:
                     continue
@@ -155,7 +157,7 @@ class Story:
 
 
 def _members(
-    parent: Element, tag: str, control: ContentControl | None = None
+    parent: Element, tag: str, parts: Parts, control: ContentControl | None = None
 ) -> Iterator[tuple[Element, ContentControl | None]]:
     """A table's rows or a row's cells, each with the control that it stands in."""
     for child in parent:
@@ -163,11 +165,11 @@ def _members(
         if name == tag:
             yield child, control
         elif name == _CONTROL:
-            inner = content_control(child)
+            inner = content_control(child, parts)
             if inner.content is not None:
-                yield from _members(inner.content, tag, inner)
+                yield from _members(inner.content, tag, parts, inner)
         elif name not in _SKIPPED and name not in DELETIONS:
-            yield from _members(child, tag, control)
+            yield from _members(child, tag, parts, control)
 
 
 def _controlled(blocks: list[Block], control: ContentControl) -> list[Block]:
@@ -178,6 +180,8 @@ def _controlled(blocks: list[Block], control: ContentControl) -> list[Block]:
     if control.shows is not None or is_prompt or not blocks:
         text = control.shows or ""
         return [Paragraph(text, controls=(Control(0, len(text), control.name),))]
+    if control.current and isinstance(blocks[0], Paragraph):
+        blocks = [replace(blocks[0], text=control.current, changes=(), controls=())]
     for block in blocks:
         if isinstance(block, Paragraph) and not block.controls:
             block.controls = (Control(0, len(block.text), control.name),)

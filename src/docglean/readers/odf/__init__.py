@@ -51,7 +51,7 @@ def _read(content: Element, styles: Element, meta: Element, allowance: Allowance
         pages = stories(styles, masters)
         for page in _pages_in_use(masters, list(body.pages)):
             margins += pages.blocks(margin for margin in page if margin.get(STYLE + "display") != "false")
-    return Document.flowing(blocks, margins + body.notes, format="odt", properties=_properties(meta))
+    return body.omissions.document(blocks, margins + body.notes, "odt", _properties(meta))
 
 
 def _pages_in_use(masters: Element, named: list[str]) -> list[Element]:

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import math
+import re
 from collections.abc import Iterable, Iterator
 
 from lxml import etree
 from msgspec.structs import replace
 
 from docglean.document import Block, Cell, Paragraph
-from docglean.readers.assembly import Draft, Properties, shape_of, style_of
+from docglean.readers.assembly import Draft, Properties, is_slanted, shape_of, style_of
 from docglean.readers.fields import Fields, FormField
 from docglean.readers.grid import Grid
 from docglean.readers.limits import MAX_TABLE_COLUMNS, Allowance, check_nesting
@@ -16,6 +18,7 @@ from docglean.readers.lists import Counters, ListDefinition
 from docglean.readers.odf.controls import field_mark, form_control, inline_control
 from docglean.readers.odf.names import DRAW, EXTENSION, FIELD, FORM, OFFICE, TABLE, TEXT, XML_ID
 from docglean.readers.odf.styles import OUTLINE, Styles, layered
+from docglean.readers.omissions import Omissions
 from docglean.readers.package import Element, collapse, integer
 from docglean.readers.symbols import symbol_table
 
@@ -26,6 +29,7 @@ _UNSEEN = frozenset(
 )
 _CHARACTERS = {TEXT + "tab": "\t", TEXT + "line-break": "\n"}
 _TABLES = (TABLE + "table", EXTENSION + "table")
+_ROTATION = re.compile(r"rotate ?\((-?\d{1,3}(?:\.\d+)?)\)")
 _MOST_SPACES = 200
 _MOST_EMPTY_REPEATS = 64  # a table pasted from a spreadsheet can repeat its empty row a million times
 _CELL_COST = 200  # bytes that a repeated cell counts against the unpacked size, beside its own
@@ -49,7 +53,9 @@ class Stories:
         self._lone_number = ""
         self._in_unseen = False
         self._open_deletions: set[str | None] = set()
+        self.omissions = Omissions()
         self.notes: list[Block] = []
+        """The notes, and the text of slanted shapes."""
         self.pages: dict[str, None] = {}
         """The page styles that the text names."""
 
@@ -213,7 +219,13 @@ class Stories:
 
     def _drawing(self, element: Element) -> list[Block]:
         """A frame's children are alternatives, of which the first is shown; a shape holds its text directly."""
+        turn = _ROTATION.search(element.get(DRAW + "transform", ""))
+        if turn and is_slanted(math.degrees(float(turn[1]))):
+            self.notes += self.blocks(element)
+            return []
         if element.tag == DRAW + "frame":
+            if next(element.iterchildren(DRAW + "object", DRAW + "object-ole"), None) is not None:
+                self.omissions.add_object("")
             for content in element.iterchildren(DRAW + "text-box", *_TABLES):
                 return self.blocks([content] if content.tag in _TABLES else content)
             return [Paragraph("", kind="picture"), *self.blocks(element.iterfind(f"{DRAW}image/{TEXT}p"))]

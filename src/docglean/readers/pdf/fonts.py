@@ -109,7 +109,8 @@ class Looks(dict[int, Look]):
         turns = round(math.atan2(b, a) / (math.pi / 2)) % 4
         slope = min(abs(a), abs(b)) / (max(abs(a), abs(b)) or 1.0)
         slanted = abs(a * c + b * d) > _SLANT * along * math.hypot(c, d)
-        red, green, blue, _ = self._color
+        *channels, alpha = self._color
+        red, green, blue = (255 - (255 - level) * (alpha or 255) // 255 for level in channels)  # as on white paper
         if not font.name or size < 2:
             if (address, size) not in self._scales:
                 self._scales[address, size] = self._measured_size(index, address, turns, size)

@@ -18,7 +18,7 @@ from docglean.readers.pdf.fields import read_fields
 from docglean.readers.pdf.fonts import OBLIQUE, Look, Looks
 from docglean.readers.pdf.frame import Frame
 from docglean.readers.pdf.graphics import Graphics, read_graphics
-from docglean.readers.pdf.visibility import Visibility
+from docglean.readers.pdf.visibility import Visibility, is_blank
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -29,10 +29,11 @@ MAX_DRAWN_PIXELS = 60_000_000
 _STAMP_CHARACTERS = 300  # a library's stamp or a page number on a scan is no longer than this
 _STAMP_MARGIN = 0.12  # and stands within this share of the page from an edge
 _SCAN_COVER = 0.5  # of the page's area, for pictures to be a scan
-_LEAST_PICTURE = 0.05
+LEAST_PICTURE = 0.05
 _OUTLINED_LETTERS = 40
 _FORM_RULES = 8
 _PROBES = 15
+_LAYER_PROBES, _LAYER_DPI, _BAND, _BLANK_SHARE = 60, 72, 0.5, 0.35
 _COVER_CHARACTERS = 900
 _LINE_HEIGHTS = (10, 60)
 _PICTURED_LINES = 4  # fewer strips than this may be logos
@@ -118,7 +119,7 @@ class Sheet:
     def needs_ocr(self) -> bool:
         """Whether the page shows words that its text does not hold."""
         if not self.characters.strip():
-            is_drawn = self.picture_cover > _LEAST_PICTURE or self.graphics.curves > _OUTLINED_LETTERS
+            is_drawn = self.picture_cover > LEAST_PICTURE or self.graphics.curves > _OUTLINED_LETTERS
             # A note typed on a scan is in its picture too; a bare form's values are better read as they are.
             return is_drawn and (self.picture_cover > _SCAN_COVER or not self.fields())
         if is_garbage(self.text_page.raw, self.characters):
@@ -126,8 +127,9 @@ class Sheet:
         if self._is_first and len(self.characters) <= _COVER_CHARACTERS and self._has_pictured_lines():
             return True
         if len(self.characters) > _STAMP_CHARACTERS:
-            # An OCR layer that was made of a turned or faint page.
-            return is_gibberish(self.characters) and self.picture_cover > _SCAN_COVER and self._is_unseen()
+            # An OCR layer that was made of a turned or faint page, or a hidden note that is no OCR layer at all.
+            is_layer = self.picture_cover > _SCAN_COVER and self._is_unseen()
+            return is_layer and (is_gibberish(self.characters) or self._misses_the_print())
         width, height = self.frame.size
         inner = (
             _STAMP_MARGIN * width / 2,
@@ -147,6 +149,18 @@ class Sheet:
         """Whether the text is a layer for searching, and not print on a pictured background."""
         looks = self._probed(self.frame)
         return self.is_scan(len(looks), sum(look.invisible for look in looks))
+
+    def _misses_the_print(self) -> bool:
+        """Whether the text keeps to a band of a scan, and much of it stands where the picture is blank."""
+        characters, (width, height) = self.characters, self.frame.size
+        probes = [
+            at for at in range(0, len(characters), len(characters) // _LAYER_PROBES + 1) if characters[at].isalnum()
+        ]
+        boxes = [self.frame.box(*self.text_page.get_charbox(at, loose=True)) for at in probes]
+        if not boxes or max(box[3] for box in boxes) - min(box[1] for box in boxes) > _BAND * height:
+            return False
+        picture = self.render(_LAYER_DPI)
+        return sum(is_blank(picture, box, picture.width / width) for box in boxes) > _BLANK_SHARE * len(boxes)
 
     def _probed(self, frame: Frame) -> list[Look]:
         """The looks of a few characters from all over the page."""

@@ -13,9 +13,10 @@ from docglean.layout import Rule, lay_out
 from docglean.layout.margins import set_margins_aside
 from docglean.readers.pdf import engine
 from docglean.readers.pdf.attachments import attachment_names
-from docglean.readers.pdf.characters import plain_text
+from docglean.readers.pdf.characters import LOST_LETTERS, plain_text
 from docglean.readers.pdf.layer import fitted
-from docglean.readers.pdf.sheet import Sheet
+from docglean.readers.pdf.sheet import LEAST_PICTURE, Sheet
+from docglean.readers.pdf.sideways import take_sideways_tables
 from docglean.readers.pdf.spacing import close_gaps
 from docglean.readers.pdf.visibility import is_blacked_out
 from docglean.readers.pdf.words import read_words
@@ -138,7 +139,23 @@ class PdfSource:
         else:
             close_gaps(words, hidden)
         words += sheet.fields()
-        return lay_out(words, rules, width, height, shades=shades, marks=marks, turned=found.turned, scanned=scanned)
+        sideways, rules = take_sideways_tables(sheet, found, rules)
+        page = lay_out(
+            words,
+            rules,
+            width,
+            height,
+            shades=shades,
+            marks=marks,
+            turned=found.turned,
+            placed=sideways,
+            scanned=scanned,
+        )
+        if not scanned and sheet.picture_cover > LEAST_PICTURE:
+            page.warnings.append("any text in its pictures was not read")
+        if LOST_LETTERS.search(sheet.characters):
+            page.warnings.append("some letters were not read, as their font does not say what they are")
+        return page
 
     def _text_in(self, number: int, box: Box) -> str:
         if 1 <= number <= self.page_count:

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 _DPI = 100
 _CONTRAST = 16  # levels of 255; a smaller difference cannot be seen
 _DARK = 64
+_UNKNOWN = bytes((0, 255))
 _CORE = 0.7  # of a box's height; a colon has its dots within this
 _LEAST_PIXELS = 4  # a hyphen or a stop may be drawn a pixel from its place
 _BAND = 24.0  # points; texts are looked up by the bands of the page that they reach into
@@ -68,12 +69,19 @@ class Visibility:
         finally:
             _switch(switched, on=True)
         scale = ink.width / self._frame.size[0]
-        return {
-            index
+        shows = {
+            index: max(_levels(ink, box, scale)) >= _CONTRAST
             for text, covers in suspects.items()
             for index in self._indexes_of(text)
             for box in [self.box(index)]
-            if any(holds(cover, box) for cover in covers) and _lightest(ink, box, scale) < _CONTRAST
+            if any(holds(cover, box) for cover in covers)
+        }
+        # A stand-in for a font that is not embedded may lack a letter, while its neighbours show.
+        return {
+            index
+            for index, is_shown in shows.items()
+            if not is_shown
+            and (self._characters[index].isascii() or not any(map(shows.get, range(index - 2, index + 3))))
         }
 
     def struck(self) -> tuple[set[int], list[Rule]]:
@@ -124,7 +132,7 @@ class Visibility:
 
     def _struck_by(self, rule: Rule) -> list[int]:
         """The characters that a rule runs through, provided that it starts and ends with them."""
-        crossed = list(self._near((rule.start, rule.place, rule.end, rule.place)))
+        crossed = list(self._near(rule.box))
         if not crossed:
             return []
         looks = Looks(engine.handle(self._text_page.raw), len(self._characters), self._frame)
@@ -166,17 +174,26 @@ class Visibility:
 
 def is_blacked_out(picture: "Image", box: Box, scale: float) -> bool:
     """Whether a grey picture of a page is dark all over a word, as where a scan was redacted but not its OCR layer."""
-    return _lightest(picture, box, scale, least_width=(box[3] - box[1]) * scale) < _DARK
+    return max(_levels(picture, box, scale, least_width=(box[3] - box[1]) * scale)) < _DARK
 
 
-def _lightest(picture: "Image", box: Box, scale: float, least_width: float = _LEAST_PIXELS) -> int:
-    """The lightest grey in a box. Its top and foot are left out, as a tight cover does not reach them."""
+def is_blank(picture: "Image", box: Box, scale: float) -> bool:
+    """Whether a grey picture of a page has no print in a box."""
+    levels = _levels(picture, box, scale, least_width=(box[3] - box[1]) * scale)
+    return max(levels) - min(levels) < _DARK
+
+
+def _levels(picture: "Image", box: Box, scale: float, least_width: float = _LEAST_PIXELS) -> bytes:
+    """The greys in a box; black and white if it is off the page.
+
+    Its top and foot are left out, as a tight cover does not reach them.
+    """
     x, y = (scale * place for place in centre(box))
     width, height = max((box[2] - box[0]) * scale, least_width), max(_CORE * (box[3] - box[1]) * scale, _LEAST_PIXELS)
     left, top, right, bottom = x - width / 2, y - height / 2, x + width / 2, y + height / 2
     if not (0 <= left < right < picture.width and 0 <= top < bottom < picture.height):
-        return 255
-    return max(picture.crop((round(left), round(top), round(right), round(bottom))).tobytes(), default=255)
+        return _UNKNOWN
+    return picture.crop((round(left), round(top), round(right), round(bottom))).tobytes() or _UNKNOWN
 
 
 def _switch(texts: Iterable[TextObject], *, on: bool) -> None:
@@ -190,9 +207,8 @@ def _is_alike(color: int, other: int | None) -> bool:
 
 def _meets_upright(rule: Rule, rules: list[Rule]) -> bool:
     """Whether a rule is the side of a box."""
-    own = (rule.start, rule.place, rule.end, rule.place)
     return any(
-        distance(own, (other.place, other.start, other.place, other.end)) < _TOUCHING
+        distance(rule.box, other.box) < _TOUCHING
         and min(abs(other.start - rule.place), abs(other.end - rule.place)) < _TOUCHING
         for other in rules
         if not other.horizontal

@@ -2,6 +2,7 @@
 
 import ctypes
 import re
+from collections import Counter
 from itertools import pairwise
 
 from msgspec import Struct
@@ -43,6 +44,8 @@ class PageWords(Struct):
     """Whole lines that run in another direction than the page's."""
     invisible: int
     """How many of the words are not painted."""
+    directions: Counter[int]
+    """How many words of the turned lines each number of quarter turns sets upright."""
 
 
 def read_words(text_page: Handle, characters: str, frame: Frame) -> PageWords:
@@ -62,7 +65,7 @@ class _WordReader:
             (2, 0, -1.0, frame.right),
             (1, 3, -1.0, frame.top),
         )[frame.turns]
-        self.found = PageWords([], [], 0)
+        self.found = PageWords([], [], 0, Counter())
         self.turned_end = -1
         self.narrow: list[tuple[int, float]] = []
 
@@ -92,7 +95,7 @@ class _WordReader:
             else:
                 singles += 1
             right = rect[far] * sign + shift
-            if bidirectional and RIGHT_TO_LEFT.search(text):
+            if bidirectional and (RIGHT_TO_LEFT.search(text) or self._is_shuffled(start, end)):
                 self._add_right_to_left(start, end, look)
                 continue
             first = len(words)
@@ -199,6 +202,11 @@ class _WordReader:
                 start, left, look, joined = at, after, other, not apart
         self._add(characters[start:end], start, left, right, look, joined)
 
+    def _is_shuffled(self, start: int, end: int) -> bool:
+        """PDFium reverses the pieces of a line that has right-to-left text, those of a word such as "KT-41" too."""
+        lefts = [self._extent(index)[0] for index in range(start, end)]
+        return lefts != sorted(lefts)
+
     def _add_right_to_left(self, start: int, end: int, look: Look) -> None:
         """Add a word by the places of its glyphs, because files store such text in either order."""
         glyphs: dict[tuple[float, float], str] = {}
@@ -218,6 +226,7 @@ class _WordReader:
         box = enclose([self._box(start), self._box(end - 1)])
         if not text:
             return
+        self.found.directions[look.turns] += 1
         if turned and start - self.turned_end <= 2 and turned[-1].style is look.style and _near(turned[-1], box):
             turned[-1].text += " " + text
             turned[-1].box = enclose([turned[-1].box, box])

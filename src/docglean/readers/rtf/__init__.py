@@ -8,8 +8,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from docglean.document import Block, Document, Style
-from docglean.readers.assembly import Properties, is_removed, is_shade, style_of
+from docglean.readers.assembly import Properties, is_removed, is_shade, is_slanted, style_of
 from docglean.readers.codepages import encoding_of, join_surrogates
+from docglean.readers.omissions import Omissions
 from docglean.readers.refusals import damaged
 from docglean.readers.rtf.header import DEFINING, Header
 from docglean.readers.rtf.story import ROW_WORDS, Story
@@ -20,6 +21,8 @@ _TOKEN = re.compile(
 )
 _SKIPPING = re.compile(rb"\\bin([0-9]{1,10}) ?|\\.|[{}]", re.DOTALL)
 _ESCAPE = re.compile(rb"\\'([0-9a-fA-F]{2})|\\(.)")
+_OBJECT_CLASS = re.compile(rb"\{\\\*\\objclass\s+([\w.]*)")
+_ROTATION = re.compile(rb"\s*\{\\sn rotation\}\s*\{\\sv (-?[0-9]{1,10})")
 _CONTROL_BYTES = bytes(range(9)) + bytes(range(10, 32))
 _UNPRINTED_BYTES = _CONTROL_BYTES.replace(b"\n", b"")
 
@@ -93,7 +96,7 @@ class _Reader:
         self._margins: list[tuple[str, list[Block]]] = []
         self._fallback_left = 0
         self._high_surrogate = ""
-        self._starred = False
+        self._starred = self._is_stamp = False
         self._section_ended = False
 
     def document(self) -> Document:
@@ -123,7 +126,10 @@ class _Reader:
                 self._close()
         margins = [block for switch, blocks in self._margins if switch in self._switches for block in blocks]
         body = self._group.story.blocks(self._group.paragraph)
-        return Document.flowing(body, margins, format="rtf", properties=self._header.properties)
+        omissions = Omissions()
+        for program in _OBJECT_CLASS.findall(self._data):
+            omissions.add_object(program.decode())
+        return omissions.document(body, margins, "rtf", self._header.properties)
 
     def _close(self) -> None:
         style, closed = self._style(), self._group
@@ -141,6 +147,8 @@ class _Reader:
             self._header.close(name)
         elif name in _MARGINS:
             self._margins.append((_MARGINS[name], closed.story.blocks(closed.paragraph)))
+        elif name in _BOXES and self._is_stamp:
+            self._margins.append(("", closed.story.blocks(closed.paragraph)))
         elif name in _BOXES:
             story.draft.anchored += closed.story.blocks(closed.paragraph)
 
@@ -157,6 +165,10 @@ class _Reader:
 
     def _word(self, word: str, value: int) -> None:
         group, starred, self._starred = self._group, self._starred, False
+        if word in ("shp", "do"):
+            self._is_stamp = False
+        elif word == "sp" and (turn := _ROTATION.match(self._data, self._at)):
+            self._is_stamp = is_slanted(int(turn[1]) / 65_536)
         if word == "bin":
             self._at += max(value, 0)
         elif self._fallback_left and word != "u":

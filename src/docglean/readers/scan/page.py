@@ -16,7 +16,7 @@ from docglean.readers.scan.rulings import form_top, rules_of, without_rules
 from docglean.readers.scan.sheet import Pixels, Sheet, letters_of, lines_of
 from docglean.readers.scan.styles import styled_words
 from docglean.readers.scan.ticks import blanked, find_tick_boxes, with_tick_boxes
-from docglean.readers.scan.words import ReadLine, read_line
+from docglean.readers.scan.words import ReadLine, is_unread, read_line
 
 Render = Callable[[float], Image.Image]
 """Draws the page at so many dots to the inch."""
@@ -52,10 +52,13 @@ def read_scan(render: Render, width: float, height: float) -> Page:
     """The page by OCR. Its boxes are those of the straightened picture."""
     sheet = _upright(_sheet(render, width, height, READ_DPI))[1]
     rules = rules_of(sheet)
-    lines = _lines(sheet, rules)
-    words = styled_words([line for line in lines if not line.on_end])
-    turned = styled_words([line.as_one_word() for line in lines if line.on_end])
-    return lay_out(words, rules, *_size(sheet), turned=turned, scanned=True)
+    lines, unread = _lines(sheet, rules)
+    words = styled_words([line for line in lines if not line.turned])
+    turned = styled_words([line.as_one_word() for line in lines if line.turned])
+    page = lay_out(words, rules, *_size(sheet), turned=turned, scanned=True)
+    if unread:
+        page.unread = "OCR could not read some lines, which may be handwritten, faint or in a script that it lacks"
+    return page
 
 
 def straightened(render: Render, width: float, height: float, dpi: float) -> Image.Image:
@@ -100,18 +103,21 @@ def _upright(sheet: Sheet) -> tuple[Pose, Sheet]:
     return pose, level
 
 
-def _lines(sheet: Sheet, rules: list[Rule]) -> list[ReadLine]:
+def _lines(sheet: Sheet, rules: list[Rule]) -> tuple[list[ReadLine], bool]:
+    """The lines that could be read, and whether there are others."""
     ink = without_rules(sheet, rules)
     ticks = find_tick_boxes(sheet, ink)
     sheet, ink = blanked(sheet, ink, [tick.box for tick in ticks])
-    lines = _read(sheet, ink, find_lines(sheet, ink, rules))
+    strips = find_lines(sheet, ink, rules)
+    lines = _read(sheet, ink, strips)
     # The detector runs small, close lines together. What is left unread in the shape of lines gets a closer look.
-    sheet, ink = blanked(sheet, ink, [line.box for line in lines])
+    rest, rest_ink = blanked(sheet, ink, [line.box for line in lines])
     unread = np.zeros_like(ink)
-    for left, top, width, height in lines_of(letters_of(ink, sheet.scale)).tolist():
-        unread[top : top + height, left : left + width] = ink[top : top + height, left : left + width]
-    lines += _read(sheet, ink, find_lines(sheet, unread, rules, closely=True))
-    return with_tick_boxes(_without_specks(lines), ticks)
+    for left, top, width, height in lines_of(letters_of(rest_ink, sheet.scale)).tolist():
+        unread[top : top + height, left : left + width] = rest_ink[top : top + height, left : left + width]
+    lines += _read(rest, rest_ink, find_lines(rest, unread, rules, closely=True))
+    lines = _without_specks(lines)
+    return with_tick_boxes(lines, ticks), any(is_unread(sheet, ink, strip, lines) for strip in strips)
 
 
 def _without_specks(lines: list[ReadLine]) -> list[ReadLine]:

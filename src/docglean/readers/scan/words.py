@@ -8,19 +8,29 @@ import cv2
 import numpy as np
 
 from docglean.document import Box, enclose
-from docglean.layout.boxes import centre
+from docglean.layout.boxes import centre, holds
 from docglean.layout.marks import ASCENT, DESCENT
-from docglean.readers.scan.characters import gap_between, read_characters, split_words
+from docglean.readers.scan.characters import count_characters, gap_between, read_characters, split_words
 from docglean.readers.scan.engine import Character
 from docglean.readers.scan.lines import Strip
-from docglean.readers.scan.sheet import Pixels, Sheet, marks_of
+from docglean.readers.scan.sheet import Pixels, Sheet, marks_of, runs_of
 
 ON_END = 1.8
 """A strip this many times as high as wide may be a line that runs up or down the page."""
+SLANT = math.radians(10)
+"""A line that slopes more on a straightened page is a stamp or a watermark."""
 DARK_GROUND = 0.6
 """A strip with a greater share of dark pixels is light print on a dark ground."""
 CAPITAL_HEIGHT, SMALL_HEIGHT = 0.69, 0.47
 """As shares of the type size, in common typefaces."""
+LINE_HEIGHTS = (9.0, 28.0)
+"""Points, of the strip around a line of print. A signature's is higher."""
+FEWEST_CHARACTERS = 12
+SURE_WORD = 0.2
+STRIKE = 1.7
+"""In ems. No letter has so long a stroke."""
+STRUCK_CONFIDENCE = 0.3
+"""A word with a line through it is kept, in doubt: the line may be the form's own, and the typist's aim poor."""
 INK_SPREAD = 0.5
 """In strokes: how much larger type looks for the ink that spreads in printing and scanning."""
 
@@ -38,7 +48,7 @@ class ReadLine(NamedTuple):
     size: float
     stroke: float
     """The mean thickness of the letters' strokes."""
-    on_end: bool = False
+    turned: bool = False
 
     @property
     def text(self) -> str:
@@ -61,11 +71,33 @@ def read_line(sheet: Sheet, print_ink: Pixels, strip: Strip) -> ReadLine | None:
     return max(lines, key=lambda line: sum(word.confidence * len(word.text) for word in line.words), default=None)
 
 
-def _read(sheet: Sheet, print_ink: Pixels, strip: Strip) -> ReadLine | None:
+def is_unread(sheet: Sheet, print_ink: Pixels, strip: Strip, lines: list[ReadLine]) -> bool:
+    """Whether a strip has the size of a line of print, of which the page's lines hold under half the characters."""
+    if not LINE_HEIGHTS[0] < strip.height / sheet.scale < LINE_HEIGHTS[1] or strip.width < 3 * strip.height:
+        return False
+    _, ink, inked = _cut(sheet, print_ink, strip)
+    printed = count_characters(ink, inked) if inked.any() else 0
+    x, y, width, height = (length / sheet.scale for length in strip[:4])
+    box = (x - width / 2, y - height / 2, x + width / 2, y + height / 2)
+    words = [word for line in lines for word in line.words if word.confidence > SURE_WORD and holds(box, word.box)]
+    return printed >= FEWEST_CHARACTERS and 2 * len(" ".join(word.text for word in words)) < printed
+
+
+def _cut(sheet: Sheet, print_ink: Pixels, strip: Strip) -> tuple[Pixels, Pixels, Pixels]:
+    """A strip's grey levels, its ink, and which of its columns hold print."""
     grey, ink = _dark_on_light(strip.cut(sheet.grey), strip.cut(print_ink))
-    height = len(grey)
-    middle = ink[height // 4 : height - height // 5]
-    inked = middle.max(axis=0, initial=0) > 0
+    middle = ink[len(ink) // 4 : len(ink) - len(ink) // 5]
+    return grey, ink, middle.max(axis=0, initial=0) > 0
+
+
+def _is_struck(ink: Pixels, left: float, right: float, baseline: float, size: float) -> bool:
+    """Whether an unbroken line runs through the small letters of a word."""
+    band = ink[max(round(baseline - 0.45 * size), 0) : round(baseline - 0.15 * size), round(left) : round(right)] > 0
+    return any(np.diff(runs_of(row)).max(initial=0) > STRIKE * size for row in band[1:] | band[:-1])
+
+
+def _read(sheet: Sheet, print_ink: Pixels, strip: Strip) -> ReadLine | None:
+    grey, ink, inked = _cut(sheet, print_ink, strip)
     if not inked.any():
         return None
     characters = read_characters(grey, ink, inked)
@@ -75,11 +107,12 @@ def _read(sheet: Sheet, print_ink: Pixels, strip: Strip) -> ReadLine | None:
     size, baseline = _type_size(ink, "".join(character.text for character in characters))
     size = max(size - INK_SPREAD * stroke, size / 2)
     top, bottom = baseline - ASCENT * size, baseline + DESCENT * size
-    words = [
-        ReadWord(text, _on_page(strip, (left, top, right, bottom), sheet.scale), confidence)
-        for text, left, right, confidence in _words(characters, inked)
-    ]
-    return ReadLine(words, size / sheet.scale, stroke / sheet.scale, strip.on_end)
+    words = []
+    for text, left, right, confidence in _words(characters, inked):
+        if any(map(str.isalnum, text)) and _is_struck(ink, left, right, baseline, size):
+            confidence = min(confidence, STRUCK_CONFIDENCE)
+        words.append(ReadWord(text, _on_page(strip, (left, top, right, bottom), sheet.scale), confidence))
+    return ReadLine(words, size / sheet.scale, stroke / sheet.scale, abs(strip.slope) > SLANT)
 
 
 def _dark_on_light(grey: Pixels, print_ink: Pixels) -> tuple[Pixels, Pixels]:

@@ -10,6 +10,11 @@ import subprocess
 import sys
 from pathlib import Path
 
+from docglean import readers
+from docglean.document import Document
+from docglean.document.pages import END_PAGES
+from training.families.digests import DocumentText, map_texts
+
 LABELS = Path(__file__).with_name("labels.jsonl")
 
 
@@ -20,18 +25,24 @@ def original(clones: Path, source: dict[str, str]) -> bytes:
     return subprocess.run(shown, capture_output=True, check=False).stdout if clone.exists() else b""
 
 
+def front_text(document: Document) -> DocumentText:
+    """The text in which a label's digests are looked up."""
+    return DocumentText("\n".join(document.glance(number).text[:6000] for number in document.numbers[:END_PAGES]))
+
+
 def main() -> None:
     clones, folder = map(Path, sys.argv[1:])
     folder.mkdir(parents=True, exist_ok=True)
-    rows, kept = LABELS.read_text("utf-8").splitlines(), []
-    for row in rows:
-        case = json.loads(row)
-        path = folder / case["file"]
-        if not path.exists() and (data := original(clones, case["source"])):
-            path.write_bytes(data)
-        kept += [row] if path.exists() else []
-    (folder / LABELS.name).write_text("".join(f"{row}\n" for row in kept), "utf-8")
-    print(f"{len(kept)} of {len(rows)} documents are in {folder}")
+    cases, kept = [json.loads(row) for row in LABELS.read_text("utf-8").splitlines()], []
+    for case in cases:
+        if not (data := original(clones, case["source"])):
+            continue
+        (folder / case["file"]).write_bytes(data)
+        if sealed := case.pop("sealed", None):
+            case["fields"] |= map_texts(sealed, front_text(readers.read(data)).unseal)
+        kept.append(json.dumps(case, ensure_ascii=False) + "\n")
+    (folder / LABELS.name).write_text("".join(kept), "utf-8")
+    print(f"{len(kept)} of {len(cases)} documents are in {folder}")
 
 
 if __name__ == "__main__":

@@ -37,5 +37,16 @@ def test_a_wrong_option_or_setting_stops_it_before_it_listens(tmp_path, options,
     assert message in run("serve", tmp_path, *options, status=2).stderr
 
 
+def test_a_public_server_says_what_it_publishes(tmp_path):
+    command = [sys.executable, "-m", "docglean", "serve", collection(tmp_path, [record(pay=9)]), "--port=0", "--public"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, encoding="utf-8") as server:
+        try:
+            lines = [server.stderr.readline() for _ in range(3)]
+        finally:
+            server.terminate()
+    assert lines[1] == "Published: the catalogue fields of 0 reports.\n"
+    assert lines[2].startswith("Not published: 1 other record. To add some, set publish in")
+
+
 def test_a_folder_that_is_no_collection_is_refused(tmp_path):
     assert "is not a collection" in run("serve", tmp_path, status=2).stderr

@@ -7,6 +7,7 @@ from reportlab.pdfgen.canvas import Canvas
 from docglean.errors import CollectionError, TemplateError
 from docglean.operations import corrections
 from docglean.operations.corrections import apply, preview
+from docglean.operations.history import latest_number
 from docglean.operations.template_edits import preview_template, save_template
 from docglean.record import Span
 from docglean.store import Store
@@ -20,7 +21,7 @@ def template_of(collection):
 
 def test_a_correction_stays_and_its_group_and_later_files_follow_it(tmp_path):
     collection = notes(tmp_path)
-    result = run("correct", collection, "0.rtf", "driver", "Ann Lee")
+    result = run("correct", "--teach", collection, "0.rtf", "driver", "Ann Lee")
     assert '2 other values change in 4 documents:\n    in/1.rtf: "Bob Ray (south)" -> "Bob Ray"' in result.stdout
     note(tmp_path, 4)
     gather(tmp_path)
@@ -32,16 +33,19 @@ def test_a_correction_stays_and_its_group_and_later_files_follow_it(tmp_path):
 def test_trimming_one_value_does_not_cut_the_lines_of_others(tmp_path):
     write(tmp_path / "in/9.rtf", "Delivery Note", "Customer: Grove Cafe", "Driver: Gus Tarn", "Hal Vane", "Goods: tea")
     collection = notes(tmp_path, 2)
-    run("correct", collection, "0.rtf", "driver", "Ann Lee")
+    run("correct", "--teach", collection, "0.rtf", "driver", "Ann Lee")
     assert column(collection, "driver") == ["Ann Lee", "Bob Ray", "Gus Tarn\nHal Vane"]
 
 
 def test_a_text_that_is_not_printed_is_stored_and_teaches_nothing(tmp_path):
     collection = notes(tmp_path)
-    assert "the text is not in the document" in run("correct", collection, "0.rtf", "Driver", "Zoë Quill").stdout
+    assert (
+        "the text is not in the document"
+        in run("correct", "--teach", collection, "0.rtf", "Driver", "Zoë Quill").stdout
+    )
     assert column(collection, "driver") == ["Zoë Quill", *DRIVERS[1:4]]
     assert template_of(collection) == TEMPLATE
-    run("correct", collection, "1.rtf", "driver", "Bob Ray")
+    run("correct", "--teach", collection, "1.rtf", "driver", "Bob Ray")
     assert column(collection, "driver") == ["Zoë Quill", "Bob Ray", "Cy Dunn", "Di Moss"]
 
 
@@ -75,7 +79,7 @@ def test_another_spelling_of_a_label_is_added_to_the_others(tmp_path):
     note(tmp_path, 4, driver="Carrier")
     note(tmp_path, 5, driver="Carrier")
     collection = notes(tmp_path)
-    run("correct", collection, "4.rtf", "driver", DRIVERS[4])
+    run("correct", "--teach", collection, "4.rtf", "driver", DRIVERS[4])
     assert "    label: [Driver, Carrier]\n" in template_of(collection)
     assert column(collection, "driver") == DRIVERS
 
@@ -84,7 +88,7 @@ def test_a_value_that_ran_into_an_unknown_label_ends_there(tmp_path):
     for number in range(3):
         note(tmp_path, number, f"Van: V{number}")
     collection = gather(tmp_path, TEMPLATE)
-    run("correct", collection, "0.rtf", "driver", DRIVERS[0])
+    run("correct", "--teach", collection, "0.rtf", "driver", DRIVERS[0])
     assert template_of(collection).endswith("ends: Van\n")
     assert column(collection, "driver") == DRIVERS[:3]
 
@@ -93,7 +97,7 @@ def test_a_value_that_a_false_label_cut_short_takes_it_in(tmp_path):
     for number in range(3):
         note(tmp_path, number, f"Licence: L{number}")
     collection = gather(tmp_path, TEMPLATE + "ends: Licence\n")
-    run("correct", collection, "0.rtf", "driver", "-", input=f"{DRIVERS[0]}\r\nLicence: L0\r\n")
+    run("correct", "--teach", collection, "0.rtf", "driver", "-", input=f"{DRIVERS[0]}\r\nLicence: L0\r\n")
     assert column(collection, "driver")[2] == "Cy Dunn\nLicence: L2"
 
 
@@ -101,9 +105,9 @@ def test_emptying_a_prompt_empties_it_everywhere_but_a_real_value_teaches_nothin
     for number, text in enumerate(["Type here", "Fragile", "Type here", "Keep dry"]):
         note(tmp_path, number, f"Remark: {text}")
     collection = gather(tmp_path, TEMPLATE + "  remark: Remark\n")
-    run("correct", collection, "1.rtf", "remark", "")
+    run("correct", "--teach", collection, "1.rtf", "remark", "")
     assert "Fragile" not in template_of(collection)
-    run("correct", collection, "0.rtf", "remark", "")
+    run("correct", "--teach", collection, "0.rtf", "remark", "")
     assert column(collection, "remark") == ["", "", "", "Keep dry"]
 
 
@@ -128,7 +132,7 @@ def test_the_second_of_two_like_labels_is_told_by_its_section(tmp_path):
             "Town: X",
         )
     collection = gather(tmp_path, TEMPLATE + "  town: {label: Town}\nends: [Sender, Receiver, Witness]\n")
-    run("correct", collection, "0.rtf", "town", "Lower 0")
+    run("correct", "--teach", collection, "0.rtf", "town", "Lower 0")
     assert column(collection, "town") == ["Lower 0", "Lower 1", "Lower 2"]
 
 
@@ -143,7 +147,7 @@ def test_another_fields_value_needs_two_examples(tmp_path):
 def test_no_rule_changes_an_accepted_record(tmp_path):
     collection = notes(tmp_path)
     run("correct", collection, "--accept", "1.rtf")
-    run("correct", collection, "0.rtf", "driver", "Ann Lee")
+    run("correct", "--teach", collection, "0.rtf", "driver", "Ann Lee")
     assert column(collection, "driver") == ["Ann Lee", *DRIVERS[1:4]]
 
 
@@ -186,15 +190,18 @@ def test_a_correction_of_a_title_teaches_the_cover_template(tmp_path):
     template = "match: {page: cover, text: Harbour Institute}\nfields:\n  title: {start: {largest: page}, dc: title}\n"
     collection = gather(tmp_path, template)
     assert set(column(collection, "title")) == {"Example Harbour Institute"}
-    run("correct", collection, "0.pdf", "title", titles[0][0])
+    run("correct", "--teach", collection, "0.pdf", "title", titles[0][0])
     assert column(collection, "title") == [" ".join(title) for title in titles]
-    run("correct", collection, "0.pdf", "sponsor", "Quayside Trust")
+    run("correct", "--teach", collection, "0.pdf", "sponsor", "Quayside Trust")
     assert column(collection, "sponsor") == ["Quayside Trust"] * 3
 
 
 def test_dry_run_and_no_teach_leave_the_template(tmp_path):
     collection = notes(tmp_path)
-    assert "2 other values change" in run("correct", collection, "0.rtf", "driver", "Ann Lee", "--dry-run").stdout
+    assert (
+        "2 other values change"
+        in run("correct", "--teach", collection, "0.rtf", "driver", "Ann Lee", "--dry-run").stdout
+    )
     assert column(collection, "driver") == DRIVERS[:4]
     run("correct", collection, "0.rtf", "driver", "Ann Lee", "--no-teach")
     assert (column(collection, "driver"), template_of(collection)) == (["Ann Lee", *DRIVERS[1:4]], TEMPLATE)
@@ -204,8 +211,8 @@ def test_dry_run_and_no_teach_leave_the_template(tmp_path):
 
 def test_undo_goes_back_step_by_step_to_a_learned_template(tmp_path):
     collection = notes(tmp_path, template=None)
-    run("correct", collection, "0.rtf", "driver", "Ann Lee")
-    run("correct", collection, "0.rtf", "driver", "-Nobody")
+    run("correct", "--teach", collection, "0.rtf", "driver", "Ann Lee")
+    run("correct", "--teach", collection, "0.rtf", "driver", "-Nobody")
     run("correct", collection, "--undo")
     assert column(collection, "driver")[:2] == ["Ann Lee", "Bob Ray"]
     run("correct", collection, "--undo")
@@ -218,21 +225,21 @@ def test_undo_goes_back_step_by_step_to_a_learned_template(tmp_path):
 def test_undo_spares_what_was_edited_since(tmp_path):
     collection = notes(tmp_path)
     path = collection / "templates/note.yaml"
-    run("correct", collection, "0.rtf", "driver", "Ann Lee")
+    run("correct", "--teach", collection, "0.rtf", "driver", "Ann Lee")
     path.write_bytes((template_of(collection) + "# mine\n").encode())
     run("correct", collection, "--undo")
     assert template_of(collection) == TEMPLATE + "# mine\n"
-    run("correct", collection, "0.rtf", "driver", "Ann Lee")
+    run("correct", "--teach", collection, "0.rtf", "driver", "Ann Lee")
     path.write_bytes((mine := template_of(collection).replace("label: Driver", "label: [Driver, Carter]")).encode())
-    assert "edited since" in run("correct", collection, "--undo").stdout
-    assert template_of(collection) == mine
+    assert "edited since" in run("correct", collection, "--undo", status=2).stderr
+    assert (template_of(collection), column(collection, "driver", "corrected")[0]) == (mine, True)
 
 
 def test_a_rule_that_is_taught_afterwards_is_undone_with_its_correction(tmp_path):
     with Store.open(collection := notes(tmp_path)) as store:
         record_id = store.find("0.rtf").id
         corrections.apply(store, corrections.preview(store, record_id, "driver", "Ann Lee", teach=False))
-        corrections.teach(store, corrections.preview(store, record_id, "driver", "Ann Lee"))
+        apply(store, preview(store, record_id, "driver", "Ann Lee"), teach=True, joining=latest_number(store))
         assert column(collection, "driver")[:2] == ["Ann Lee", "Bob Ray"]
         corrections.undo(store)
     assert (column(collection, "driver"), template_of(collection)) == (DRIVERS[:4], TEMPLATE)
@@ -273,10 +280,10 @@ def test_cells_edited_in_a_workbook_become_corrections(tmp_path):
     for cell in (cell for row in workbook["note"].iter_rows() for cell in row):
         cell.value = {DRIVERS[0]: "Ann Lee", "Delta Glass": "Delta Glass Ltd"}.get(cell.value, cell.value)
     workbook.save(path)
-    run("correct", collection, path)
+    run("correct", "--teach", collection, path)
     assert column(collection, "driver") == ["Ann Lee", "Bob Ray", "Cy Dunn", "Di Moss"]
     assert column(collection, "customer")[3] == "Delta Glass Ltd"
-    assert "no new changes" in run("correct", collection, path).stderr
+    assert "no new changes" in run("correct", "--teach", collection, path).stderr
     run("correct", collection, "--undo")
     assert (column(collection, "driver"), column(collection, "customer")[3]) == (DRIVERS[:4], "Delta Glass")
 

@@ -44,7 +44,7 @@ def test_a_correction_under_the_wanted_name_teaches_the_templates_own_field(tmp_
     collection = notes(tmp_path)
     (collection / "domain.yaml").write_text("fields: {carrier: Driver}", "utf-8")
     assert column(gather(tmp_path), "carrier") == DRIVERS[:4]
-    assert "    driver: {label: Driver, " in run("correct", collection, "0.rtf", "driver", "Ann Lee").stdout
+    assert "    driver: {label: Driver, " in run("correct", "--teach", collection, "0.rtf", "driver", "Ann Lee").stdout
     assert column(collection, "carrier") == ["Ann Lee", "Bob Ray", "Cy Dunn", "Di Moss"]
 
 

@@ -47,7 +47,7 @@ def test_one_document_without_the_label_does_not_cost_the_others_theirs(tmp_path
 def test_a_label_that_a_rule_gives_up_does_not_run_into_its_neighbour(tmp_path):
     sheets = ([f"Goods: {n} crates", "Total: see below", f"Sum due: {n}5.50"] for n in (1, 2, 3))
     collection = collection_of(tmp_path, "{goods: Goods, total: {label: Total, lines: 1}}", *sheets)
-    run("correct", collection, "0.rtf", "total", "15.50")
+    run("correct", "--teach", collection, "0.rtf", "total", "15.50")
     assert column(collection, "total") == ["15.50", "25.50", "35.50"]
     assert column(collection, "goods") == ["1 crates", "2 crates", "3 crates"]
 
@@ -55,7 +55,7 @@ def test_a_label_that_a_rule_gives_up_does_not_run_into_its_neighbour(tmp_path):
 def test_a_value_that_all_documents_share_can_be_taught_at_its_own_label(tmp_path):
     sheets = ([f"Supplier: Amber Mills Ltd, depot {name}", "Goods: tea"] for name in ("north", "south", "east"))
     collection = collection_of(tmp_path, "{supplier: Supplier, goods: Goods}", *sheets)
-    run("correct", collection, "0.rtf", "supplier", "Amber Mills Ltd")
+    run("correct", "--teach", collection, "0.rtf", "supplier", "Amber Mills Ltd")
     assert column(collection, "supplier") == ["Amber Mills Ltd"] * 3
 
 
@@ -86,7 +86,7 @@ def test_names_are_found_one_by_one_and_no_other_report_loses_any(tmp_path):
     bylines = (["ANN LEE AND BOB RAY"], ["Cy Dunn <cy@example.org>", "Di Moss <di@example.org>"], ["Ed Park"])
     sheets = (["Checked: Flo Webb", "Edited by:", *lines, "Goods: tea"] for lines in bylines)
     collection = collection_of(tmp_path, "{authors: {label: Checked, type: names, lines: 1}, goods: Goods}", *sheets)
-    run("correct", collection, "0.rtf", "authors", "Lee, Ann; Bob Ray")
+    run("correct", "--teach", collection, "0.rtf", "authors", "Lee, Ann; Bob Ray")
     assert column(collection, "authors", "value")[1:] == [["Dunn, Cy", "Moss, Di"], ["Park, Ed"]]
 
 
@@ -173,7 +173,7 @@ def test_an_answer_between_long_prompts_is_taught(tmp_path, prompt):
         for n, risk in enumerate(RISKS)
     )
     collection = collection_of(tmp_path, "{driver: Driver}", *sheets)
-    run("correct", collection, "1.rtf", "danger", RISKS[1])
+    run("correct", "--teach", collection, "1.rtf", "danger", RISKS[1])
     assert column(collection, "danger") == RISKS
 
 

@@ -6,11 +6,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from docglean.document import UNREAD_PAGE
 from docglean.errors import CollectionError
 from docglean.operations.query import search
 from docglean.store import Store
 from docglean.store import search as searching
-from tests.builders.records import collection, process, record
+from tests.builders import notes
+from tests.builders.pdf import Pdf
+from tests.builders.records import collection, process, record, value
 
 
 @pytest.fixture(scope="module")
@@ -46,6 +49,10 @@ def found(folder, words, **options):
         ("post room", "ac"),
         ('"post room"', "a"),
         ("parc", ""),
+        ("parcel", "abc"),
+        ("closing rooms", "a"),
+        ('"parcel"', ""),
+        ("parcel -rooms", "b"),
         ("parc*", "abc"),
         ("parcels -room", "b"),
         ("lodz OR 東京", "ac"),
@@ -132,3 +139,52 @@ def test_an_earlier_versions_index_is_removed(tmp_path):
     (folder / "cache").mkdir(exist_ok=True)
     (stale := folder / "cache/search-1.db").write_bytes(b"old")
     assert (search(folder, "whey").total, stale.exists()) == (1, False)
+
+
+SPELLINGS = [
+    ["SAND93-1373", "SAND 93-1373", "sand931373", "SAND\u201393\u20131373"],
+    ["NASA/TM-2004-213", "NASA TM 2004-213", "NASATM2004213"],
+    ["ISBN 978-1-23456-789-7", "ISBN 9781234567897", "ISBN 978 1 23456 789 7", "ISBN9781234567897"],
+]
+
+
+@pytest.mark.parametrize("in_text", [False, True])
+def test_a_number_is_found_however_it_is_spaced(tmp_path, in_text):
+    def made(text):
+        return (
+            (record(text[::-1].encode().hex()), f"See {text} for more.")
+            if in_text
+            else record(text.encode().hex(), no=text)
+        )
+
+    folder = collection(tmp_path, [made(text) for texts in SPELLINGS for text in [*texts, texts[0][:-1] + "0"]])
+    for texts in SPELLINGS:
+        for typed in [*texts, texts[0].removeprefix("ISBN ").lower()]:
+            hits = search(folder, typed).hits
+            assert len(hits) == len(texts), typed
+            assert all(any(match for _, match in hit.snippets[0].parts) for hit in hits), typed
+    assert (search(folder, "93-1373").total, search(folder, "more SAND 93-1373").total) == (4, 4 * in_text)
+
+
+def test_a_report_number_is_found_in_any_of_its_fields(tmp_path):
+    folder = collection(tmp_path, [record("a", report_number="R-1"), record("b", sponsor_report_number="SAND93-1373")])
+    assert found(folder, "SAND 93-1373", fields="report_number") == "b"
+
+
+def test_a_record_is_found_by_the_headings_that_are_shown_for_it(tmp_path):
+    authors = value(["Lee, A. B."], "names", text="A.B.LEE1")
+    folder = collection(tmp_path, [record("a", authors=authors, dc={"title": ["Tides"]}), record("tides.pdf")])
+    assert (found(folder, '"Lee, A. B."'), found(folder, "tides")) == ("a", "atides.pdf")
+
+
+def test_the_middle_of_a_long_pdf_is_searched_and_unread_scans_are_counted(tmp_path):
+    pdf = Pdf().text(72, 80, "Delivery Note")
+    for number in range(2, 30):
+        pdf.next_page().text(72, 80, "The otters came back" if number == 15 else f"Page {number} of the long story")
+    (tmp_path / "in").mkdir()
+    (tmp_path / "in/long.pdf").write_bytes(pdf.data())
+    folder = notes.gather(tmp_path)
+    assert found(folder, '"otters came back"') == "in/long.pdf"
+    collection(folder, [(record("scan.pdf"), f"Cover\n{UNREAD_PAGE}\n{UNREAD_PAGE}")])
+    assert "Not searched: 2 scanned pages of 1 document" in notes.run("search", folder, "herons").stderr
+    assert search(folder, "herons", groups="none").unread_pages == 0

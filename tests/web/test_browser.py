@@ -1,4 +1,6 @@
-"""The pages as a person works them, in the system's Chromium."""
+"""The pages as a person works them, in the system's Chromium, or in the Firefox that TEST_FIREFOX names."""
+
+import os
 
 import openpyxl
 import pytest
@@ -7,6 +9,8 @@ from playwright.sync_api import expect, sync_playwright
 from docglean.store import Store
 from tests.builders import notes
 from tests.builders.pdf import Pdf
+from tests.builders.records import collection as collection_of
+from tests.builders.records import process, record
 from tests.builders.series import series
 from tests.builders.sites import CHROMIUM, CHROMIUM_FLAGS, id_of, serving
 
@@ -30,7 +34,10 @@ ENDS = """text => {
 @pytest.fixture(scope="module")
 def browser():
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=CHROMIUM_FLAGS)
+        if firefox := os.environ.get("TEST_FIREFOX"):
+            browser = playwright.firefox.launch(channel="moz-firefox", executable_path=firefox)
+        else:
+            browser = playwright.chromium.launch(executable_path=CHROMIUM, args=CHROMIUM_FLAGS)
         yield browser
         browser.close()
 
@@ -114,11 +121,12 @@ def test_words_on_a_page_image_become_a_new_field(tmp_path, page):
 
         drag(page, "gate", "4")
         press(page, "f")
-        page.get_by_label("Name").fill("Left at")
+        page.get_by_label("Name").fill("Left AT")
         press(page, "Enter")
         expect(page.locator("#proposal tbody ins")).to_have_text(["gate 5", "gate 6"])
         press(page, "y")
         told(page, 'The template has learned "left_at", and 2 other records followed.')
+        expect(page.locator(".field.current .name")).to_have_text("Left AT")
         last = page.locator(".sheet").last
         expect(last).to_be_empty()
         last.scroll_into_view_if_needed()
@@ -159,6 +167,12 @@ def test_the_queue_is_worked_without_a_mouse(tmp_path, page):
         page.wait_for_selector("body[data-ready]")
         press(page, "a")
         expect(page.locator("h1")).to_have_text("Nothing left to review")
+        expect(page.locator("[data-undo]")).to_contain_text("Undo the acceptance of in/")
+        press(page, "u")
+        expect(page.locator("#values .status").first).to_have_text("To review")
+        page.wait_for_selector("body[data-ready]")
+        press(page, "Shift+U")
+        expect(page.locator("#values .status").first).to_have_text("OK")
     assert statuses() == ["ok", "ok", "ok"]
 
 
@@ -201,12 +215,12 @@ def test_a_template_is_previewed_as_it_is_typed_and_fields_are_renamed_and_dropp
         expect(page.locator("#question [role=alert]")).to_contain_text('already has a field "driver"')
         page.get_by_label("Name", exact=True).fill("Cargo")
         press(page, "Enter")
-        told(page, '"load" is now "cargo".')
+        told(page, '"load" is now "Cargo".')
         page.click("[data-field=driver] [data-action=drop-field]")
         page.get_by_role("button", name="Drop the field").click()
         expect(page.locator("tbody b")).to_have_text(["Customer", "Cargo"])
         page.wait_for_load_state()
-        page.click("#toast [data-undo]")
+        page.click("#toast button")
         expect(page.locator("tbody b")).to_have_text(["Customer", "Driver", "Cargo"])
 
         page.wait_for_load_state()
@@ -215,7 +229,7 @@ def test_a_template_is_previewed_as_it_is_typed_and_fields_are_renamed_and_dropp
         press(page, "Enter")
         expect(page.locator("h1")).to_have_text("Slip")
         page.wait_for_load_state()
-        page.click(".afterword [data-undo]")
+        page.click("[data-undo]")
         expect(page.locator("h1")).to_have_text("Note")
     assert notes.column(collection, "cargo") == ["2 crates", "3 crates"]
 
@@ -334,3 +348,118 @@ def test_a_value_that_is_truly_missing_is_settled_by_a_click(tmp_path, page):
         expect(page.locator(".field.current .status")).to_have_text("Corrected")
     with Store.open(collection) as store:
         assert store.find("0.rtf").status == "ok"
+
+
+def test_cells_and_items_are_edited_one_by_one(tmp_path, page):
+    folder = collection_of(tmp_path, [made := process(group=None)])
+    with serving(folder) as server:
+        review(page, server, folder, "a.docx", "steps")
+        press(page, "e")
+        page.get_by_label("Due").last.fill("2 July 2021")
+        page.get_by_role("button", name="Add a row", exact=True).click()
+        page.keyboard.type("3")
+        press(page, "Tab")
+        page.keyboard.type("Rest")
+        press(page, "Enter")
+        told(page, 'Corrected "steps".')
+        page.dblclick("[data-name=owner] .content")
+        page.get_by_label("Remove the row").first.click()
+        page.get_by_label("Add a row above").click()
+        page.keyboard.type("Cy Dunn")
+        press(page, "Enter")
+        told(page, 'Corrected "owner".')
+    rows = [made.fields["steps"].value.rows[0], [2, "File it", "2021-07-02"], [3, "Rest", None]]
+    assert notes.column(folder, "steps", "value")[0].rows == rows
+    assert notes.column(folder, "owner", "value") == [["Dunn, Cy", "Roy, Bo"]]
+
+
+def test_two_tabs_neither_erase_nor_undo_each_others_work(tmp_path, page, browser):
+    def correct(tab, text):
+        press(tab, "e")
+        tab.keyboard.type(text)
+        press(tab, "Enter")
+
+    folder, other = notes.notes(tmp_path, 2), browser.new_page()
+    with serving(folder) as server:
+        for tab in (page, other):
+            review(tab, server, folder, "0.rtf", "customer")
+        correct(page, "Oak Farm")
+        told(page, 'Corrected "customer".')
+        correct(other, "Elm Farm")
+        expect(other.locator("#toast")).to_contain_text('now holds "Oak Farm"')
+        expect(other.get_by_label("The right value")).to_have_value("Elm Farm")
+        press(other, "Escape")
+        review(other, server, folder, "1.rtf", "goods")
+        press(other, "u")
+        expect(other.locator("#question h2")).to_have_text('Undo the correction of "customer" in in/0.rtf?')
+        other.get_by_role("button", name="Cancel").click()
+        correct(other, "Tea")
+        told(other, 'Corrected "goods".')
+        other.close()
+        page.reload()
+        page.get_by_role("button", name='Undo the correction of "customer"').click()
+        told(page, 'Undid the correction of "customer" in in/0.rtf.')
+    assert (notes.column(folder, "customer")[0], notes.column(folder, "goods")[1]) == ("Amber Mills", "Tea")
+
+
+def test_one_undo_takes_back_a_typed_value_with_its_acceptance(tmp_path, page):
+    folder = notes.notes(tmp_path, 2)
+    with serving(folder) as server:
+        review(page, server, folder, "0.rtf", "customer")
+        press(page, "e")
+        page.keyboard.type("Oak Farm")
+        page.click("[data-do=accept]")
+        told(page, 'Corrected "customer". Accepted in/0.rtf.')
+        page.click("#toast button")
+        told(page, 'Undid the correction of "customer" in in/0.rtf and the acceptance of in/0.rtf.')
+    assert (notes.column(folder, "customer")[0], notes.column(folder, "goods", "confidence")[0]) == (
+        "Amber Mills",
+        0.97,
+    )
+
+
+def test_a_wide_table_keeps_its_place_its_header_and_its_whole_cells(tmp_path, page):
+    def wide(row):
+        return record(f"in/{row:02}.docx", **{f"c{n}": f"cell {row} " + "long " * 40 * (n == 1) for n in range(126)})
+
+    needle = wide(30)
+    needle.fields["c100"].text = needle.fields["c100"].value = "needle"
+    with serving(collection_of(tmp_path, [*map(wide, range(30)), needle])) as server:
+        page.goto(f"{server.url}/groups/process")
+        cut = page.locator("td[data-field=c1] div").first
+        assert cut.evaluate("cell => cell.scrollHeight > cell.clientHeight")
+        page.get_by_label("Whole cells").check()
+        assert cut.evaluate("cell => cell.scrollHeight === cell.clientHeight")
+        page.click("th[data-name=c80] a")
+        expect(page.locator("th[data-name=c80][aria-sort]")).to_be_in_viewport()
+        page.locator("td[data-field=c80]").last.click()
+        page.wait_for_selector("body[data-ready]")
+        page.go_back()
+        expect(page.locator("td[data-field=c80]").last).to_be_in_viewport()
+        page.set_viewport_size({"width": 390, "height": 800})
+        page.locator("td[data-field=c80]").nth(15).scroll_into_view_if_needed()
+        expect(page.locator("th[data-name=c80]")).to_be_in_viewport()
+        page.get_by_label("Words").fill("needle")
+        press(page, "Enter")
+        expect(page.locator("td.match")).to_be_in_viewport()
+
+
+def test_columns_are_chosen_hidden_moved_and_typed(tmp_path, page):
+    with serving(folder := notes.notes(tmp_path, 2)) as server:
+        page.goto(f"{server.url}/fields/note")
+        page.click("[data-field=goods] [data-action=first]")
+        told(page, 'Moved "goods".')
+        page.click("[data-field=customer] [data-action=hide]")
+        told(page, '"customer" is now hidden.')
+        page.get_by_label("Type of goods").select_option("list")
+        told(page, '"goods" has the type list.')
+        page.get_by_role("link", name="Records").click()
+        expect(page.locator("thead th")).to_have_text(["File", "Goods", "Driver"])
+        page.click("#columns summary")
+        page.get_by_role("checkbox", name="Customer").check()
+        page.get_by_role("checkbox", name="Driver").uncheck()
+        page.get_by_role("button", name="Show these").click()
+        expect(page.locator("thead th")).to_have_text(["File", "Goods", "Customer"])
+        page.click("th[data-name=goods] a")
+        expect(page.locator("th[aria-sort], th[data-name]")).to_have_text(["Goods", "Customer"])
+    assert notes.column(folder, "goods", "value") == [["2 crates"], ["3 crates"]]

@@ -4,8 +4,8 @@ import httpx
 import pytest
 
 from docglean.errors import DocgleanError
+from docglean.operations.site_settings import describe_published
 from docglean.store import Store
-from docglean.store.search import search
 from docglean.web.server import Server
 from tests.builders import notes
 from tests.builders.records import collection, record, value
@@ -19,9 +19,9 @@ ELSEWHERE = "192.0.2.7"  # reserved for documentation, and only ever named in a 
 @pytest.fixture
 def folder(tmp_path):
     doubted = record("secret-folder/b.docx", "drafts", status="review", title=value("Heron plans", doubt="odd"))
-    return collection(
-        tmp_path, [(record("secret-folder/a.docx", title="Heron census"), "Heron census; otter"), doubted]
-    )
+    collection(tmp_path, [(record("secret-folder/a.docx", title="Heron census"), "Heron census; otter"), doubted])
+    set_up(tmp_path, publish="{process: all, drafts: all}")
+    return tmp_path
 
 
 @pytest.mark.parametrize(
@@ -66,7 +66,8 @@ def test_another_machine_needs_the_token(folder):
     client = visitor(folder, address=ELSEWHERE, token=TOKEN)
     assert [client.get(path).status_code for path in ("/", "/oai", "/?token=é", "/static/../search")] == [401] * 4
     assert client.post("/api/undo", json={}).status_code == 401
-    assert client.get("/search", headers={"authorization": f"Bearer {TOKEN}"}).status_code == 200
+    for scheme in ("Bearer", "bearer", "BEARER"):
+        assert client.get("/search", headers={"authorization": f"{scheme} {TOKEN}"}).status_code == 200
 
     traded = client.get(f"/search?q=heron&token={TOKEN}", follow_redirects=False)
     assert (traded.headers["location"], "HttpOnly" in traded.headers["set-cookie"]) == ("/search?q=heron", True)
@@ -105,13 +106,16 @@ def test_a_public_server_shows_only_ok_records_and_no_paths(folder):
 
 
 def test_originals_are_public_only_by_a_setting(tmp_path):
-    folder = notes.notes(tmp_path, 1)
+    set_up(folder := notes.notes(tmp_path, 1), publish="{note: all}")
     client, page = visitor(folder, public=True), f"/records/{id_of(folder, '0.rtf')}"
     assert (client.get(f"{page}/original").status_code, "/original" in client.get(page).text) == (404, False)
-    set_up(folder, publish_originals="yes")
+    set_up(folder, publish_originals="yes", publish="{note: goods}")
+    assert client.get(f"{page}/original").status_code == 404
+    set_up(folder, publish_originals="yes", publish="{note: all}")
     assert client.get(f"{page}/original").content == (tmp_path / "in/0.rtf").read_bytes()
     assert texts(client.get("/search?q=700"), "//mark") == ["700"]
     assert "in/" not in "".join(texts(client.get("/search?q=rtf"), "//main"))
+    assert texts(client.get("/search?q=in"), "//li[@class='hit']") == []
     (tmp_path / "in/0.rtf").unlink()
     assert texts(client.get(page), "//p[contains(@class, 'notice')]") == ["The original is not available."]
     set_up(folder, unknown="setting")
@@ -119,21 +123,45 @@ def test_originals_are_public_only_by_a_setting(tmp_path):
         assert (client.get(path).status_code, str(tmp_path) in client.get(path).text) == (503, False)
 
 
-def test_the_sections_of_a_form_are_public_only_with_its_original(tmp_path):
-    findings = "The herons nested late. " * 30
-    made = record(site="Sea of Whey", findings=findings, summary="Few otters came. " * 40)
-    made.dc_fields = {"summary": "description"}
-    folder = collection(tmp_path / "c", [made])
-    client, page = visitor(folder, public=True), f"/records/{id_of(folder, 'a.docx')}"
+def test_a_form_is_public_only_as_far_as_its_owner_names_it(tmp_path):
+    form = record(
+        "permit.docx",
+        "permit",
+        site="Sea of Whey",
+        pay=value("Nine herons", label="Pay"),
+        dc={"description": ["Nine herons"]},
+    )
+    form.dc_fields = {"pay": "description"}
+    report = record("r.pdf", None, title="Tides", authors="Lee", date="2021", dc={"title": ["Tides"]})
+    report.dc_fields = {"title": "title", "authors": "creator", "date": "date"}
+    doubted = record("b.docx", "permit", status="review", site=value("Moor", label="SITE of the dispute"), otters="2")
+    folder = collection(tmp_path, [form, report, doubted, record("letter.docx", None, diagnosis="gout")])
+    client, page = visitor(folder, public=True), f"/records/{id_of(folder, 'permit.docx')}"
 
-    def found(query):
-        return 'class="hit"' in client.get(f"/search?q={query}").text
+    def leaks():
+        paths = ["/", "/search?q=whey", "/search?q=nine", "/search?q=nine&field=pay", "/search?group=none", page]
+        paths += [f"{page}/cite/ris", "/oai?verb=ListRecords&metadataPrefix=oai_dc", "/oai?verb=ListSets"]
+        shown = "".join(client.get(path).text for path in paths).lower()
+        assert "tides" in shown
+        return [
+            word for word in ("permit", "sea of", "herons", "dispute", "otters", "diagnosis", "gout") if word in shown
+        ]
 
-    assert texts(client.get(page), "//dt") == ["Site", "Summary"]
-    assert [found(query) for query in ("whey", "otters", "herons", "herons&field=findings")] == [1, 1, 0, 0]
-    assert "herons" not in client.get("/search").text
-    set_up(folder, publish_originals="yes")
-    assert (texts(client.get(page), "//dt"), found("herons")) == (["Site", "Findings", "Summary"], True)
+    def told():
+        with Store.open(folder) as store:
+            return [line.partition(" To add")[0] for line in describe_published(store)]
+
+    assert (leaks(), client.get(page).status_code) == ([], 404)
+    assert told()[:2] == ["Published: the catalogue fields of 1 report.", "Not published: 2 other records."]
+    set_up(folder, publish="{permit: Site}")
+    assert leaks() == ["permit", "sea of"]
+    assert told()[1] == 'Published: the file names and Site of 1 record of "permit".'
+    set_up(folder, publish="{permit: all}")
+    assert leaks() == ["permit", "sea of", "herons"]
+    for publish, meant in (("{permits: all}", "permit"), ("{permit: sites}", "site")):
+        set_up(folder, publish=publish)
+        with pytest.raises(DocgleanError, match=f'did you mean "{meant}"'):
+            told()
 
 
 @pytest.mark.parametrize("domain", ["", "fields: {name: [title]}"])
@@ -154,8 +182,6 @@ def test_a_reports_body_is_public_only_with_its_original(tmp_path, domain):
     assert shown() == [False] * 5
     assert texts(client.get(f"/records/{number}"), "//dt")[:2] == ["Authors", "Date"]
     assert texts(client.get("/search?q=okafor&field=authors"), "//mark") == ["Okafor"] * 3
-    with Store.open(folder) as store:
-        assert search(store, "amber", fields=["client"], values_only=True).total == 0
     set_up(folder, publish_originals="yes")
     assert shown() == [True] * 5
 

@@ -81,6 +81,7 @@ def test_a_record_comes_in_each_format_with_a_link_to_its_page(folder):
 
 def test_without_a_set_address_a_record_links_to_the_host_that_was_asked_unless_that_is_loopback(folder):
     number = id_of(folder, "a.pdf")
+    set_up(folder, publish="{report: all}")
     client = visitor(folder, public=True, hosts=frozenset(["r.example.org"]))
     query = f"/oai?verb=GetRecord&identifier=oai:docglean.invalid:{number}&metadataPrefix=oai_dc"
     assert "/records/" not in client.get(query).text

@@ -4,11 +4,13 @@ import csv
 import io
 import mimetypes
 import random
+import sys
 from urllib.parse import urljoin
 
 import pytest
 from PIL import Image
 
+from docglean.operations.corrections.conflicts import version_of
 from docglean.publish import FORMATS
 from docglean.record import Evidence
 from docglean.store import Store
@@ -20,6 +22,20 @@ from tests.builders.sites import id_of, set_up, texts, visitor
 
 FILES = "//tbody//th/a"
 NOTICES = "//p[contains(@class, 'notice')][not(@hidden)]"
+
+
+def correction(folder, file, field, **given):
+    """The request of a page that is loaded now."""
+    with Store.open(folder) as store:
+        made = store.find(file)
+    return {"record": made.id, "field": field, "version": version_of(made.fields.get(field)), **given}
+
+
+def offered(client, folder):
+    """Correct a driver, and give the request that agrees to its rule."""
+    client.post("/api/correct", json=correction(folder, "0.rtf", "driver", text="Ann Lee"))
+    asked = correction(folder, "0.rtf", "driver", text="Ann Lee")
+    return asked | {"offer": client.post("/api/preview", json=asked).json()["offer"]}
 
 
 @pytest.fixture
@@ -59,6 +75,8 @@ def test_the_overview_shows_groups_fills_samples_and_failures(tmp_path):
         ("q=ann&field=cost", ""),
         ("status=review", "bd"),
         ("field=cost&state=empty", "c"),
+        ("field=cost&state=empty&q=ann", "c"),
+        ("field=cost&state=empty&q=zoe", ""),
         ("field=cost&state=doubtful&sort=owner", "db"),
     ],
 )
@@ -123,12 +141,13 @@ def test_records_are_browsed_and_downloaded_by_year(tmp_path):
     client = visitor(collection(tmp_path, [*dated, record("in/c.docx", day=value(None, "date"))]))
     assert texts(client.get("/search"), "//li/h2") == ["c.docx", "b.docx", "a.docx"]
     page = client.get("/search?year=1999")
-    assert texts(page, "//ul[@class='years']/li | //li/h2") == ["Any year", "2021 1", "1999 1", "b.docx"]
+    assert texts(page, "//ul[@class='years']/li | //li/h2") == ["b.docx", "Any year", "2021 1", "1999 1"]
     download = client.get(texts(page, "//a[contains(@href, 'format=jsonl')]/@href")[0])
     assert download.json()["path"] == "in/b.docx"
 
 
 def test_the_readers_pages_work_under_any_path(costs):
+    set_up(costs, publish="{process: all}")
     client = visitor(costs, public=True)
     for path in ("/", "/search", f"/records/{id_of(costs, 'a.docx')}"):
         links = texts(client.get(path), "//@href | //@src | //@action")
@@ -137,18 +156,18 @@ def test_the_readers_pages_work_under_any_path(costs):
 
 
 def test_a_users_stylesheet_changes_a_records_page(tmp_path):
-    folder = collection(tmp_path, [process()])
+    set_up(folder := collection(tmp_path, [process()]), publish="{process: all}")
     client, page = visitor(folder, public=True), f"/records/{id_of(folder, 'a.docx')}"
     assert texts(client.get(page), "//*[@data-field='steps']//td")[:3] == ["1", "Sort the post", "2021-06-01"]
     (folder / "look.css").write_text("h1 { color: red }", encoding="utf-8")
-    set_up(folder, stylesheet="look.css")
+    set_up(folder, stylesheet="look.css", publish="{process: all}")
     assert client.get(urljoin(page, texts(client.get(page), "//link/@href")[-1])).text == "h1 { color: red }"
     (folder / "look.xsl").write_text(
         '<html xsl:version="1.0" xmlns:xsl="http://www.w3.org/1999/XSL/Transform"><body><h1>'
         """<xsl:value-of select="concat(//field[@name='owner']//item, ' ', //record/@path)"/></h1></body></html>""",
         encoding="utf-8",
     )
-    set_up(folder, stylesheet="look.xsl")
+    set_up(folder, stylesheet="look.xsl", publish="{process: all}")
     assert texts(client.get(page), "//h1") == ["Müller, Ann a.docx"]
     assert "script-src" not in client.get(page).headers["content-security-policy"]
 
@@ -198,14 +217,13 @@ def test_document_text_is_never_markup(tmp_path):
     pages += [client.get(link) for link in links if not link.startswith("/download") and "/original" not in link]
     assert len(pages) > 15
     assert [page.url for page in pages if "<blink" in page.text or page.status_code >= 500] == []
-    answer = client.post("/api/preview", json={"record": number, "field": "customer", "text": bait[2:]})
+    answer = client.post("/api/preview", json=correction(folder, "a.rtf", "customer", text=bait[2:]))
     assert "<blink" not in answer.json()["html"]
 
 
 def test_wrong_requests_get_a_reason_and_never_a_fault(tmp_path):
     folder = notes.notes(tmp_path, 2)
     client, number, chance = visitor(folder), id_of(folder, "0.rtf"), random.Random(1)
-    assert texts(client.get("/groups/note?page=9"), FILES) == []
     assert '"size" is no sort here' in client.get("/groups/note?sort=size").text.replace("&#34;", '"')
     paths = ["/", "/search", "/groups/note", "/groups/%00", "/download", "/review", f"/review/{number}", "/records/%ff"]
     paths += [f"/review/{number}/pages/0", f"/review/{number}/images/1", "/templates/none", "/samples/note"]
@@ -219,7 +237,9 @@ def test_wrong_requests_get_a_reason_and_never_a_fault(tmp_path):
         404: [("burn", b"{}"), ("accept", b'{"record": "gone", "seen": ""}')],
         409: [
             ("accept", b'{"record": "%s", "seen": "other values"}'),
-            ("teach", b'{"proposal": "expired"}'),
+            ("teach", b'{"record": "%s", "field": "driver", "text": "x", "version": "old"}'),
+            ("correct", b'{"record": "%s", "field": "driver", "entries": [["x"]]}'),
+            ("correct", b'{"record": "%s", "field": "Driver", "text": "a new field of a taken name"}'),
             ("preview", b'{"record": "%s", "field": "driver", "spans": [[1, 999, 0, 1]]}'),
             ("preview", b'{"record": "%s", "field": "", "text": "x"}'),
             ("save-template", b'{"group": "../x", "text": ""}'),
@@ -245,21 +265,16 @@ def test_it_answers_and_takes_corrections_while_a_harvest_writes(tmp_path):
             assert texts(client.get("/groups/note?sort=driver"), FILES) == ["0.rtf", "1.rtf"]
         assert texts(client.get("/groups/note?sort=driver&q=zed"), FILES) == ["new.rtf"]
         store.delete([store.find("new.rtf").id])
-        correction = {"record": number, "field": "driver", "text": "Ann Lee"}
-        client.post("/api/correct", json=correction)
-        proposal = client.post("/api/preview", json=correction).json()["proposal"]
-        answer = client.post("/api/teach", json={"proposal": proposal}).json()
-        assert answer["message"].endswith('"driver". The running harvest will bring the group up to date.')
+        answer = client.post("/api/teach", json=offered(client, folder)).json()
+        assert answer["message"].endswith('"driver". The running harvest will bring the records up to date.')
     assert notes.column(notes.gather(tmp_path), "driver") == ["Ann Lee", "Bob Ray"]
 
 
 def test_a_rule_is_not_taught_once_its_correction_has_been_undone(tmp_path):
     folder = notes.notes(tmp_path, 2)
-    client, correction = visitor(folder), {"record": id_of(folder, "0.rtf"), "field": "driver", "text": "Ann Lee"}
-    client.post("/api/correct", json=correction)
-    proposal = client.post("/api/preview", json=correction).json()["proposal"]
+    asked = offered(client := visitor(folder), folder)
     client.post("/api/undo", json={})
-    assert client.post("/api/teach", json={"proposal": proposal}).status_code == 409
+    assert client.post("/api/teach", json=asked).status_code == 409
     assert notes.column(folder, "driver") == ["Ann Lee (north)", "Bob Ray (south)"]
 
 
@@ -271,6 +286,7 @@ def test_scripts_have_their_type_whatever_the_system_says(costs):
 def test_an_authors_name_leads_to_their_records(tmp_path):
     authors = value(["Lee, Ann B."], "names", text="Ann B. Lee")
     folder = collection(tmp_path, [record("a.pdf", None, dc={"creator": authors.value}, authors=authors)])
+    set_up(folder, publish="{none: all}")
     client, page = visitor(folder, public=True), f"/records/{id_of(folder, 'a.pdf')}"
     found = client.get(urljoin(page, texts(client.get(page), "//p[@class='byline']/a/@href")[0]))
     assert texts(found, "//li/h2 | //option") == ["Everywhere", "Authors", "a.pdf"]
@@ -303,3 +319,74 @@ def test_hidden_values_are_left_out_until_asked_for_corrected_or_unusual(tmp_pat
     notes.run("correct", folder, "0.rtf", "goods", "2 crates")
     assert shown(f"/review/{usual}")[0] == ["driver", "goods"]
     assert shown("/groups/note") == (everything, [])
+
+
+def test_a_rule_that_was_offered_before_another_change_is_sought_again(tmp_path):
+    folder = notes.notes(tmp_path)
+    asked = offered(client := visitor(folder), folder)
+    client.post("/api/correct", json=correction(folder, "3.rtf", "driver", text="Di Moss"))
+    again = client.post("/api/teach", json=asked).json()
+    assert ("sought again" in again["html"], notes.column(folder, "driver")[1]) == (True, "Bob Ray (south)")
+    client.post("/api/rename-field", json={"group": "note", "field": "goods", "name": "load"})
+    assert "1 other record followed" in client.post("/api/teach", json=asked | {"offer": again["offer"]}).text
+    assert (notes.column(folder, "driver")[1], notes.column(folder, "load")[1]) == ("Bob Ray", "3 crates")
+
+
+def test_a_page_past_the_end_leads_to_the_last(tmp_path):
+    client = visitor(collection(tmp_path, many_records(220)))
+    for path, last in (("/groups/process?sort=budget&", 2), ("/search?group=process&", 3), ("/?", 1)):
+        assert str(client.get(f"{path}page=99").url).endswith(f"{path}page={last}")
+
+
+def test_a_filter_that_finds_nothing_is_still_shown_and_can_be_removed(tmp_path):
+    dated = [record("in/a.docx", day=value("2021-05-03", "date")), record("in/b.docx", bird="heron")]
+    client = visitor(collection(tmp_path, dated))
+    page = client.get("/search?q=heron&year=2021&status=ok")
+    assert texts(page, "//ul[@class='chosen']//a") == ["Status OK \xd7", "Year 2021 \xd7"]
+    assert texts(client.get("/search" + texts(page, "//ul[@class='chosen']//@href")[1]), "//li/h2") == ["b.docx"]
+
+
+def test_a_record_has_a_citation_and_its_language_in_words(tmp_path):
+    dc = {"title": ["Tides?"], "creator": ["Lee, Ann", "Roy, Bo"], "date": ["2021-05"], "identifier": ["R-7"]}
+    made = record(dc=dc | {"publisher": ["Gust Office"]}, language="en")
+    made.dc_fields = {"language": "language"}
+    page = visitor(folder := collection(tmp_path, [made])).get(f"/records/{id_of(folder, 'a.docx')}")
+    assert texts(page, "//dd | //*[@id='citation']") == [
+        "English",
+        "Lee, Ann; Roy, Bo (2021). Tides? R-7. Gust Office.",
+    ]
+
+
+def test_the_counts_of_no_group_agree_with_its_table_and_its_download(tmp_path):
+    notes.write(tmp_path / "in/letter.rtf", "Subject: Herons")
+    (tmp_path / "in/empty.pdf").touch()
+    client = visitor(notes.gather(tmp_path))
+    page = client.get("/groups/none")
+    assert texts(client.get("/"), "//section[@class='card']/div/p")[0].startswith("1 document")
+    assert (texts(page, "//header//p")[0][:10], texts(page, FILES)) == ("1 document", ["letter.rtf"])
+    assert len(client.get(texts(page, "//a[contains(@href, 'format=jsonl')]/@href")[0]).text.splitlines()) == 1
+
+
+def test_the_overview_tells_what_is_incomplete_passed_over_or_not_installed(tmp_path, monkeypatch):
+    notes.write(tmp_path / "in/9.rtf", "Delivery Note", "Customer: Oak Farm", "Driver:", "Goods: 1 crate")
+    (tmp_path / "in/song.mp3").write_bytes(b"la")
+    monkeypatch.delitem(sys.modules, "docglean.publish.parquet", raising=False)
+    monkeypatch.setitem(sys.modules, "pyarrow", None)
+    page = visitor(notes.notes(tmp_path, 1)).get("/")
+    assert texts(page, "//section[@class='card']/div/p") == ["2 documents · 83% complete"]
+    assert texts(page, "//*[@id='passed-over']//td") == ["in/song.mp3"]
+    assert texts(page, "//li[@class='lacking'] | //a[contains(@href, 'parquet')]") == [
+        "Parquet needs the “parquet” extra"
+    ]
+
+
+def test_a_template_that_is_broken_or_fits_nothing_can_be_reached_and_mended(tmp_path):
+    client = visitor(folder := notes.notes(tmp_path, 2))
+    client.post("/api/save-template", json={"group": "note", "text": notes.TEMPLATE.replace("Delivery", "Credit")})
+    assert texts(client.get("/templates/note"), NOTICES) == ["This template fits no document."]
+    (folder / "templates/note.yaml").write_text(notes.TEMPLATE.replace("label", "lable"), "utf-8")
+    (link,) = texts(client.get("/"), "//*[@id='idle']//@href")
+    assert 'did you mean "label"' in texts(client.get(link), NOTICES)[0]
+    assert "would join" in client.post("/api/preview-template", json={"group": "note", "text": notes.TEMPLATE}).text
+    client.post("/api/save-template", json={"group": "note", "text": notes.TEMPLATE})
+    assert notes.groups(folder) == ["note", "note"]

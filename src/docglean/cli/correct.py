@@ -31,16 +31,21 @@ _FORMS = "COLLECTION FILE FIELD TEXT, or COLLECTION WORKBOOK.xlsx, or an option 
 )
 @click.argument("collection")
 @click.argument("words", nargs=-1, metavar="FILE FIELD TEXT | WORKBOOK")
-@click.option("--no-teach", is_flag=True, help="Change only this value, and leave the template as it is.")
+@click.option(
+    "--teach/--no-teach",
+    default=None,
+    help="Keep a rule even if one example would change sure values; or change only this value.",
+)
 @click.option("--dry-run", is_flag=True, help="Show what would change, and change nothing.")
 @click.option("--new", is_flag=True, help="Make a new FIELD although its name is nearly that of another.")
 @click.option("--undo", "action", flag_value="undo", help="Take back the latest change of a value, field or group.")
+@click.option("--redo", "action", flag_value="redo", help="Make again what was last undone.")
 @click.option("--accept", "action", flag_value="accept", help="Mark each FILE's record as checked and right.")
-@click.option("--revert", "action", flag_value="revert", help="Drop the correction of FILE FIELD.")
+@click.option("--revert", "action", flag_value="revert", help="Drop the correction of FILE FIELD, and its rule.")
 @click.option("--reject", "action", flag_value="reject", help="Keep each FILE out of the collection and its exports.")
 @click.option("--restore", "action", flag_value="restore", help="Bring back each rejected FILE.")
 def command(
-    collection: str, words: tuple[str, ...], no_teach: bool, dry_run: bool, new: bool, action: str | None
+    collection: str, words: tuple[str, ...], teach: bool | None, dry_run: bool, new: bool, action: str | None
 ) -> None:
     """Store TEXT as the right value of FIELD in FILE, and teach the group's template to find it.
 
@@ -59,9 +64,9 @@ def command(
             return
         if len(words) == 3:
             text = decode(sys.stdin.buffer.read(), "standard input") if words[2] == "-" else words[2]
-            outcome = corrections.correct(store, words[0], words[1], text, teach=not no_teach, dry_run=dry_run, new=new)
+            outcome = corrections.correct(store, words[0], words[1], text, teach=teach, dry_run=dry_run, new=new)
         elif len(words) == 1:
-            outcome = corrections.correct_from_workbook(store, words[0], teach=not no_teach, dry_run=dry_run)
+            outcome = corrections.correct_from_workbook(store, words[0], teach=teach, dry_run=dry_run)
         else:
             raise click.UsageError(f"give {_FORMS}; put a text of several words in quotes")
     for proposal in outcome.proposals:
@@ -71,11 +76,9 @@ def command(
         notes.append("Nothing was changed." if notes else "The workbook has no new changes.")
     elif dry_run:
         notes.append("Nothing was changed.")
-    if not outcome.refreshed:
-        notes.append("A harvest is running; it will apply the new rule.")
-    for note in notes:
+    for note in filter(None, [*notes, outcome.delay]):
         say(note, err=True)
-    if not dry_run and any(proposal.edit for proposal in outcome.proposals):
+    if not dry_run and any(proposal.is_taught for proposal in outcome.proposals):
         say_undo(collection)
 
 
@@ -84,6 +87,8 @@ def _act(store: Store, action: str, words: tuple[str, ...]) -> None:
 
     if action == "undo" and not words:
         say(f"Undid {corrections.undo(store)}.")
+    elif action == "redo" and not words:
+        say(f"Redid {corrections.redo(store)}.")
     elif action == "accept" and words:
         for record in [store.find(word) for word in words]:
             corrections.accept(store, record.id)
@@ -96,10 +101,11 @@ def _act(store: Store, action: str, words: tuple[str, ...]) -> None:
         for word in words:
             say(f"Restored {rejection.restore(store, word)}.")
     elif action == "revert" and len(words) == 2:
-        corrections.revert(store, store.find(words[0]).id, words[1])
-        say(f"{words[1]} has its extracted value again.")
+        say(corrections.revert(store, store.find(words[0]).id, words[1]))
     else:
-        wanted = {"undo": "nothing more", "revert": "FILE FIELD"}.get(action, "one or more files")
+        wanted = {"undo": "nothing more", "redo": "nothing more", "revert": "FILE FIELD"}.get(
+            action, "one or more files"
+        )
         raise click.UsageError(f"after COLLECTION, --{action} takes {wanted}")
 
 
@@ -123,18 +129,21 @@ def _show(proposal: Proposal) -> None:
         lines.append(f"  {warning[0].upper()}{warning[1:]}{'' if warning.endswith('?') else '.'}")
     if proposal.edit:
         effect = proposal.effect
-        lines.append(f"  Rule, in templates/{proposal.edit.file}:")
+        lines.append(f"  Rule, in templates/{proposal.edit.file}:" if proposal.is_taught else "  Rule, not kept:")
         lines += [f"    {line}" for line in proposal.rule.split("\n")]
         among = f"the first {effect.tested:,} of {effect.total:,}" if effect.tested < effect.total else effect.total
         count = len(effect.changes)
-        summary = f"{count or 'No'} other {'value changes' if count < 2 else 'values change'} in {among} documents"
+        verb = "would change" if not proposal.is_taught else "changes" if count < 2 else "change"
+        summary = f"{count or 'No'} other {'value' if count < 2 else 'values'} {verb} in {among} documents"
         lines.append(f"  {summary}{':' if count else '.'}")
         for change in effect.changes[:MOST_SHOWN]:
             field = "" if change.field == proposal.field else f" {change.field}:"
             lines.append(f"    {change.path}:{field} {_difference(change.before, change.after)}")
         if count > MOST_SHOWN:
             lines.append(f"    and {count - MOST_SHOWN:,} more")
-        if effect.settled:
+        if not proposal.is_taught:
+            lines.append("  One example does not overrule sure values. Correct a second document, or add --teach.")
+        elif effect.settled:
             lines.append(f"  No longer to review: {shortened(', '.join(effect.settled), MOST_SHOWN * LONGEST_SHOWN)}")
     elif proposal.note:
         lines.append(f"  No new rule: {proposal.note}.")

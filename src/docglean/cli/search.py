@@ -31,7 +31,7 @@ from docglean.wording import counted
 def command(collection: str, words: tuple[str, ...], format: str, **options: Any) -> None:
     """Find the records of COLLECTION that hold all the WORDS, best first.
 
-    Case and accents do not count. Also understood: '"a phrase"', prefix*, -excluded, this OR that.
+    Case, accents and endings do not count. Also understood: '"a phrase"', prefix*, -excluded, this OR that.
     Without WORDS, list the records that the filters choose, each with what needs review.
     """
     import json
@@ -65,6 +65,10 @@ def command(collection: str, words: tuple[str, ...], format: str, **options: Any
     if (shown := options["offset"] + len(results.hits)) < results.total:
         summary += f"; for more, add: --offset {shown}"
     click.echo(summary + ".", err=True)
+    if results.unread_pages:
+        pages, documents = counted(results.unread_pages, "scanned page"), counted(results.unread_documents, "document")
+        remedy = "put search_pages: all into settings.yaml and harvest again"
+        click.echo(f"Not searched: {pages} of {documents}. To read them by OCR, {remedy}.", err=True)
     if format == "text" and not words and results.total and options["statuses"] == ["review"]:
         settle = f"docglean correct {quoted(collection)} FILE FIELD TEXT"
         say(f'To settle a value: {settle}, with "" for TEXT if the document has none.', err=True)

@@ -11,7 +11,7 @@ from docglean.cli.terminal import examples, say
 @click.argument("collection")
 @click.option("--port", type=click.IntRange(0, 65535), help="By default, the first free one from 8000.")
 @click.option("--host", default="127.0.0.1", metavar="ADDRESS", help="Listen here, and not only on this machine.")
-@click.option("--public", is_flag=True, help="Serve only search, records with status ok and OAI-PMH, read-only.")
+@click.option("--public", is_flag=True, help="Serve only the catalogue of reports and what the settings publish.")
 @click.option("--allow-host", "hosts", multiple=True, metavar="NAME", help="Answer to this host name too.")
 @click.option(
     "--token",
@@ -29,6 +29,8 @@ def command(
 
     server = Server(collection, host=host, port=port, public=public, token=token, hosts=hosts)
     say(f"Serving {collection}{', read-only,' * public} at {server.entrance}", err=True)
+    for line in server.published:
+        say(line, err=True)
     say(f"OAI-PMH is at {server.url}/oai. Press Ctrl+C to stop.", err=True)
     if server.access.token and server.access.any_address:
         say("Whoever has that address can edit. It travels unencrypted; use a network that you trust.", err=True)

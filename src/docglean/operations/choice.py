@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from docglean.errors import CollectionError
 from docglean.store import Store
+from docglean.store.audience import NO_GROUP as NO_GROUP
 from docglean.store.search_text import KINDS
 from docglean.templates.naming import fields_meant
 from docglean.wording import suggestion
@@ -18,7 +19,6 @@ Names = str | Sequence[str]
 """One name or several."""
 Groups = str | Sequence[str | None]
 
-NO_GROUP = "none"
 STATUSES = ("ok", "review", "failed")
 READABLE = ("ok", "review")
 """The statuses of the records that have values."""

@@ -1,29 +1,32 @@
-"""The latest things that users did to a collection, kept so that they can be undone."""
+"""The latest things that users did to a collection, each stored whole or not at all, and kept to be undone."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
-from contextlib import nullcontext, suppress
-from itertools import chain
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, nullcontext, suppress
+from itertools import chain, takewhile
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from docglean.errors import CollectionError, TemplateError
 from docglean.operations.harvest import refresh
 from docglean.operations.harvest.changes import queue_changes
-from docglean.record import Value
-from docglean.store import Store
+from docglean.record import Record
+from docglean.store import Filter, Store, journal
 from docglean.store.arrangement import Arrangement
 from docglean.store.database import get_meta, set_meta
 from docglean.store.lock import harvest_lock
+from docglean.store.overlay import Correction
 from docglean.templates.editing import edited
 from docglean.templates.files import parse_template
 from docglean.templates.rebasing import rebased
 from docglean.templates.user_files import read_yaml_text
 
 DEPTH = 20
-_KEY = "history"
+ACCEPTED = "id IN (SELECT id FROM acceptances)"
+_DONE, _UNDONE, _COUNT = "history", "undone", "steps"
 
 
 class TemplateEdit(Struct):
@@ -42,29 +45,82 @@ class Step(Struct):
     """One thing that a user did."""
 
     what: str
-    replaced: list[tuple[str, str, Value | None]] = []
+    replaced: list[tuple[str, str, Correction | None]] = []
     """Each corrected record's id and field, with the correction that it had before."""
     edits: list[TemplateEdit] = []
     accepted: list[tuple[str, bool]] = []
     """Each record's id, with whether it had been accepted before."""
     rejected: list[str] = []
+    restored: list[str] = []
     arrangement: Arrangement | None = None
     """How the files were grouped before."""
-    is_whole: bool = False
-    """Its corrections or pins make no sense without its edits, so it is undone wholly or not at all."""
+    taught: tuple[str, str] | None = None
+    """The record's id and the field whose correction is the one cause of its edits."""
+    number: int = 0
+    """Tells it from every other step of the collection."""
+
+    @property
+    def touched(self) -> set[str]:
+        """The ids of the records and the names of the files that it changed."""
+        records = [each for each, *_ in self.replaced] + [each for each, _ in self.accepted]
+        records += [each for *_, ids in self.arrangement.files for each in ids] if self.arrangement else []
+        files = [name for edit in self.edits for name in (edit.file, edit.renamed) if name]
+        return {*records, *self.rejected, *self.restored, *files}
 
 
-def write_edit(store: Store, edit: TemplateEdit) -> None:
+@contextmanager
+def recording(store: Store, step: Step, *, joining: int | None = None) -> Iterator[Step]:
+    """Store the writes inside, the step's edits and the step itself as one whole.
+
+    It becomes one with the step of the number `joining`, unless another has built on that.
+    """
+    with journal.journalled(store.db, store.templates.folder):
+        yield step
+        for edit in step.edits:
+            _write_edit(store, edit)
+        step.number = latest_number(store) + 1
+        steps, whole = done(store), step
+        earlier = next((each for each in steps if each.number == joining), None)
+        if earlier and not _built_on(earlier, steps):
+            steps.remove(earlier)
+            whole = _joined(earlier, step)
+        set_meta(store.db, _COUNT, step.number)
+        _keep(store, _DONE, [*steps, whole])
+        _keep(store, _UNDONE, [])
+
+
+def _built_on(step: Step, steps: list[Step]) -> Step | None:
+    """The latest of the steps after one that changed the same record or file."""
+    later = takewhile(lambda each: each is not step, reversed(steps))
+    return next((each for each in later if each.touched & step.touched), None)
+
+
+def _joined(first: Step, second: Step) -> Step:
+    return replace(
+        second,
+        what=first.what if second.what in first.what else f"{first.what} and {second.what}",
+        replaced=first.replaced + second.replaced,
+        edits=first.edits + second.edits,
+        accepted=first.accepted + second.accepted,
+        taught=None if first.edits else second.taught,
+    )
+
+
+def _write_edit(store: Store, edit: TemplateEdit) -> None:
     """Change a template's file, unless somebody else has changed it since it was read."""
     templates = store.templates
     path = templates.folder / edit.file
     if _text(store, edit.file) != edit.before:
         raise CollectionError(f"{path} has changed meanwhile; look again, and repeat this")
     if edit.after is None:
+        journal.keep(store.db, path)
         templates.delete(path)
         return
     if edit.renamed:
+        journal.keep(store.db, path)
+        journal.keep(store.db, templates.folder / edit.renamed, path.read_bytes())
         templates.rename(path, path := templates.folder / edit.renamed)
+    journal.keep(store.db, path, edit.after.encode())
     templates.write(path, edit.after)
 
 
@@ -79,69 +135,122 @@ def take_step(
 
     `pins` are the ids to put into each group, and `renames` a group's corrected field with its new name or None.
     """
-    step.is_whole = True
-    with store.transaction():
+    renames = list(renames)
+    dropped = [field for _, field, name in renames if name is None]
+    with recording(store, step):
+        accepted = accepted_in(store, renames[0][0]) if dropped else []
         for group, field, name in renames:
             step.replaced += store.corrections.rename(group, field, name)
+        spare_acceptances(store, accepted, dropped)
         if pins:
             step.arrangement = step.arrangement or Arrangement.of(store.db, (), [*chain(*pins.values())])
             for group, ids in pins.items():
                 store.ledger.pin(ids, group)
-        for edit in step.edits:
-            write_edit(store, edit)
-        remember(store, step)
     refresh(store)
 
 
-def remember(store: Store, step: Step, *, joining: bool = False) -> None:
-    """With `joining`, a step that repeats the latest one, which edited no template, becomes one with it."""
-    with store.transaction():
-        steps = _steps(store)
-        if joining and steps and steps[-1].what == step.what and not steps[-1].edits:
-            step.replaced = steps.pop().replaced
-        _keep(store, [*steps, step][-DEPTH:])
+def accepted_in(store: Store, group: str | None) -> list[Record]:
+    return list(store.records(Filter(groups=[group], sql=ACCEPTED)))
 
 
-def undo(store: Store) -> str:
+def spare_acceptances(store: Store, accepted: list[Record], dropped: list[str]) -> None:
+    """Who accepted a record has accepted what will be left of it without these fields."""
+    for record in accepted if dropped else ():
+        whole = store.corrections.extracted(record.id)
+        rest = {name: value for name, value in whole.fields.items() if name not in dropped}
+        store.write([(replace(whole, fields=rest), None)])
+        store.corrections.renew(record)
+        store.write([(whole, None)])
+
+
+def remake_records(store: Store) -> str:
+    """Apply the changes that have been stored. Returns why that has to wait, if it does."""
+    try:
+        return "" if refresh(store) else "The running harvest will bring the records up to date."
+    except TemplateError as error:
+        return f"The records will follow once this is mended: {error}"
+
+
+def done(store: Store) -> list[Step]:
+    """The steps that can be undone, the latest last."""
+    return _steps(store, _DONE)
+
+
+def undone(store: Store) -> list[Step]:
+    """The steps that can be redone, the last to be undone last."""
+    return _steps(store, _UNDONE)
+
+
+def latest_number(store: Store) -> int:
+    return int(get_meta(store.db, _COUNT, "0"))
+
+
+def undo(store: Store, number: int | None = None) -> str:
     """Take back the latest correction, acceptance, rejection, or change of a template, group or field.
 
-    Returns what it was.
+    With a `number`, that step is taken back, unless a later one builds on it. Returns what it was.
     """
-    with store.transaction():
-        if not (steps := _steps(store)):
-            raise CollectionError(f"{store.folder}: there is nothing to undo")
-        step = steps.pop()
-        reversals = {edit.renamed or edit.file: _reversal(store, edit) for edit in _combined(step.edits)}
-        stale = [file for file, reversal in reversals.items() if reversal is None]
-        if stale and step.is_whole:
-            raise CollectionError(f"{step.what} cannot be undone, as {stale[0]} has been edited since")
+    return _reverse(store, number, _DONE, _UNDONE, "undo")
+
+
+def redo(store: Store, number: int | None = None) -> str:
+    """Make again what was last undone, if nothing has been done since. Returns what it was."""
+    return _reverse(store, number, _UNDONE, _DONE, "redo")
+
+
+def _reverse(store: Store, number: int | None, source: str, target: str, verb: str) -> str:
+    with journal.journalled(store.db, store.templates.folder):
+        steps = _steps(store, source)
+        step = next((each for each in reversed(steps) if number in (None, each.number)), None)
+        if step is None:
+            raise CollectionError(f"there is nothing to {verb}" if number is None else f"it is too late to {verb} that")
+        if later := _built_on(step, steps):
+            raise CollectionError(f"to {verb} {step.what}, first {verb} {later.what}, which builds on it")
+        steps = [each for each in steps if each is not step]
+        back = Step(step.what, taught=step.taught, number=step.number)
+        for edit in _combined(step.edits):
+            if (opposite := reversal(store, edit)) is None:
+                file = edit.renamed or edit.file
+                raise CollectionError(f"{step.what} cannot be {verb}ne, as {file} has been edited since")
+            back.edits.append(opposite)
         # A running harvest would take the restored templates for new ones, and let their files go again.
         with harvest_lock(store.folder) if step.arrangement else nullcontext():
-            _restore_records(store, step)
-            for reversal in filter(None, reversals.values()):
-                write_edit(store, reversal)
+            _restore_records(store, step, back)
+            if step.arrangement:
+                names = [name for *_, name in step.arrangement.origins]
+                back.arrangement = Arrangement.of(store.db, names, list(step.touched))
+            for edit in back.edits:
+                _write_edit(store, edit)
             if step.arrangement:
                 queue_changes(store)
                 step.arrangement.restore(store.db, store.templates.taken())
-        _keep(store, steps)
+        _keep(store, source, steps)
+        _keep(store, target, [*_steps(store, target), back])
     if step.edits or step.rejected or step.arrangement:
-        refresh(store)
-    return step.what + "".join(f"; {file} has been edited since, so it stays as it is" for file in stale)
+        remake_records(store)
+    return step.what
 
 
-def _restore_records(store: Store, step: Step) -> None:
+def _restore_records(store: Store, step: Step, back: Step) -> None:
+    """Put the records back as they were before a step, and note in `back` how they are now."""
     for record_id, field, value in reversed(step.replaced):
-        if not (record := store.record(record_id)) or record.error:
-            continue
+        back.replaced.append((record_id, field, store.corrections.of(record_id).get(field)))
         if value:
             store.corrections.set(record_id, field, value)
         else:
             store.corrections.remove(record_id, field)
-    for record_id, was_accepted in step.accepted:
-        if store.record(record_id):
-            store.corrections.accept(record_id, was_accepted)
+    for record_id, was_accepted in reversed(step.accepted):
+        back.accepted.append((record_id, is_accepted(store, record_id)))
+        store.corrections.accept(record_id, was_accepted)
     for record_id in step.rejected:
         store.rejections.remove(record_id)
+    for record_id in step.restored:
+        store.rejections.add(record_id)
+    back.rejected, back.restored = step.restored, step.rejected
+
+
+def is_accepted(store: Store, record_id: str) -> bool:
+    return bool(store.db.execute("SELECT 1 FROM acceptances WHERE id = ?", (record_id,)).fetchone())
 
 
 def _combined(edits: list[TemplateEdit]) -> list[TemplateEdit]:
@@ -150,7 +259,7 @@ def _combined(edits: list[TemplateEdit]) -> list[TemplateEdit]:
     return list({e.file: TemplateEdit(e.file, first[e.file], e.after, e.renamed) for e in edits}.values())
 
 
-def _reversal(store: Store, edit: TemplateEdit) -> TemplateEdit | None:
+def reversal(store: Store, edit: TemplateEdit) -> TemplateEdit | None:
     """The edit that takes back this one and spares later changes. None if those are to the same rules."""
     file = edit.renamed or edit.file
     now, old_name = _text(store, file), edit.renamed and edit.file
@@ -171,9 +280,9 @@ def _text(store: Store, file: str) -> str | None:
     return read_yaml_text(path) if path.exists() else None
 
 
-def _steps(store: Store) -> list[Step]:
-    return msgspec.json.decode(get_meta(store.db, _KEY, "[]"), type=list[Step])
+def _steps(store: Store, key: str) -> list[Step]:
+    return msgspec.json.decode(get_meta(store.db, key, "[]"), type=list[Step])
 
 
-def _keep(store: Store, steps: list[Step]) -> None:
-    set_meta(store.db, _KEY, msgspec.json.encode(steps).decode())
+def _keep(store: Store, key: str, steps: list[Step]) -> None:
+    set_meta(store.db, key, msgspec.json.encode(steps[-DEPTH:]).decode())

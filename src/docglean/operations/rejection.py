@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from docglean.errors import CollectionError
-from docglean.operations.harvest import refresh
-from docglean.operations.history import Step, remember
+from docglean.operations.history import Step, recording, remake_records
 from docglean.store import Store
 from docglean.store.finding import id_meant
 from docglean.store.rejections import REJECTED
@@ -13,10 +12,9 @@ from docglean.store.rejections import REJECTED
 def reject(store: Store, record_id: str) -> None:
     """Take a record out of the queue, the search, the exports and the feed. Later harvests keep it out."""
     store.require_original()
-    with store.transaction():
-        path = store.corrections.extracted(record_id).path
+    path = store.corrections.extracted(record_id).path
+    with recording(store, Step(f"the rejection of {path}", rejected=[record_id])):
         store.rejections.add(record_id)
-        remember(store, Step(f"the rejection of {path}", rejected=[record_id]))
 
 
 def restore(store: Store, name: str) -> str:
@@ -24,6 +22,7 @@ def restore(store: Store, name: str) -> str:
     if (record_id := id_meant(store.db, name, REJECTED)) is None:
         raise CollectionError(f"{store.folder} has no rejected file {name}")
     path = store.rejections.paths()[record_id]
-    store.rejections.remove(record_id)
-    refresh(store)
+    with recording(store, Step(f"the restoring of {path}", restored=[record_id])):
+        store.rejections.remove(record_id)
+    remake_records(store)
     return path

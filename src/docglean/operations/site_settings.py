@@ -4,7 +4,12 @@ import re
 from pathlib import Path
 
 from docglean.errors import TemplateError
+from docglean.store import Filter, Store
+from docglean.store.audience import ALL, NO_GROUP, Audience
+from docglean.store.description import IS_REPORT
 from docglean.store.settings import FILE_NAME, Settings, load_settings
+from docglean.templates.naming import fields_meant
+from docglean.wording import counted, suggestion
 
 # The last two are the patterns of OAI-PMH's schemas.
 _FORMS = {
@@ -44,6 +49,30 @@ def check_settings(collection: Path) -> None:
             from docglean.publish.xslt import Stylesheet
 
             Stylesheet(path)
+
+
+def describe_published(store: Store) -> list[str]:
+    """What a public server shows, a sentence to a line. Raises TemplateError for a name that publishes nothing."""
+    audience, where = Audience.public(store.settings), store.folder / FILE_NAME
+    groups = {group.name or NO_GROUP: group for group in store.groups()}
+    reports = store.count(Filter(statuses=["ok"], sql=IS_REPORT))
+    extent = "originals, text and all fields" if audience.originals else "catalogue fields"
+    lines = [f"Published: the {extent} of {counted(reports, 'report')}."]
+    for name, fields in audience.named.items():
+        if name not in groups:
+            raise TemplateError(f'{where}: there is no group "{name}" to publish; {suggestion(name, groups)}')
+        labels = {column.name: column.label for column in groups[name].columns}
+        if unknown := next((field for field in fields if field != ALL and not fields_meant(field, labels)), None):
+            raise TemplateError(f'{where}: "{name}" has no field "{unknown}" to publish; {suggestion(unknown, labels)}')
+        whole = extent if audience.originals else "file names and all fields"
+        shown = whole if ALL in fields else f"file names and {', '.join(fields)}"
+        lines.append(f'Published: the {shown} of {counted(groups[name].ok, "record")} of "{name}".')
+    published = store.count(Filter(statuses=["ok"], sql=audience.condition))
+    if private := sum(group.ok for group in groups.values()) - published:
+        lines.append(f"Not published: {counted(private, 'other record')}. To add some, set publish in {where}.")
+    if waiting := sum(group.review for group in groups.values()):
+        lines.append(f"Not published: {counted(waiting, 'record')} still to be reviewed.")
+    return lines
 
 
 def _check_form(collection: Path, settings: Settings, key: str) -> None:

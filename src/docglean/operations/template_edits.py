@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -12,15 +13,24 @@ from docglean.errors import CollectionError, ReadError, TemplateError
 from docglean.extract import Extractor
 from docglean.extract.domain import conform
 from docglean.operations.choice import READABLE
-from docglean.operations.harvest import refresh
-from docglean.operations.history import Step, TemplateEdit, remember, write_edit
-from docglean.record import Record, Value
+from docglean.operations.history import (
+    Step,
+    TemplateEdit,
+    accepted_in,
+    is_accepted,
+    recording,
+    remake_records,
+    spare_acceptances,
+)
+from docglean.publish.values import shown
+from docglean.record import SURE, Record, Rows, Scalar, Value
 from docglean.store import Filter, Store
 from docglean.templates.domain import load_domain
 from docglean.templates.editing import edited
-from docglean.templates.files import BUILTIN, load_template, parse_template, with_builtins
+from docglean.templates.files import BUILTIN, claim_name, load_template, parse_template, template_paths, with_builtins
 from docglean.templates.model import Template
 from docglean.templates.user_files import read_yaml_text
+from docglean.text import letters
 from docglean.wording import suggestion
 
 PREVIEWED = 200
@@ -35,6 +45,8 @@ class Change(Struct):
     field: str
     before: str
     after: str
+    was_sure: bool = False
+    """It was filled, nobody had need to check it, and it would be lost."""
 
 
 class Effect(Struct):
@@ -45,8 +57,15 @@ class Effect(Struct):
     total: int = 0
     leaving: list[str] = []
     """The paths of the documents that it no longer fits."""
+    joining: list[str] = []
+    """The paths of those that it would take from elsewhere, of `others_tested`."""
+    others_tested: int = 0
     settled: list[str] = []
     """The paths of the records that would no longer need review."""
+    unsettled: list[str] = []
+    """The paths of those that would come to need it."""
+    confirmed: list[tuple[str, str]] = []
+    """The record's id and the field of each correction that it would read and that is not read now."""
 
 
 class Source(Struct):
@@ -56,6 +75,8 @@ class Source(Struct):
     text: str
     path: Path
     is_written: bool
+    fault: str = ""
+    """What is wrong with the text. The template is then the last that was sound."""
 
     def edit(self, text: str) -> TemplateEdit:
         return TemplateEdit(self.path.name, self.text if self.is_written else None, text)
@@ -64,95 +85,165 @@ class Source(Struct):
         return self.edit(edited(self.text, str(self.path), wanted, renamed))
 
 
-def source_of(store: Store, group: str) -> Source:
-    """A group's template, the collection's own or a built-in one."""
-    files = store.templates.files()
-    if file := files.get(group):
-        return Source(file.template, read_yaml_text(file.path), file.path, True)
+def sources(store: Store) -> dict[str, Source]:
+    """The collection's own templates by name, the broken ones too."""
+    with suppress(TemplateError):
+        files = store.templates.files().items()
+        return {name: Source(file.template, read_yaml_text(file.path), file.path, True) for name, file in files}
+    names = dict(store.db.execute("SELECT file, name FROM templates"))
+    applied = {template.name: template for template in store.templates.applied()}
+    found: dict[str, Source] = {}
+    paths: dict[str, Path] = {}
+    # Of two files with one name, the one that had it before keeps it.
+    for path in sorted(template_paths(store.templates.folder), key=lambda path: path.name not in names):
+        text, fault = read_yaml_text(path), ""
+        try:
+            claim_name(template := parse_template(text, str(path)), path, paths)
+        except TemplateError as error:
+            name = names.get(path.name, path.name)
+            template, fault = applied.get(name, Template(name=name)), str(error)
+        found[template.name] = Source(template, text, path, True, fault)
+    return found
+
+
+def source_of(store: Store, group: str, *, to_mend: bool = False) -> Source:
+    """A group's template, the collection's own or a built-in one. A broken one is given only `to_mend`."""
+    own = sources(store)
+    if source := own.get(group):
+        if source.fault and not to_mend:
+            raise TemplateError(source.fault)
+        return source
     for path in sorted(BUILTIN.rglob("*.yaml"), key=lambda path: path.stem != group):
         if (template := load_template(path, "builtin")).name == group:
             return Source(template, read_yaml_text(path), store.templates.free_path(group), False)
-    known = [*files, *(group.name for group in store.groups() if group.name)]
+    known = [*own, *(group.name for group in store.groups() if group.name)]
     raise CollectionError(f'{store.folder} has no group "{group}"; {suggestion(group, known)}')
 
 
 def preview_template(store: Store, group: str, text: str, limit: int = 50) -> Effect:
-    """What saving this text would change in the group. Nothing is written."""
-    source = source_of(store, group)
+    """What saving this text would change. Nothing is written."""
+    source = source_of(store, group, to_mend=True)
     template = _parsed(source, text)
-    return effect_of(store, group, template, limit=limit, forced=template.match == source.template.match)
+    effect = effect_of(store, group, template, limit=limit)
+    others = list(store.records(Filter(groups=[None], statuses=READABLE), limit=limit))
+    if template.match != source.template.match:
+        # Ids are hashes, so this is a fair sample of the other groups.
+        grouped = Filter(statuses=READABLE, sql="group_name != ?", parameters=[group])
+        others += store.records(grouped, order="id", limit=limit)
+    for record, fresh in _extracted(store, template, others):
+        effect.others_tested += 1
+        if fresh and fresh.group == template.name:
+            effect.joining.append(record.path)
+    return effect
 
 
-def save_template(store: Store, group: str, text: str, *, base: str | None = None) -> bool:
-    """Replace a group's template and make its records again. Returns False if a running harvest will do the latter.
+def save_template(store: Store, group: str, text: str, *, base: str | None = None) -> str:
+    """Replace a group's template and make its records again. Returns why the latter has to wait, if it does.
 
     `base` is the text that the user began with; if the file is no longer that, nothing is saved.
     """
     store.require_original()
-    source = source_of(store, group)
-    Extractor([_parsed(source, text)])
+    source = source_of(store, group, to_mend=True)
+    Extractor([template := _parsed(source, text)])
     if base is not None and base.splitlines() != source.text.splitlines():
         raise CollectionError(f"{source.path} has changed meanwhile; load it again, and repeat your edit")
-    edit = source.edit(text)
-    write_edit(store, edit)
-    remember(store, Step(f"the edit of {edit.file}", edits=[edit]))
-    return refresh(store)
+    dropped = list(source.template.fields.keys() - template.fields.keys())
+    step = Step(f"the edit of {source.path.name}", edits=[source.edit(text)])
+    with recording(store, step):
+        spare_acceptances(store, accepted_in(store, group), dropped)
+    return remake_records(store)
 
 
 def _parsed(source: Source, text: str) -> Template:
     template = parse_template(text, source.path.name)
-    if template.name != source.template.name:
+    if template.name != source.template.name and source.template.name != source.path.name:
         raise TemplateError(
             f'{source.path.name}: keep the name "{source.template.name}" here; to change it, use: docglean group rename'
         )
     return template
 
 
-def effect_of(
-    store: Store, group: str | None, template: Template, *, limit: int = PREVIEWED, forced: bool = True
-) -> Effect:
-    """The values that a template would change among a group's records. Corrected values never change."""
-    own = {other.name: other for other in store.templates.load()}
-    now = own.get(template.name)
-    own[template.name] = replace(template, origin=now.origin if now and now.match == template.match else "user")
-    extractor, domain = Extractor(with_builtins(own.values())), load_domain(store.folder)
+def effect_of(store: Store, group: str | None, template: Template, *, limit: int = PREVIEWED) -> Effect:
+    """What a template would change among a group's first records and its corrected ones, whose corrections stay."""
     members = Filter(groups=[group], statuses=READABLE)
+    records = {record.id: record for record in store.records(members, limit=limit)}
+    corrected = replace(members, sql="id IN (SELECT id FROM corrections)")
+    records |= {record.id: record for record in store.records(corrected, limit=limit)}
     effect = Effect(total=store.count(members))
-    for record in store.records(members, limit=limit):
-        with suppress(ReadError), store.document(record.id) as document:
-            fresh = extractor.extract(document, record.path, force=template.name if forced else None)
-            effect.tested += 1
-            if fresh and fresh.group == template.name:
-                fresh = conform(fresh, domain)
-                effect.changes += _changes(record, fresh)
-                if record.status == "review" and not _has_doubts(fresh, record):
-                    effect.settled.append(record.path)
-            elif group:
-                effect.leaving.append(record.path)
+    for record, fresh in _extracted(store, template, records.values()):
+        effect.tested += 1
+        if fresh and fresh.group == template.name:
+            _compare(store, record, fresh, effect)
+        elif group:
+            effect.leaving.append(record.path)
     return effect
 
 
-def _has_doubts(fresh: Record, old: Record) -> bool:
-    corrected = {name for name, value in old.fields.items() if value.corrected}
-    return bool(fresh.reasons) or any(fresh.fields[name].is_doubtful for name in fresh.fields.keys() - corrected)
+def _extracted(store: Store, template: Template, records: Iterable[Record]) -> Iterator[tuple[Record, Record | None]]:
+    """Each record beside the one that a harvest would make with this template."""
+    own = {other.name: other for other in store.templates.applied()}
+    now = own.get(template.name)
+    keeps_members = now is not None and now.match == template.match
+    own[template.name] = replace(template, origin=now.origin if now and keeps_members else "user")
+    extractor, domain = Extractor(with_builtins(own.values())), load_domain(store.folder)
+    outranks_learned = now is None or template.name in store.templates.written_by_hand()
+    for record in records:
+        query = "SELECT pinned, member FROM files WHERE id = ?"
+        pinned, member = store.db.execute(query, (record.id,)).fetchone() or (None, None)
+        stays = keeps_members if member == template.name else not outranks_learned
+        with suppress(ReadError), store.document(record.id) as document:
+            fresh = extractor.extract(document, record.path, force=pinned or (member if stays else None))
+            yield record, fresh and conform(fresh, domain)
 
 
-def _shown(value: Value | None) -> str:
-    """Names as they were read, so that it shows when one is lost."""
-    if value and value.type == "names" and isinstance(value.value, list):
-        return "; ".join(value.value)
-    return value.text if value else ""
-
-
-def _changes(old: Record, new: Record) -> list[Change]:
-    changes = []
+def _compare(store: Store, old: Record, new: Record, effect: Effect) -> None:
+    extracted, has_changed = store.corrections.extracted(old.id).fields, False
     for name in old.fields | new.fields:
         before, after = old.fields.get(name), new.fields.get(name)
-        texts = [value.text if value else "" for value in (before, after)]
-        if before and after and texts[0] == texts[1] and before.type != after.type:
-            texts = [f"{value.text} ({value.type})" for value in (before, after)]
-        elif _shown(before) != _shown(after):
-            texts = [_shown(before), _shown(after)]
-        if texts[0] != texts[1] and not (before and before.corrected):
-            changes.append(Change(old.id, old.path, name, *texts))
-    return changes
+        if before and before.corrected:
+            if _gives(after, before) and not _gives(extracted.get(name), before):
+                effect.confirmed.append((old.id, name))
+        elif texts := _difference(before, after):
+            is_other = (before.text if before else "") != (after.text if after else "")
+            # A text that merely gains a type has lost nothing.
+            was_sure = bool(
+                before and before.text and before.confidence >= SURE and (is_other or before.type != "text")
+            )
+            effect.changes.append(Change(old.id, old.path, name, *texts, was_sure))
+            has_changed |= is_other
+    if has_changed or old.status != "ok" or not is_accepted(store, old.id):
+        is_settled = not new.reasons and not any(
+            value.is_doubtful and not (name in old.fields and old.fields[name].corrected)
+            for name, value in new.fields.items()
+        )
+        if is_settled != (old.status == "ok"):
+            (effect.settled if is_settled else effect.unsettled).append(old.path)
+
+
+def _gives(value: Value | None, correction: Value) -> bool:
+    if value is None:
+        return not correction.text
+    return value.value == correction.value or (value.type, letters(value.text)) == (
+        correction.type,
+        letters(correction.text),
+    )
+
+
+def _difference(before: Value | None, after: Value | None) -> tuple[str, str] | None:
+    """Two values in the plainest form in which they differ: as printed, as typed, or with their types."""
+    forms = zip(*map(_forms, (before, after)), strict=True)
+    return next(((one, other) for one, other in forms if one != other), None)
+
+
+def _forms(value: Value | None) -> tuple[str, ...]:
+    if not (value and value.text):
+        return "", "", "", ""
+    content = value.value
+    if isinstance(content, Rows):
+        rows: list[Sequence[Scalar]] = [content.columns, *content.rows]
+        typed = "\n".join("\t".join(map(shown, row)) for row in rows)
+    else:
+        typed = "; ".join(content) if isinstance(content, list) else shown(content)
+    # Names show as they were read, so that it shows when one is lost.
+    text = typed if value.type == "names" else value.text
+    return text, typed, f"{text} ({value.type})", f"{text} ({'hidden' if value.hidden else 'shown'})"

@@ -5,11 +5,12 @@ from __future__ import annotations
 import re
 import unicodedata
 from bisect import bisect_left, bisect_right
-from dataclasses import dataclass
-from functools import lru_cache
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
 from itertools import accumulate, groupby
 
 from docglean.record import Rows, Value
+from docglean.store.search_words import MOST_PARTS, Vocabulary, is_code
 from docglean.text import HAN, HANGUL, KANA, fold, squeeze
 
 KINDS = ("text", "list", "table")
@@ -40,29 +41,43 @@ def indexed(text: str) -> str:
     return text if text.isascii() else _UNSPACED_RUN.sub(lambda run: f" {' '.join(run[0])} ", text)
 
 
-@dataclass(frozen=True)
+@dataclass
 class _Term:
     words: tuple[str, ...]
     prefix: bool
+    inflections: list[str] = field(default_factory=list)
+    """What may stand for its last word."""
+    codes: list[tuple[str, bool]] = field(default_factory=list)
+    """The numbers of which it may be a part, run together, each with whether it is a prefix."""
 
     @property
     def expression(self) -> str:
-        return f'"{" ".join(self.words)}"' + "*" * self.prefix
+        # BM25 adds up the phrases, so the word as it was typed counts twice beside its inflections.
+        lasts = [self.words[-1]] * (1 + bool(self.inflections)) + self.inflections
+        phrases = [(" ".join([*self.words[:-1], last]), self.prefix) for last in lasts]
+        return " OR ".join(f'"{phrase}"' + "*" * prefix for phrase, prefix in phrases + self.codes)
 
-    @property
+    @cached_property
     def pattern(self) -> str:
         letter = f"[^\\W_{_UNSPACED}]"
         start = "" if _UNSPACED_RUN.match(self.words[0]) else f"(?<!{letter})"
         end = "" if _UNSPACED_RUN.match(self.words[-1]) else f"{letter}*" if self.prefix else f"(?!{letter})"
-        return start + r"[\W_]*".join(map(re.escape, self.words)) + end
+        last = "|".join(map(re.escape, [self.words[-1], *self.inflections]))
+        codes = [r"[\W_]{0,3}".join(code) for code, _ in sorted(self.codes, key=lambda code: -len(code[0]))]
+        return "|".join([*codes, start + r"[\W_]*".join([*map(re.escape, self.words[:-1]), f"(?:{last})"]) + end])
+
+    def is_in(self, folded: str) -> bool:
+        may_be = self.codes or any(word in folded for word in [self.words[-1], *self.inflections])
+        return bool(may_be and re.search(self.pattern, folded))
 
 
 class Query:
     """What a user typed: words, "phrases", prefix*, -excluded and OR. Anything else is only a separator."""
 
-    def __init__(self, typed: str) -> None:
+    def __init__(self, typed: str, vocabulary: Vocabulary) -> None:
         wanted: list[list[_Term]] = []
         excluded: list[_Term] = []
+        adjacent: list[_Term] = []
         either, room = False, MOST_WORDS
         found = list(_TERM.finditer(typed))
         for match in found:
@@ -76,8 +91,17 @@ class Query:
                 continue
             room -= len(words)
             term = _Term(words, text.endswith("*"))
+            if match["word"] and not term.prefix:
+                term.inflections = vocabulary.inflections(words[-1])
+            adjacent = [term] if either or match["minus"] else [*adjacent, term][-MOST_PARTS:]
+            for start in range(len(adjacent)):
+                code = "".join(word for each in adjacent[start:] for word in each.words)
+                if is_code(code) and vocabulary.has(code, prefix=term.prefix):
+                    for each in adjacent[start:]:
+                        each.codes.append((code, term.prefix))
             if match["minus"]:
                 excluded.append(term)
+                adjacent = []
             elif either:
                 wanted[-1].append(term)
             else:
@@ -95,11 +119,7 @@ class Query:
     def terms_in(self, text: str) -> set[int]:
         """Which of the query's terms a text holds."""
         folded = _folded(text)
-        return {
-            number
-            for number, term in enumerate(self._terms)
-            if term.words[0] in folded and re.search(term.pattern, folded)
-        }
+        return {number for number, term in enumerate(self._terms) if term.is_in(folded)}
 
     def is_all(self, terms: set[int]) -> bool:
         return len(terms) == len(self._terms)

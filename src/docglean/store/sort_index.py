@@ -19,7 +19,7 @@ from numpy.typing import NDArray
 
 from docglean.record import Value
 from docglean.store import database, search_log
-from docglean.store.cache import FOLDER_NAME
+from docglean.store.cache import index_folder
 from docglean.store.selection import Filter
 from docglean.store.store import Store
 from docglean.store.writing import decode_record
@@ -79,9 +79,8 @@ def ids_of(store: Store, numbers: Numbers) -> list[str]:
 
 def update(store: Store) -> Path:
     """Bring the index up to date, and return its file."""
-    path = store.folder / FOLDER_NAME / FILE_NAME
+    path = index_folder(store.folder) / FILE_NAME
     with database.explained():
-        path.parent.mkdir(exist_ok=True)
         try:
             _catch_up(path, store)
         except sqlite3.OperationalError:

@@ -9,6 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from docglean.disk import changing, write_bytes
+from docglean.store import journal
 from docglean.store.database import transaction
 from docglean.store.digests import digest_of
 from docglean.templates.files import builtin_templates, claim_name, load_template, template_paths
@@ -118,6 +119,7 @@ class TemplateFolder:
 
     def flush(self) -> None:
         """Write the files of learned templates, those too that a killed harvest owes, but never over an edit."""
+        journal.roll_back(self._db, self.folder)
         owed = self._db.execute("SELECT file, unwritten, replaces FROM templates WHERE unwritten IS NOT NULL")
         for file, text, replaces in owed.fetchall():
             path = self.folder / file

@@ -31,6 +31,16 @@ def edited(text: str, where: str, wanted: Template, renamed: tuple[str, str] | N
     )
 
 
+def reordered(text: str, where: str, names: list[str]) -> str:
+    """The text with its fields in this order, each with its comments."""
+    editor = _Editor(text, where)
+    places = {name: editor.extent(("fields", name)) for name in names}
+    for (start, end), name in sorted(zip(sorted(places.values()), names, strict=True), reverse=True):
+        editor.text = editor.text[:start] + text[slice(*places[name])] + editor.text[end:]
+    parse_template(editor.text, where)  # an alias may now stand before its anchor
+    return editor.text
+
+
 class _Editor:
     """A text that is parsed afresh for each splice, so that positions are always true."""
 
@@ -46,6 +56,16 @@ class _Editor:
             is_field_name = depth == 1 and keys[0] == "fields"
             key, node = (pairs if is_field_name else {k.strip().lower(): v for k, v in pairs.items()})[name]
         return key, node
+
+    def extent(self, keys: tuple[str, ...]) -> tuple[int, int]:
+        """Where a key and its value stand, with the comments above them and beside them."""
+        key, node = self.pair(keys)
+        if self.pair(keys[:-1])[1].flow:
+            return key.start, node.end
+        start = self._line_start(key.start)
+        while self.text[self._line_start(start - 1) : start].startswith(" " * key.column + "#"):
+            start = self._line_start(start - 1)
+        return start, self._line_end(node)
 
     def update(self, keys: tuple[str, ...], old: dict[str, Plain], new: dict[str, Plain]) -> None:
         for name, value in new.items():

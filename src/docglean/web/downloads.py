@@ -4,16 +4,21 @@ from __future__ import annotations
 
 import io
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, BinaryIO, cast
 
 from starlette.exceptions import HTTPException
 from starlette.responses import Response, StreamingResponse
 
 from docglean.errors import DocgleanError
+from docglean.operations.choice import STATUSES
 from docglean.operations.export import export
-from docglean.publish import FORMATS
+from docglean.operations.site_settings import site_of
+from docglean.publish import FORMATS, Publication
+from docglean.publish.catalogues.crosswalk import own_crosswalk
 from docglean.publish.values import record_title
+from docglean.store import Group
+from docglean.store.search import matching_ids
 from docglean.store.sort_index import ids_of
 from docglean.text import slug
 from docglean.web import guard
@@ -24,29 +29,41 @@ CITATION_FORMATS = ("bibtex", "ris", "marcxml")
 _CHUNK = 2**16
 
 
-def download(visit: Visit) -> Response:
-    """The records that a table or a search shows, on all its pages."""
-    format = visit.choice("format", FORMATS) or "xlsx"
+def table(visit: Visit) -> Response:
+    """A group's table as its page has it, with the rows of all its pages."""
+    listing = Listing.of(visit, visit.group(visit.request.path_params["name"]))
+    ids = ids_of(visit.store, listing.numbers(visit.store))
+    return _download(visit, listing.group, listing.statuses, ids=ids, hidden=visit.reveals)
+
+
+def found(visit: Visit) -> Response:
+    """The records that a search finds, in its order; without words or a year, all of them by path."""
     group = visit.group(visit.text("group")) if visit.text("group") else None
-    listing = Listing.of(visit, group)
-    narrowed = listing.words or listing.year or listing.having
-    return _exported(
-        visit,
-        format,
-        (group and group.name) or visit.name,
-        groups=[group.name] if group else (),
-        statuses=listing.statuses,
-        ids=ids_of(visit.store, listing.numbers(visit.store)) if narrowed else None,
-        hidden=visit.reveals,
-        links=guard.is_local(visit.request),
-    )
+    statuses = list(filter(None, [visit.choice("status", STATUSES)]))
+    words, year, fields = visit.text("q"), visit.text("year"), list(filter(None, [visit.text("field")]))
+    ids = matching_ids(visit.store, words or None, fields=fields, year=year) if words or year else None
+    return _download(visit, group, statuses, ids=ids)
+
+
+def _download(visit: Visit, group: Group | None, statuses: Sequence[str], **options: Any) -> Response:
+    format, groups = visit.choice("format", FORMATS) or "xlsx", [group.name] if group else []
+    name, links = (group and group.name) or visit.name, guard.is_local(visit.request)
+    return _exported(visit, format, name, groups=groups, statuses=statuses, links=links, **options)
 
 
 def citation(visit: Visit) -> Response:
     record, format = visit.record(), visit.request.path_params["format"]
     if format not in CITATION_FORMATS:
         raise HTTPException(404, f"A record can be cited as {', '.join(CITATION_FORMATS)}.")
-    return _exported(visit, format, record_title(record), ids=[record.id], links=False)
+    # Not by `export`, which would read the whole record, and not just what the visitor may see of it.
+    folder, out = visit.store.folder, io.BytesIO()
+    site = site_of(folder, visit.store.settings)
+    FORMATS[format].load()(Publication(lambda: [record], crosswalk=own_crosswalk(folder), site=site), out)
+    return Response(out.getvalue(), media_type=FORMATS[format].media_type, headers=_named(record_title(record), format))
+
+
+def _named(name: str, format: str) -> dict[str, str]:
+    return disposition("attachment", (slug(name)[:60] or "records") + FORMATS[format].suffix)
 
 
 def _exported(visit: Visit, format: str, name: str, **options: Any) -> Response:
@@ -56,11 +73,8 @@ def _exported(visit: Visit, format: str, name: str, **options: Any) -> Response:
         export(visit.store.folder, format, file, **options)
     except DocgleanError as error:
         file.close()
-        if visit.public:
-            raise
         raise HTTPException(400, str(error)) from error
-    headers = disposition("attachment", (slug(name)[:60] or "records") + FORMATS[format].suffix)
-    headers["Content-Length"] = str(file.seek(0, io.SEEK_END))
+    headers = _named(name, format) | {"Content-Length": str(file.seek(0, io.SEEK_END))}
     return StreamingResponse(_chunks(file), media_type=FORMATS[format].media_type, headers=headers)
 
 

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import secrets
 import threading
 from collections.abc import Callable
 from contextlib import nullcontext
+from functools import partial
 from typing import Any
 
 import msgspec
@@ -14,18 +14,19 @@ from starlette.exceptions import HTTPException
 from starlette.responses import JSONResponse, Response
 
 from docglean.errors import DocgleanError, TemplateError
-from docglean.operations import corrections, regroup, rejection, template_edits
-from docglean.record import Record, Span
+from docglean.operations import corrections, field_edits, history, regroup, rejection, template_edits
+from docglean.operations.corrections.conflicts import check_free, check_version, version_of
+from docglean.record import Record, Span, ValueType
+from docglean.store import Store
+from docglean.store.digests import digest_of
 from docglean.store.overlay import fingerprint
 from docglean.text import squeeze
-from docglean.web.markup import group_key, render
+from docglean.web.markup import group_key
 from docglean.web.visit import Visit
 from docglean.wording import counted
 
-_KEPT_PROPOSALS = 64
 _READING = ("preview", "preview-template")
 """These actions change nothing and can take long, so no edit waits for them."""
-_BUSY = " The running harvest will bring the group up to date."
 Answer = dict[str, object]
 
 
@@ -40,6 +41,12 @@ class _OfRecord(_Asked):
 class _Acceptance(_OfRecord):
     seen: str
     """The fingerprint of the values that the page showed."""
+    joining: int | None = None
+    """The step with which this one is to be undone."""
+
+
+class _Reversal(_Asked):
+    step: int | None = None
 
 
 class _Move(_OfRecord):
@@ -48,15 +55,18 @@ class _Move(_OfRecord):
 
 class _OfValue(_OfRecord):
     field: str
+    version: str | None = None
+    """That of the value that the page showed. Without it, the field is a new one."""
 
 
 class _Correction(_OfValue):
     text: str | None = None
     spans: list[Span] = []
-
-
-class _Decision(_Asked):
-    proposal: str
+    entries: list[list[str]] | None = None
+    seen: str = ""
+    joining: int | None = None
+    offer: str = ""
+    """Which rule and effect the user has agreed to."""
 
 
 class _Template(_Asked):
@@ -74,31 +84,46 @@ class _FieldName(_OfField):
     name: str
 
 
+class _Hiding(_OfField):
+    hidden: bool
+
+
+class _FieldPlace(_OfField):
+    before: str | None
+
+
+class _FieldType(_OfField):
+    type: ValueType
+
+
 class _GroupName(_Asked):
     group: str
     name: str
 
 
 class Editor:
-    """Makes one change at a time, and keeps the rules that have been found until they are decided on."""
+    """Makes one change at a time."""
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._proposals: dict[str, corrections.Proposal] = {}
         self._actions: dict[str, tuple[type[_Asked], Callable[[Visit, Any], Answer]]] = {
             "correct": (_Correction, _correct),
-            "preview": (_Correction, self._preview),
-            "teach": (_Decision, self._teach),
+            "preview": (_Correction, _preview),
+            "teach": (_Correction, _teach),
             "accept": (_Acceptance, _accept),
             "reject": (_OfRecord, _reject),
             "restore": (_OfRecord, _restore),
             "move": (_Move, _move),
             "revert": (_OfValue, _revert),
-            "undo": (_Asked, _undo),
+            "undo": (_Reversal, partial(_reverse, history.undo, "Undid")),
+            "redo": (_Reversal, partial(_reverse, history.redo, "Redid")),
             "preview-template": (_Template, _preview_template),
             "save-template": (_Template, _save_template),
             "rename-field": (_FieldName, _rename_field),
             "drop-field": (_OfField, _drop_field),
+            "hide-field": (_Hiding, _hide_field),
+            "move-field": (_FieldPlace, _move_field),
+            "type-field": (_FieldType, _type_field),
             "rename-group": (_GroupName, _rename_group),
         }
 
@@ -118,53 +143,69 @@ class Editor:
             raise HTTPException(400, f"The request is wrong: {error}") from error
         try:
             with nullcontext() if name in _READING else self._lock:
-                return JSONResponse(action(visit, asked))
+                before = history.latest_number(visit.store)
+                answer = action(visit, asked)
+                step = history.latest_number(visit.store)
+                return JSONResponse(answer if step == before or name in _READING else answer | {"step": step})
         except DocgleanError as error:
             raise HTTPException(422 if isinstance(error, TemplateError) else 409, str(error)) from error
 
-    def _preview(self, visit: Visit, asked: _Correction) -> Answer:
-        """Seek a rule for a correction that has been stored."""
-        proposal = _proposal(visit, asked, teach=True)
-        if proposal.edit is None:
-            return {"note": f"Only this record has changed{': ' * bool(proposal.note)}{proposal.note.rstrip('.')}."}
-        key = secrets.token_urlsafe(12)
-        with self._lock:
-            self._proposals[key] = proposal
-            if len(self._proposals) > _KEPT_PROPOSALS:
-                del self._proposals[next(iter(self._proposals))]
-        old = visit.store.corrections.extracted(proposal.record_id).fields.get(proposal.field)
-        return {"proposal": key, "html": render("proposal.html", proposal=proposal, old=old)}
-
-    def _teach(self, visit: Visit, asked: _Decision) -> Answer:
-        proposal = self._proposals.pop(asked.proposal, None)
-        stored = proposal and visit.store.corrections.of(proposal.record_id).get(proposal.field)
-        if not (proposal and stored and stored.text == proposal.value.text):
-            raise HTTPException(409, "That rule has been used, or its correction has changed since. Make it again.")
-        if not corrections.teach(visit.store, proposal).refreshed:
-            return {"message": f'The template has learned "{proposal.field}".{_BUSY}'}
-        others = len({change.record_id for change in proposal.effect.changes} - {proposal.record_id})
-        least = "at least " * (proposal.effect.tested < proposal.effect.total)
-        followed = f", and {least}{counted(others, 'other record')} followed" if others else ""
-        return {"message": f'The template has learned "{proposal.field}"{followed}.'}
-
 
 def _proposal(visit: Visit, asked: _Correction, teach: bool) -> corrections.Proposal:
-    if (asked.text is None) == (not asked.spans):
-        raise HTTPException(400, "A correction needs either text or spans.")
-    record_id = _record(visit, asked).id
-    return corrections.preview(visit.store, record_id, asked.field, asked.text, spans=asked.spans, teach=teach)
+    if (asked.text is not None) + bool(asked.spans) + (asked.entries is not None) != 1:
+        raise HTTPException(400, "A correction needs either text, spans or entries.")
+    record = _record(visit, asked)
+    if asked.version is not None:
+        check_version(record, asked.field, asked.version)
+    proposal = corrections.preview(
+        visit.store, record.id, asked.field, asked.text, spans=asked.spans, entries=asked.entries, teach=teach
+    )
+    if asked.version is None:
+        check_free(record, proposal.field, proposal.value.text)
+    return proposal
 
 
 def _correct(visit: Visit, asked: _Correction) -> Answer:
     """Store a value without seeking its rule, so that the user need not wait to be safe."""
+    has_seen_all = fingerprint(_record(visit, asked)) == asked.seen
     proposal = _proposal(visit, asked, teach=False)
     corrections.apply(visit.store, proposal, teach=False)
-    warning = f" But: {proposal.warning}" if proposal.warning else ""
+    record, warning = _record(visit, asked), f" But: {proposal.warning}" if proposal.warning else ""
+    name = squeeze(proposal.typed_name) or proposal.field
     return {
-        "message": f'{"Added" if proposal.is_new else "Corrected"} "{proposal.field}".{warning}',
+        "message": f'{"Added" if proposal.is_new else "Corrected"} "{name}".{warning}',
         "field": proposal.field,
-        "seen": fingerprint(_record(visit, asked)),
+        "version": version_of(record.fields.get(proposal.field)),
+        "seen": fingerprint(record) if has_seen_all else asked.seen,
     }
+
+
+def _preview(visit: Visit, asked: _Correction) -> Answer:
+    """Seek a rule for a correction that has been stored."""
+    return _offer(visit, _proposal(visit, asked, teach=True), is_revised=False)
+
+
+def _offer(visit: Visit, proposal: corrections.Proposal, is_revised: bool) -> Answer:
+    if proposal.edit is None:
+        return {"note": f"Only this record has changed{': ' * bool(proposal.note)}{proposal.note.rstrip('.')}."}
+    old = visit.store.corrections.extracted(proposal.record_id).fields.get(proposal.field)
+    return {
+        "offer": digest_of(msgspec.json.encode([proposal.rule, proposal.effect.changes, proposal.effect.leaving])),
+        "html": visit.render("proposal.html", proposal=proposal, old=old, is_revised=is_revised),
+    }
+
+
+def _teach(visit: Visit, asked: _Correction) -> Answer:
+    """Seek the rule again, and keep it if it does what was offered. If not, the answer is a new offer."""
+    proposal = _proposal(visit, asked, teach=True)
+    if (offer := _offer(visit, proposal, is_revised=True)).get("offer") != asked.offer:
+        return offer
+    if delay := corrections.apply(visit.store, proposal, teach=True, joining=asked.joining).delay:
+        return {"message": f'The template has learned "{proposal.field}". {delay}'}
+    others = len({change.record_id for change in proposal.effect.changes} - {proposal.record_id})
+    least = "at least " * (proposal.effect.tested < proposal.effect.total)
+    followed = f", and {least}{counted(others, 'other record')} followed" if others else ""
+    return {"message": f'The template has learned "{proposal.field}"{followed}.'}
 
 
 def _record(visit: Visit, asked: _OfRecord) -> Record:
@@ -174,13 +215,8 @@ def _record(visit: Visit, asked: _OfRecord) -> Record:
 
 
 def _accept(visit: Visit, asked: _Acceptance) -> Answer:
-    with visit.store.transaction():
-        record = _record(visit, asked)
-        if record.error:
-            raise HTTPException(409, f"{record.path} could not be read, so it has no values to accept.")
-        if fingerprint(record) != asked.seen:
-            raise HTTPException(409, "The values have changed since this page was loaded. Load it again.")
-        corrections.accept(visit.store, record.id)
+    record = _record(visit, asked)
+    corrections.accept(visit.store, record.id, seen=asked.seen, joining=asked.joining)
     return {"message": f"Accepted {record.path}."}
 
 
@@ -201,13 +237,15 @@ def _move(visit: Visit, asked: _Move) -> Answer:
 
 
 def _revert(visit: Visit, asked: _OfValue) -> Answer:
-    corrections.revert(visit.store, _record(visit, asked).id, asked.field)
-    return {"message": f'"{asked.field}" is as it was extracted.'}
+    record = _record(visit, asked)
+    check_version(record, asked.field, asked.version or "")
+    return {"message": corrections.revert(visit.store, record.id, asked.field)}
 
 
-def _undo(visit: Visit, asked: _Asked) -> Answer:
-    message = f"Undid {corrections.undo(visit.store)}."
-    return {"message": message, "groups": [group_key(group.name) for group in visit.store.groups()]}
+def _reverse(reverse: Callable[[Store, int | None], str], verb: str, visit: Visit, asked: _Reversal) -> Answer:
+    message = f"{verb} {reverse(visit.store, asked.step)}."
+    groups = [*(group_key(group.name) for group in visit.groups), *template_edits.sources(visit.store)]
+    return {"message": message, "groups": groups, "gone": list(visit.store.rejections.paths())}
 
 
 def _preview_template(visit: Visit, asked: _Template) -> Answer:
@@ -216,22 +254,38 @@ def _preview_template(visit: Visit, asked: _Template) -> Answer:
         effect = template_edits.preview_template(visit.store, asked.group, asked.text)
     except TemplateError as error:
         return {"mistake": str(error)}
-    return {"html": render("effect.html", effect=effect)}
+    return {"html": visit.render("effect.html", effect=effect)}
 
 
 def _save_template(visit: Visit, asked: _Template) -> Answer:
-    refreshed = template_edits.save_template(visit.store, asked.group, asked.text, base=asked.base)
-    return {"message": "Saved the template." + ("" if refreshed else _BUSY)}
+    delay = template_edits.save_template(visit.store, asked.group, asked.text, base=asked.base)
+    return {"message": f"Saved the template. {delay}".strip()}
 
 
 def _rename_field(visit: Visit, asked: _FieldName) -> Answer:
-    name = regroup.rename_field(visit.store, asked.group, asked.field, asked.name)
-    return {"message": f'"{asked.field}" is now "{name}".'}
+    regroup.rename_field(visit.store, asked.group, asked.field, asked.name)
+    return {"message": f'"{asked.field}" is now "{squeeze(asked.name)}".'}
 
 
 def _drop_field(visit: Visit, asked: _OfField) -> Answer:
     regroup.drop_field(visit.store, asked.group, asked.field)
     return {"message": f'Dropped "{asked.field}".'}
+
+
+def _hide_field(visit: Visit, asked: _Hiding) -> Answer:
+    field_edits.hide_field(visit.store, asked.group, asked.field, asked.hidden)
+    return {"message": f'"{asked.field}" is now {"hidden" if asked.hidden else "shown"}.'}
+
+
+def _move_field(visit: Visit, asked: _FieldPlace) -> Answer:
+    field_edits.move_field(visit.store, asked.group, asked.field, asked.before)
+    return {"message": f'Moved "{asked.field}".'}
+
+
+def _type_field(visit: Visit, asked: _FieldType) -> Answer:
+    misfits = field_edits.type_field(visit.store, asked.group, asked.field, asked.type)
+    kept = f" Kept as text, for not fitting it: {counted(misfits, 'value')}." * bool(misfits)
+    return {"message": f'"{asked.field}" has the type {asked.type}.{kept}'}
 
 
 def _rename_group(visit: Visit, asked: _GroupName) -> Answer:

@@ -34,7 +34,7 @@ class Access:
     """Whom a server answers."""
 
     public: bool = False
-    """Anyone may read the records with status `ok`, and nobody may do anything else."""
+    """Anyone may read what is published, and nobody may do anything else."""
     token: str = ""
     """What other machines must show to a server that is not public. Without one they are refused."""
     token_for_all: bool = False
@@ -132,9 +132,10 @@ class Guard:
             return response
         if is_local(request) and not self._access.token_for_all:
             return None
+        scheme, _, credentials = request.headers.get("authorization", "").partition(" ")  # RFC 9110, 11.1: in any case
         if token and (
             _same(request.cookies.get(self._cookie, ""), _digest(token))
-            or _same(request.headers.get("authorization", ""), f"Bearer {token}")
+            or (scheme.lower() == "bearer" and _same(credentials.lstrip(" "), token))
         ):
             return None
         message = "This collection needs a token. Open the address that docglean serve printed, which holds it."

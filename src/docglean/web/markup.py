@@ -10,8 +10,10 @@ from urllib.parse import quote
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from docglean.errors import MissingExtraError
+from docglean.extract.types.languages import language_name
 from docglean.operations.choice import NO_GROUP
-from docglean.publish import FORMATS, values
+from docglean.publish import FORMATS, Format, values
 from docglean.publish.publication import file_name
 from docglean.record import SURE, Rows, Value
 from docglean.text import bare_label, letters
@@ -55,6 +57,16 @@ def group_key(name: str | None) -> str:
     return NO_GROUP if name is None else name
 
 
+def _lacking(format: Format) -> str:
+    """What must be installed before a format can be written; empty if nothing."""
+    try:
+        if format.extra:
+            format.load()
+    except MissingExtraError as error:
+        return str(error)
+    return ""
+
+
 def _flat(value: Value) -> str:
     """A value as plain text: a number as it is printed, and a table without the header that all its group shares."""
     if isinstance(value.value, Rows):
@@ -79,6 +91,7 @@ def _environment() -> Environment:
         "flat": _flat,
         "group_key": group_key,
         "group_title": _group_title,
+        "language_name": language_name,
         "record_title": values.record_title,
         "segment": lambda text: quote(text, safe=""),
         "sentence": lambda text: text[:1].upper() + text[1:],
@@ -97,7 +110,7 @@ def _environment() -> Environment:
         "HTTPStatus": HTTPStatus,
         "STATUS_NAMES": STATUS_NAMES,
         "SURE": SURE,
-        "field_title": field_title,
+        "lacking": _lacking,
     }
     return environment
 

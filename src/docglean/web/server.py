@@ -17,9 +17,11 @@ import uvicorn
 
 from docglean.errors import DocgleanError
 from docglean.operations.query import update_index
-from docglean.operations.site_settings import check_settings
+from docglean.operations.site_settings import check_settings, describe_published
 from docglean.publish.catalogues.crosswalk import load_crosswalk, own_crosswalk
 from docglean.store import Store, sort_index
+from docglean.store.audience import Audience
+from docglean.store.search import search
 from docglean.web.app import create_app
 from docglean.web.guard import Access, host_name, is_loopback
 
@@ -47,6 +49,8 @@ class Server:
         with Store.open(folder, readonly=True) as store:
             check_settings(store.folder)
             load_crosswalk(own_crosswalk(store.folder))
+            self.published = describe_published(store) if public else []
+            """What a public server shows, in sentences."""
             site = urlsplit(store.settings.repository_url).hostname
         self.access = _access(host, public, token, [*hosts], site)
         self._socket = _listen(host, port)
@@ -81,9 +85,11 @@ class Server:
     def _index(self) -> None:
         """Do ahead what the first search and the first sorted table would have to wait for."""
         try:
-            update_index(self.folder)
-            if not self.access.public:
-                with Store.open(self.folder, readonly=True) as store:
+            with Store.open(self.folder, readonly=True) as store:
+                if self.access.public:
+                    search(store, None, limit=0, audience=Audience.public(store.settings))
+                else:
+                    update_index(self.folder)
                     sort_index.update(store)
         except (DocgleanError, OSError, sqlite3.Error) as error:
             logging.getLogger("docglean.web").warning("docglean: indexing is put off: %s", error)

@@ -56,7 +56,7 @@ def _source(visit: Visit, record: Record) -> bytes:
 def original(visit: Visit) -> Response:
     """Only a record's id is taken from the request, so no other file can be named."""
     record = visit.record()
-    if not visit.may_open_originals:
+    if not visit.audience.may_open(record):
         raise HTTPException(404, "The originals are not published.")
     data, name = _source(visit, record), file_name(record)
     kind, named = signature(data), mimetypes.guess_type(name)[0]

@@ -17,11 +17,15 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import HTMLResponse, JSONResponse, Response
 
 from docglean.errors import DocgleanError
+from docglean.operations import history
 from docglean.operations.choice import NO_GROUP
 from docglean.publish.values import group_title
 from docglean.record import Record
 from docglean.store import Group, Store
-from docglean.web.markup import render
+from docglean.store.audience import OWNER, Audience
+from docglean.store.headings import typed_headings
+from docglean.store.search import search
+from docglean.web.markup import field_title, render
 from docglean.wording import suggestion
 
 LARGEST_BODY = 2**20
@@ -57,19 +61,35 @@ class Visit:
         self.public: bool = request.app.state.access.public
 
     @cached_property
+    def audience(self) -> Audience:
+        return Audience.public(self.store.settings) if self.public else OWNER
+
+    @cached_property
     def groups(self) -> list[Group]:
-        """The groups of which the visitor may see some record."""
-        return [group for group in self.store.groups() if group.ok or not self.public]
+        """The groups of which the visitor may see some record. The public is not told their columns."""
+        if not self.public:
+            return self.store.groups()
+        sizes = search(self.store, None, limit=0, audience=self.audience).groups
+        return [Group(name, [], ok=size) for name, size in sizes.items()]
+
+    @property
+    def history(self) -> dict[str, list[tuple[int, str]]]:
+        """The number and the name of each step that can be undone, and redone; the latest last."""
+        stacks = {"undo": history.done(self.store), "redo": history.undone(self.store)}
+        return {verb: [(step.number, step.what) for step in steps] for verb, steps in stacks.items()}
+
+    @cached_property
+    def _headings(self) -> dict[str, str]:
+        return typed_headings(self.store.db)
+
+    def heading(self, name: str, label: str) -> str:
+        return self._headings.get(name) or field_title(name, label)
 
     @property
     def name(self) -> str:
         """What the collection is called."""
         unnamed = "Documents" if self.public else group_title(self.store.folder.resolve().name)
         return self.store.settings.repository_name or unnamed
-
-    @property
-    def may_open_originals(self) -> bool:
-        return not self.public or self.store.settings.publish_originals
 
     @property
     def stylesheet(self) -> Path | None:
@@ -98,6 +118,13 @@ class Visit:
     def page_number(self) -> int:
         return self.number(self.text("page") or "1")
 
+    def paging(self, size: int, total: int) -> Paging:
+        """A page past the end leads to the last."""
+        paging = Paging(self.page_number, size, total)
+        if paging.number > paging.last:
+            raise HTTPException(303, headers={"Location": self.link(page=paging.last)})
+        return paging
+
     def group(self, name: str) -> Group:
         """The group that an address names."""
         named = {group.name: group for group in self.groups}
@@ -106,11 +133,11 @@ class Visit:
         raise HTTPException(404, f'The collection has no group "{name}". It may have been renamed or merged.')
 
     def record(self) -> Record:
-        """The record that the address names, if the visitor may see it."""
+        """As much as the visitor may see of the record that the address names."""
         record = self.store.record(self.request.path_params["id"])
-        if record is None or (self.public and record.status != "ok"):
-            raise HTTPException(404, "The collection has no such record. Its file may have been deleted.")
-        return record
+        if seen := record and self.audience.view(record):
+            return seen
+        raise HTTPException(404, "The collection has no such record. Its file may have been deleted.")
 
     @property
     def reveals(self) -> bool:
@@ -119,12 +146,16 @@ class Visit:
 
     def link(self, **changes: object) -> str:
         """This address with some parameters changed, at its first page unless one is given. None drops one."""
-        parameters = dict(self.request.query_params) | {"page": None} | changes
-        return "?" + urlencode({name: value for name, value in parameters.items() if value not in (None, "")})
+        changes = {"page": None} | changes
+        pairs = [pair for pair in self.request.query_params.multi_items() if pair[0] not in changes]
+        return "?" + urlencode([pair for pair in [*pairs, *changes.items()] if pair[1] not in (None, "")])
 
     def page(self, template: str, **context: Any) -> Response:
         waiting = 0 if self.public else sum(group.review for group in self.groups)
-        return HTMLResponse(render(template, visit=self, root=_root(self.request), waiting=waiting, **context))
+        return HTMLResponse(self.render(template, root=_root(self.request), waiting=waiting, **context))
+
+    def render(self, template: str, **context: Any) -> str:
+        return render(template, visit=self, field_title=self.heading, **context)
 
 
 def disposition(kind: str, name: str) -> dict[str, str]:
@@ -172,6 +203,8 @@ def refusal(request: Request, error: Exception) -> Response:
     """The answer to a request that failed: JSON for the pages' scripts, and else a page."""
     if not isinstance(error, HTTPException):
         error = HTTPException(500, "docglean has a fault. The terminal in which it runs shows the details.")
+    if error.status_code == 303:
+        return Response(status_code=303, headers=error.headers)
     if request.scope["path"].startswith("/api/"):
         return JSONResponse({"error": error.detail}, error.status_code, error.headers)
     page = render("error.html", visit=None, root=_root(request), status=error.status_code, message=error.detail)

@@ -109,7 +109,7 @@ def test_a_taught_template_gains_new_labels_and_keeps_its_lesson_which_can_still
     def first_words():
         return [records(into)[f"in/repair-{n}.docx"].fields["fault"].text for n in (2, 6)]
 
-    run("correct", into, "repair-1.docx", "fault", answer("Fault", 1).split()[0])
+    run("correct", into, "repair-1.docx", "fault", answer("Fault", 1).split()[0], "--teach")
     run("group", "rename", into, "repair-request", "repairs")
     taught = (into / "templates/repairs.yaml").read_bytes()
     fill(folder, (REQUEST[0], [*REQUEST[1], "Warranty"]), range(5, 9))

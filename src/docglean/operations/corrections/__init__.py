@@ -8,14 +8,26 @@ from msgspec import Struct
 
 from docglean.errors import CollectionError
 from docglean.operations.choice import Place
+from docglean.operations.corrections.conflicts import check_free, quoted
 from docglean.operations.corrections.naming import field_meant
 from docglean.operations.corrections.proposals import Proposal, preview
-from docglean.operations.corrections.teaching import ACCEPTED
 from docglean.operations.harvest import refresh
-from docglean.operations.history import Step, remember, undo, write_edit
+from docglean.operations.history import (
+    Step,
+    accepted_in,
+    done,
+    is_accepted,
+    recording,
+    redo,
+    remake_records,
+    reversal,
+    undo,
+)
 from docglean.operations.workbooks import mark_read
 from docglean.record import Record
 from docglean.store import Filter, Store
+from docglean.store.headings import keep_heading
+from docglean.store.overlay import fingerprint
 from docglean.text import slug
 from docglean.wording import suggestion
 
@@ -27,8 +39,8 @@ __all__ = [
     "correct",
     "correct_from_workbook",
     "preview",
+    "redo",
     "revert",
-    "teach",
     "undo",
 ]
 
@@ -40,10 +52,14 @@ class Outcome(Struct):
     """The corrections that were made."""
 
     proposals: list[Proposal] = []
-    refreshed: bool = True
-    """False if a harvest is running; it will then make the group's records again."""
+    delay: str = ""
+    """Why the group's records have not been made again yet."""
     skipped: list[str] = []
     """Why some of a workbook's edits were not taken."""
+
+    @property
+    def refreshed(self) -> bool:
+        return not self.delay
 
 
 def correct(
@@ -52,80 +68,77 @@ def correct(
     field: str,
     text: str,
     *,
-    teach: bool = True,
+    teach: bool | None = None,
     dry_run: bool = False,
     new: bool = False,
 ) -> Outcome:
-    """Give the right value of a file's field. With `teach`, the group's template gains a rule that gives it.
+    """Give the right value of a file's field. Unless `teach` is False, the group's template gains a rule that gives it.
 
-    A new field whose name is nearly that of another is taken for a slip, unless `new` is set.
+    A rule that would change sure values needs a second example, or `teach=True`. A new field whose name is nearly that
+    of another is taken for a slip, unless `new` is set.
     """
     if not dry_run:
         _catch_up(store)
-    proposal = preview(store, store.find(file).id, field, text, teach=teach)
+    record = store.find(file)
+    proposal = preview(store, record.id, field, text, teach=teach is not False)
+    if new:
+        check_free(record, proposal.field, proposal.value.text)
     if proposal.meant and not new:
         raise CollectionError(
             f'{proposal.path} has no field "{field}"; did you mean "{proposal.meant}"? To make a new field, add --new'
         )
     proposal.warning = "" if proposal.meant else proposal.warning
-    return Outcome([proposal]) if dry_run else apply(store, proposal)
+    proposal.is_taught = _teaches(proposal, teach)
+    return Outcome([proposal]) if dry_run else apply(store, proposal, teach=teach)
 
 
-def apply(store: Store, proposal: Proposal, *, teach: bool = True) -> Outcome:
-    """Make a previewed correction; without `teach`, only for its own record."""
-    step = _step(proposal)
-    refreshed = _make(store, proposal, step, teach)
-    remember(store, step)
-    return Outcome([proposal], refreshed)
+def apply(store: Store, proposal: Proposal, *, teach: bool | None = None, joining: int | None = None) -> Outcome:
+    """Make a previewed correction. One undo takes it back together with the step of the number `joining`."""
+    step = Step(f'the correction of "{proposal.field}" in {proposal.path}')
+    return Outcome([proposal], _make(store, proposal, step, teach, joining))
 
 
-def teach(store: Store, proposal: Proposal) -> Outcome:
-    """Make a correction with its rule. If its value has just been stored without one, a single undo takes back both."""
-    step = _step(proposal)
-    refreshed = _make(store, proposal, step, teach=True)
-    remember(store, step, joining=True)
-    return Outcome([proposal], refreshed)
+def _teaches(proposal: Proposal, teach: bool | None) -> bool:
+    return proposal.edit is not None and (not proposal.needs_consent if teach is None else teach)
 
 
-def _step(proposal: Proposal) -> Step:
-    return Step(f'the correction of "{proposal.field}" in {proposal.path}')
-
-
-def correct_from_workbook(store: Store, workbook: Place, *, teach: bool = True, dry_run: bool = False) -> Outcome:
+def correct_from_workbook(
+    store: Store, workbook: Place, *, teach: bool | None = None, dry_run: bool = False
+) -> Outcome:
     """Take the cells that were changed in an exported workbook as corrections. One undo takes them all back."""
     from docglean.publish.workbook.edits import read_edits
 
     path = Path(workbook)
-    outcome, step = Outcome(), Step(f"the corrections from {path.name}")
+    outcome, joining = Outcome(), None
     edits = read_edits(path, outcome.skipped)
     for record_id, file in dict.fromkeys((edit.record_id, edit.path) for edit in edits):
         _check_row(store, path, record_id, file)
     if not dry_run:
         _catch_up(store)
     searches: dict[tuple[str | None, str], int] = {}
-    try:
-        for edit in edits:
-            record = store.record(edit.record_id)
-            if record is None or record.error:
-                outcome.skipped.append(f"{edit.path}: the collection has no values for this file")
-                continue
-            name = edit.field if edit.field in record.fields else slug(edit.field, "_")
-            if (now := record.fields.get(name)) and now.corrected and now.text == edit.text:
-                continue
-            tried = searches[record.group, edit.field] = searches.get((record.group, edit.field), 0) + 1
-            try:
-                proposal = preview(store, record.id, edit.field, edit.text, teach=teach and tried <= MOST_TAUGHT)
-            except CollectionError as error:
-                outcome.skipped.append(f"Not taken: {error}.")
-                continue
-            if now and now.corrected and now.text == proposal.value.text:
-                continue
-            outcome.proposals.append(proposal)
-            if not dry_run:
-                outcome.refreshed &= _make(store, proposal, step, teach)
-    finally:
-        if step.replaced:
-            remember(store, step)
+    for edit in edits:
+        record = store.record(edit.record_id)
+        if record is None or record.error:
+            outcome.skipped.append(f"{edit.path}: the collection has no values for this file")
+            continue
+        name = edit.field if edit.field in record.fields else slug(edit.field, "_")
+        if (now := record.fields.get(name)) and now.corrected and now.text == edit.text:
+            continue
+        tried = searches[record.group, edit.field] = searches.get((record.group, edit.field), 0) + 1
+        seeks = teach is not False and tried <= MOST_TAUGHT
+        try:
+            proposal = preview(store, record.id, edit.field, edit.text, teach=seeks)
+        except CollectionError as error:
+            outcome.skipped.append(f"Not taken: {error}.")
+            continue
+        if now and now.corrected and now.text == proposal.value.text:
+            continue
+        outcome.proposals.append(proposal)
+        proposal.is_taught = _teaches(proposal, teach)
+        if not dry_run:
+            step = Step(f"the corrections from {path.name}")
+            outcome.delay = _make(store, proposal, step, teach, joining) or outcome.delay
+            joining = step.number
     if not dry_run:
         mark_read(store, path)
     return outcome
@@ -141,26 +154,42 @@ def _check_row(store: Store, workbook: Path, record_id: str, file: str) -> None:
         )
 
 
-def revert(store: Store, record_id: str, field: str) -> None:
-    """Drop one correction, so that the extracted value shows again. A rule that it taught stays."""
+def revert(store: Store, record_id: str, field: str) -> str:
+    """Drop one correction, and the rule that it alone taught. Returns a sentence on what the field now holds."""
     corrected = store.corrections.of(record_id)
-    path = store.corrections.extracted(record_id).path
+    record = store.corrections.extracted(record_id)
     if (name := field_meant(field, {name: value.label for name, value in corrected.items()})) is None:
-        raise CollectionError(f'{path} has no correction of "{field}"; {suggestion(field, corrected)}')
-    store.corrections.remove(record_id, name)
-    remember(store, Step(f'the removal of the correction of "{name}" in {path}', [(record_id, name, corrected[name])]))
+        raise CollectionError(f'{record.path} has no correction of "{field}"; {suggestion(field, corrected)}')
+    step = Step(f'the removal of the correction of "{name}" in {record.path}', [(record_id, name, corrected[name])])
+    lessons = [each for each in done(store) if each.taught == (record_id, name)]
+    if lessons and sum(name in values for values in store.corrections.in_group(record.group).values()) == 1:
+        step.edits = list(filter(None, [reversal(store, edit) for edit in lessons[-1].edits]))
+    with recording(store, step):
+        store.corrections.remove(record_id, name)
+    if step.edits and (delay := remake_records(store)):
+        return f'The correction of "{name}" and its rule are gone. {delay}'
+    value = store.corrections.extracted(record_id).fields.get(name)
+    text = quoted(value)
+    if step.edits:
+        return f'The correction of "{name}" is gone, and so is the rule that it taught. The template reads {text}.'
+    is_same = value is not None and value.text == corrected[name].text
+    still = f"still reads {text}; to change that, correct it again" if is_same else f"reads {text}"
+    return f'The correction of "{name}" is gone. The template {still}.'
 
 
-def accept(store: Store, record_id: str, accepted: bool = True) -> None:
-    """Vouch for a record as it is. No rule that is taught later may change its values."""
+def accept(
+    store: Store, record_id: str, accepted: bool = True, *, seen: str | None = None, joining: int | None = None
+) -> None:
+    """Vouch for a record as it is, if that has the fingerprint `seen`. No later rule may change its values."""
     record = store.corrections.extracted(record_id)
     if record.error and accepted:
         raise CollectionError(f"{record.path} could not be read, so it has no values to accept")
-    what = f"the {'acceptance' if accepted else 'reopening'} of {record.path}"
-    with store.transaction():
-        before = store.count(Filter(ids=[record_id], sql=ACCEPTED)) > 0
+    step = Step(f"the {'acceptance' if accepted else 'reopening'} of {record.path}")
+    with recording(store, step, joining=joining):
+        if seen is not None and seen != fingerprint(store.record(record_id) or record):
+            raise CollectionError("the values have changed since this page was loaded; load it again")
+        step.accepted = [(record_id, is_accepted(store, record_id))]
         store.corrections.accept(record_id, accepted)
-        remember(store, Step(what, accepted=[(record_id, before)]))
 
 
 def _catch_up(store: Store) -> None:
@@ -169,18 +198,18 @@ def _catch_up(store: Store) -> None:
         refresh(store)
 
 
-def _make(store: Store, proposal: Proposal, step: Step, teach: bool) -> bool:
-    edit = proposal.edit if teach else None
-    with store.transaction():
+def _make(store: Store, proposal: Proposal, step: Step, teach: bool | None, joining: int | None) -> str:
+    proposal.is_taught = _teaches(proposal, teach)
+    with recording(store, step, joining=joining):
         before = store.corrections.set(proposal.record_id, proposal.field, proposal.value)
-        if edit:
-            write_edit(store, edit)
-            step.edits.append(edit)
-    step.replaced.append((proposal.record_id, proposal.field, before))
-    return _refresh_keeping_acceptances(store, proposal) if edit else True
+        step.replaced = [(proposal.record_id, proposal.field, before)]
+        keep_heading(store.db, proposal.field, proposal.typed_name)
+        if proposal.edit and proposal.is_taught:
+            step.edits, step.taught = [proposal.edit], (proposal.record_id, proposal.field)
+    return _refresh_keeping_acceptances(store, proposal) if step.edits else ""
 
 
-def _refresh_keeping_acceptances(store: Store, proposal: Proposal) -> bool:
+def _refresh_keeping_acceptances(store: Store, proposal: Proposal) -> str:
     """An accepted record stays so if all that it gains is a sure value which the user has just taught."""
 
     def other_texts(record: Record) -> dict[str, str]:
@@ -189,13 +218,13 @@ def _refresh_keeping_acceptances(store: Store, proposal: Proposal) -> bool:
     group = store.corrections.extracted(proposal.record_id).group
     accepted = [
         record
-        for record in store.records(Filter(groups=[group], sql=ACCEPTED))
+        for record in accepted_in(store, group)
         if not ((value := record.fields.get(proposal.field)) and value.text)
     ]
-    is_refreshed = refresh(store)
+    delay = remake_records(store)
     for old in accepted:
         new = store.record(old.id)
         taught = new and new.fields.get(proposal.field)
         if new and taught and not taught.is_doubtful and other_texts(new) == other_texts(old):
             store.corrections.renew(old)
-    return is_refreshed
+    return delay

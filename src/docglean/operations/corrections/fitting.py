@@ -9,7 +9,7 @@ from docglean.extract.catalogue.tidying import tidy
 from docglean.extract.catalogue.vocabulary import is_placeholder
 from docglean.extract.types import find_dates, parse_date
 from docglean.extract.types.languages import language_code
-from docglean.record import Rows, Value, ValueType
+from docglean.record import Value, ValueType
 from docglean.wording import shortened
 
 _KINDS: dict[ValueType, str] = {"date": "a date", "number": "a number", "boolean": "a yes or no"}
@@ -61,17 +61,3 @@ def _catalogue_date(value: Value, named: str) -> tuple[Value, str]:
     else:
         fault, forms = "does not read as one date", "YYYY-MM-DD, YYYY-MM or YYYY"
     raise CollectionError(f"{named} {fault}, so no catalogue would get it; give it as {forms}")
-
-
-def check_table(text: str, old: Value | None, where: str) -> None:
-    """Refuse a text that would take a whole table's place and is not its rows."""
-    if not (text and old and isinstance(old.value, Rows)) or (width := len(old.value.columns)) < 2:
-        return
-    widest = max(line.count("\t") + 1 for line in text.split("\n"))
-    if widest > width:
-        raise CollectionError(f"{where} is a table of {width} columns, and a row was given with {widest}")
-    if widest == 1:
-        raise CollectionError(
-            f"{where} is a table, and this text would replace all of it; change its cells in an exported workbook, "
-            "or give all its rows with tabs between the cells"
-        )

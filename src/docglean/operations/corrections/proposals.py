@@ -7,19 +7,29 @@ from contextlib import ExitStack
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from docglean.errors import CollectionError, ReadError, TemplateError
 from docglean.extract.catalogue.naming import catalogue_elements, catalogue_fields
 from docglean.extract.domain import checked
 from docglean.extract.types import with_shared_order
 from docglean.learn.examples import Example, Lesson, Specimen, printed_at
-from docglean.operations.corrections.fitting import check_table, fitted, says_none
+from docglean.operations.corrections.entries import Entries, entries_of
+from docglean.operations.corrections.fitting import fitted, says_none
 from docglean.operations.corrections.naming import column_labels, field_meant, near_miss, new_name, rule_name
 from docglean.operations.corrections.teaching import Teaching
-from docglean.operations.corrections.values import places_in, selected, value_for
+from docglean.operations.corrections.values import (
+    RULE,
+    places_in,
+    selected,
+    selected_rows,
+    tidied,
+    unchanged,
+    value_for,
+)
 from docglean.operations.history import TemplateEdit
 from docglean.operations.template_edits import Effect, Source, effect_of, source_of
-from docglean.record import Record, Span, Value, ValueType
+from docglean.record import Evidence, Record, Span, Value, ValueType
 from docglean.store import Store
 from docglean.templates.domain import Domain, load_domain
 from docglean.templates.dumping import flow, plain
@@ -48,14 +58,27 @@ class Proposal(Struct):
     """What is amiss with the value or the field's name. It is stored all the same."""
     meant: str = ""
     """The field of which a new field's name looks like a misspelling."""
+    typed_name: str = ""
+    """A new field's name as the user wrote it."""
+    needs_consent: bool = False
+    """The rule rests on this one example, and would change values that were not in doubt."""
+    is_taught: bool = False
+    """The rule has been written to the template, or would be but for a dry run."""
 
 
 def preview(
-    store: Store, record_id: str, field: str, text: str | None = None, *, spans: Sequence[Span] = (), teach: bool = True
+    store: Store,
+    record_id: str,
+    field: str,
+    text: str | None = None,
+    *,
+    spans: Sequence[Span] = (),
+    entries: Entries | None = None,
+    teach: bool = True,
 ) -> Proposal:
-    """What would follow from giving a field this text, or that of the selected `spans`. Nothing is written.
+    """What would follow from giving a field this text, that of the selected `spans`, or a list's or table's `entries`.
 
-    `field` is a name or a label; an unknown one makes a new field.
+    `field` is a name or a label; an unknown one makes a new field. Nothing is written.
     """
     record = store.corrections.extracted(record_id)
     if record.error:
@@ -63,44 +86,58 @@ def preview(
     domain = load_domain(store.folder)
     source = source_of(store, record.group) if record.group and not store.cleansed else None
     known = _field(store, record, field, source, domain)
-    field = known or new_name(field)
+    typed_name, field = "" if known else field, known or new_name(field)
     name = rule_name(source.template, record, field, domain) if source else field
     rule = with_shared_order(source.template.fields).get(name, Field()) if source else Field()
-    old, example = record.fields.get(field), None
-    if text is not None:
-        text = "" if says_none(text, catalogue_elements(record).get(field, "")) else text
-        check_table(_tidied(text), old, f'{record.path}: "{field}"')
+    old = record.fields.get(field)
+    now = (store.record(record_id) or record).fields.get(field)
+    kind = _type(store, record, field, rule)
+    if now and now.text and (entries is not None or (text and "\n" in now.text and kind in ("list", "table"))):
+        kind = now.type  # the value keeps its own shape, whatever most of its column has
+    if entries is not None and kind not in ("list", "names", "table"):
+        raise CollectionError(f'{record.path}: "{field}" is no list or table; give it a text')
     with ExitStack() as stack:
+        document, note = None, ""
         try:
             document = stack.enter_context(store.document(record_id))
         except ReadError as error:
             if spans:
                 raise CollectionError(f"{record.path}: {error}") from None
             note = f"the document cannot be opened ({error})"
-        else:
-            places = [place] if (place := selected(document, spans)) else []
-            text = printed_at(place) if text is None else text
-            example = Example(Specimen(document, record.path, old), _tidied(text))
-            example.is_names = _type(store, record, field, rule) == "names"
-            example.places = places or places_in(document, example.text, old)
-            note = ""
-        place = example.places[0] if example and example.places else []
-        value = value_for(_tidied(text or ""), old, _type(store, record, field, rule), rule, place)
-        proposal = Proposal(record_id, record.path, field, value, known is None, note)
-        if teach and example and not store.cleansed:
+        place = selected(document, spans) if document else []
+        if document and text is None:
+            text = selected_rows(document, place) if kind == "table" else printed_at(place)
+        given: str | Entries = tidied(text or "") if entries is None else entries
+        if not (kept := unchanged(given, now, old)) and says_none(text or "", _element(record, field)):
+            given = ""
+        try:
+            value = kept or value_for(given, now, kind, rule, bool(place))
+        except CollectionError as error:
+            raise CollectionError(f'{record.path}: "{field}": {error}') from None
+        places = [place] if place else places_in(document, value.text, old) if document else []
+        proposal = Proposal(record_id, record.path, field, value, known is None, note, typed_name=typed_name)
+        if teach and document and not store.cleansed:
+            example = Example(Specimen(document, record.path, old), value.text, places)
+            example.is_names = kind == "names"
             teaching = Teaching(store, stack, record, field, example)
             lesson = teaching.lesson(source.template, name) if source else teaching.first_lesson()
             if taught := _add_lesson(store, proposal, record, lesson, source, name):
                 rule = taught.fields[name]
-                proposal.value = value_for(value.text, old, _type(store, record, field, rule), rule, place)
-    _conform(proposal, record, _type(store, record, field, rule), domain)
+        kind = kind if entries_of(value) else _type(store, record, field, rule)
+        if not entries_of(value) and (not kept or (proposal.edit and not unchanged(given, old))):
+            kept, proposal.value = None, value_for(value.text, old, kind, rule, bool(places))
+        if kept and not spans and kept.evidence.spans:
+            proposal.value.evidence = replace(kept.evidence, rule=RULE)
+        else:
+            proposal.value.evidence = Evidence.of(RULE, places[0] if places else [])
+    _conform(proposal, record, kind, domain, is_kept=bool(kept))
     if meant := _meant(store, record, field, known is None):
         proposal.meant, proposal.warning = meant, f'"{field}" is a new field; did you mean "{meant}"?'
     return proposal
 
 
-def _tidied(text: str) -> str:
-    return "\n".join(text.splitlines()).strip(" \n\xa0")
+def _element(record: Record, field: str) -> str:
+    return catalogue_elements(record).get(field, "")
 
 
 def _field(store: Store, record: Record, typed: str, source: Source | None, domain: Domain | None) -> str | None:
@@ -129,7 +166,7 @@ def _type(store: Store, record: Record, field: str, rule: Field) -> ValueType:
     columns = [column for group in store.groups() if group.name == record.group for column in group.columns]
     types: list[ValueType | None] = [
         rule.type,
-        _CORE_TYPES.get(catalogue_elements(record).get(field, "")),
+        _CORE_TYPES.get(_element(record, field)),
         old.type if old else None,
         *(column.type for column in columns if column.name == field and record.group),
         # A document that was not read as a report still gives such a correction to the catalogue.
@@ -157,18 +194,20 @@ def _add_lesson(
     proposal.rule = "\n".join(f"{flow(each)}: {flow(plain(template.fields[each]))}" for each in changed)
     if ends := [label for label in template.ends if not source or label not in source.template.ends]:
         proposal.rule += f"\nends: {flow(plain(ends))}"
-    proposal.effect = effect_of(store, record.group, template, forced=source is not None)
+    effect = proposal.effect = effect_of(store, record.group, template)
     own = (record.id, proposal.field)
-    proposal.effect.changes = [change for change in proposal.effect.changes if (change.record_id, change.field) != own]
-    proposal.effect.settled = [path for path in proposal.effect.settled if path != record.path]
+    effect.changes = [change for change in effect.changes if (change.record_id, change.field) != own]
+    effect.settled = [path for path in effect.settled if path != record.path]
+    is_confirmed = any(other != record.id and field == proposal.field for other, field in effect.confirmed)
+    proposal.needs_consent = not is_confirmed and any(c.was_sure and c.record_id != record.id for c in effect.changes)
     return template
 
 
-def _conform(proposal: Proposal, record: Record, kind: ValueType, domain: Domain | None) -> None:
-    """Give the value the form that extracted ones have, but never at the cost of what the user typed."""
-    element = catalogue_elements(record).get(proposal.field, "")
-    value, proposal.warning = fitted(proposal.value, kind, element, record.path)
+def _conform(proposal: Proposal, record: Record, kind: ValueType, domain: Domain | None, is_kept: bool) -> None:
+    """Give the value the form that extracted ones have, but never at the cost of what the user typed or left."""
+    value, proposal.warning = fitted(proposal.value, kind, _element(record, proposal.field), record.path)
     if domain and (wanted := domain.for_group(record.group).get(proposal.field)):
         value = checked(value, wanted)
         proposal.warning = f"by the domain model, {value.doubt}" if value.doubt else proposal.warning
-    proposal.value = value
+    if not is_kept:
+        proposal.value = value

@@ -4,13 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from docglean.document import Document, Paragraph
+from docglean.document.blocks import Cell, paragraphs_of, tables_of
 from docglean.errors import CollectionError
 from docglean.extract.types import given_names, typed
-from docglean.learn.examples import Range, places_of
+from docglean.learn.examples import Range, places_of, printed_at
+from docglean.operations.corrections.entries import Entries, PrintedList, PrintedTable, entries_of, names_in
 from docglean.record import Evidence, Rows, Scalar, Span, Value, ValueType
-from docglean.templates.model import Field
-from docglean.text import letters
+from docglean.templates.model import Column, Field
+from docglean.text import letters, squeeze
+from docglean.wording import counted
 
 RULE = "correction"
 
@@ -45,43 +50,109 @@ def selected(document: Document, spans: Sequence[Span]) -> list[Range]:
     return place
 
 
-def value_for(text: str, old: Value | None, kind: ValueType, rule: Field, place: list[Range]) -> Value:
-    """`kind` is the column's type. A text that does not fit it stays text."""
+def selected_rows(document: Document, place: list[Range]) -> str:
+    """A selection as lines with tabs between the cells, if it lies in tables; else as it is printed."""
+    chosen = {id(paragraph): paragraph.text[start:end] for paragraph, start, end in place}
+
+    def text_of(cell: Cell) -> str:
+        return squeeze(" ".join(chosen.get(id(paragraph), "") for paragraph in paragraphs_of(cell.blocks)))
+
+    lines = []
+    for number in sorted({paragraph.page for paragraph, _, _ in place}):
+        tables = [
+            [row for row in table.rows if any(map(text_of, row))] for table in tables_of(document.page(number).blocks)
+        ]
+        # A table may be nested in one cell of a form.
+        rows = max(tables, key=lambda rows: sum(bool(text_of(cell)) for row in rows for cell in row), default=[])
+        edges = sorted({cell.column for row in rows for cell in row})
+        for row in rows:
+            texts = {cell.column: text_of(cell) for cell in row}
+            lines.append("\t".join(texts.get(edge, "") for edge in edges))
+    return "\n".join(line for n, line in enumerate(lines) if not n or line != lines[0]) or printed_at(place)
+
+
+def tidied(text: str) -> str:
+    return "\n".join(text.splitlines()).strip(" \n\xa0")
+
+
+def unchanged(given: str | Entries, *known: Value | None) -> Value | None:
+    """The first of some values that a text, or a list's or table's entries, would leave as it is."""
+    for value in filter(None, known):
+        if given and given == (tidied(value.text) if isinstance(given, str) else entries_of(value)):
+            return replace(value, confidence=1.0, doubt="", corrected=True, hidden=False)
+    return None
+
+
+def table_of(value: Value | None, rule: Field) -> Rows:
+    """A field's table, or one without rows that has the columns of its rule."""
+    if value and isinstance(value.value, Rows):
+        return value.value
+    types: list[ValueType] = [column.type for column in rule.columns]
+    return Rows([next(iter(column.label), "") for column in rule.columns], [], types if {*types} - {"text"} else [])
+
+
+def value_for(given: str | Entries, old: Value | None, kind: ValueType, rule: Field, is_printed: bool = False) -> Value:
+    """`old` after an edit. `kind` is the column's type; a text that does not fit it stays text."""
     label = old.label if old else next(iter(rule.label), "")
+    old = old if old and old.type == kind else Value(label, "", None, 1.0, Evidence(RULE))
+    items = old.value if isinstance(old.value, list) else []
     content: Scalar | list[str] | Rows
-    if not text:
-        content = None
-    elif kind == "table":
-        content = _table(text, old, rule)
+    if not isinstance(given, str):
+        given = [entry for entry in given if any(map(str.strip, entry))]
+    if given and kind == "table":
+        text, content = _table(given, old, rule, is_printed)
+    elif isinstance(given, str):
+        text, content = given, _content(given, old, kind, rule, is_printed)
     elif kind == "names":
-        content = given_names(text) or None
-    elif kind == "list" and "\n" not in text and ";" not in text:
-        content = [text]
+        content = names_in([entry[0] for entry in given], items)
+        text = "; ".join(content)
     else:
-        content = typed(text, kind, order=rule.order, decimal=rule.decimal)
-        if kind == "number" and (content is None or rule.decimal == ",") and "," not in text and not place:
-            # Whatever the documents' convention, a number that is typed with a point has a decimal point.
-            content = typed(text, kind, decimal=".")
-    if content is None:
+        content = [entry[0] if entry[0] in items else entry[0].strip() for entry in given]
+        text = PrintedList(old.text, items).text_of(content)
+    if content is None or content == []:
         content, kind = text or None, "text"
-    return Value(label, text, content, 1.0, Evidence.of(RULE, place), kind, corrected=True)
+    return Value(label, text, content, 1.0, Evidence(RULE), kind, corrected=True)
 
 
-def _table(text: str, old: Value | None, rule: Field) -> Rows | None:
-    known = (
-        old.value if old and isinstance(old.value, Rows) else Rows([c.label[0] for c in rule.columns if c.label], [])
-    )
-    lines = [line.split("\t") for line in text.split("\n")]
-    if lines[0] == known.columns:
-        del lines[0]
-    width = len(known.columns)
-    if not lines or max(map(len, lines)) > width:
+def _content(text: str, old: Value, kind: ValueType, rule: Field, is_printed: bool) -> Scalar | list[str]:
+    items = old.value if isinstance(old.value, list) else []
+    if not text:
         return None
-    types = known.types or ["text"] * width
-    rows = [[_cell(cell, kind) for cell, kind in zip([*line, *[""] * width], types, strict=False)] for line in lines]
-    return Rows(known.columns, rows, known.types)
+    if kind == "names":
+        parts = [part.strip() for part in text.split(";")]
+        return names_in(parts, items) if {*parts} & {*items} else given_names(text)
+    if kind == "list" and ("\n" in text or ";" not in text or any(";" in item for item in items)):
+        return PrintedList(old.text, items).items_in(text)
+    return _typed(text, kind, rule, is_printed)
 
 
-def _cell(text: str, kind: ValueType) -> Scalar:
-    content = typed(text, kind)
-    return text if content is None or isinstance(content, list) else content
+def _typed(text: str, kind: ValueType, rule: Field | Column, is_printed: bool) -> Scalar | list[str]:
+    content = typed(text, kind, order=rule.order, decimal=rule.decimal)
+    if kind == "number" and (content is None or rule.decimal == ",") and "," not in text and not is_printed:
+        # Whatever the documents' convention, a number that is typed with a point has a decimal point.
+        return typed(text, kind, decimal=".")
+    return content
+
+
+def _table(given: str | Entries, old: Value, rule: Field, is_printed: bool) -> tuple[str, Scalar | list[str] | Rows]:
+    table = table_of(old, rule)
+    printed, width = PrintedTable(old, table), len(table.columns)
+    rows = [line.split("\t") for line in given.split("\n")] if isinstance(given, str) else given
+    widest = max(map(len, rows))
+    if isinstance(given, str) and not table.rows and (widest > width or widest == 1 < width):
+        return given, None
+    if widest > width:
+        raise CollectionError(f"the table has {counted(width, 'column')}, and a row was given with {widest}")
+    if widest == 1 < width:
+        raise CollectionError(
+            "it is a table, and this text would replace all of it; change its cells on the review page or in an "
+            "exported workbook, or give all its rows with tabs between the cells"
+        )
+
+    def read(column: int, text: str) -> Scalar:
+        kind = table.types[column] if table.types else "text"
+        content = _typed(text, kind, rule.columns[column] if column < len(rule.columns) else rule, is_printed)
+        return text.strip() if content is None or kind == "text" or isinstance(content, list) else content
+
+    entries = printed.entries_in(given) if isinstance(given, str) else [(row + [""] * width)[:width] for row in given]
+    return printed.edited(entries, read) if entries else ("", None)

@@ -28,7 +28,7 @@ def answer(visit: Visit) -> Response:
     date, remapped = settled_dates(visit.store)
     add(root, oai("responseDate"), date)
     visit.store.db.execute("BEGIN")
-    repository = Repository(visit.store, visit.name, str(visit.request.base_url), remapped)
+    repository = Repository(visit.store, visit.name, str(visit.request.base_url), remapped, visit.audience)
     request = add(root, oai("request"), repository.base_url)
     try:
         arguments = checked(_pairs(visit))

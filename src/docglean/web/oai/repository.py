@@ -11,6 +11,7 @@ from docglean.operations.site_settings import site_of
 from docglean.publish.catalogues.crosswalk import Crosswalk, load_crosswalk, own_crosswalk
 from docglean.record import Record
 from docglean.store import Store, search_log
+from docglean.store.audience import Audience
 from docglean.store.database import now
 from docglean.store.writing import decode_record
 from docglean.web.guard import is_loopback
@@ -49,9 +50,10 @@ def group_of(spec: str) -> str | None:
 
 
 class Repository:
-    def __init__(self, store: Store, name: str, requested_url: str, remapped: str) -> None:
+    def __init__(self, store: Store, name: str, requested_url: str, remapped: str, audience: Audience) -> None:
         """`remapped` is the least datestamp of a live item."""
-        self.store, self.name = store, name
+        self.store, self.name, self._audience = store, name, audience
+        self._known = f"({_KNOWN} AND {audience.condition})"
         site = site_of(store.folder, store.settings) or requested_url.rstrip("/")
         self.base_url = f"{site}/oai"
         # A record should lead to its resource (2.4), but not by an address that means another machine to each reader.
@@ -72,15 +74,17 @@ class Repository:
     def sets(self) -> dict[str, str]:
         """The groups that have items, deleted ones too, by setSpec."""
         rows = self.store.db.execute(
-            f"SELECT DISTINCT group_name FROM records INDEXED BY records_by_group WHERE {_KNOWN} AND group_name NOTNULL"
+            "SELECT DISTINCT group_name FROM records INDEXED BY records_by_group"
+            f" WHERE group_name NOTNULL AND {self._known}"
             " UNION SELECT group_name FROM former_groups"
+            f" WHERE EXISTS (SELECT 1 FROM records WHERE id = former_groups.id AND {self._audience.condition})"
         )
         return {set_spec(name): name for (name,) in sorted(rows)}
 
     def item(self, identifier: str) -> Item | None:
         if not identifier.startswith(self.prefix):
             return None
-        query = f"SELECT {_COLUMNS} FROM records WHERE id = :id AND {_KNOWN}"
+        query = f"SELECT {_COLUMNS} FROM records WHERE id = :id AND {self._known}"
         row = self.store.db.execute(query, {"id": identifier[len(self.prefix) :], "remapped": self._remapped})
         return next(map(Item._make, row), None)
 
@@ -96,14 +100,15 @@ class Repository:
 
     def record(self, item: Item) -> Record:
         data = self.store.db.execute("SELECT data FROM records WHERE number = ?", (item.number,)).fetchone()[0]
-        record = decode_record(data)
+        record = self._audience.view(decode_record(data))
+        assert record is not None
         record.datestamp = item.datestamp
         return record
 
     def _select(self, columns: str, place: Place, by_index: bool, ending: str) -> list[tuple[int, ...]]:
         conditions = {
             "number > :after": True,
-            _KNOWN: True,
+            self._known: True,
             "datestamp >= :since": place.since > self._remapped,
             f"{_STAMP} >= :since": place.since,
             f"{_STAMP} <= :until": place.until,

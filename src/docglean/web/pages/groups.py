@@ -7,12 +7,13 @@ from dataclasses import dataclass
 from starlette.exceptions import HTTPException
 from starlette.responses import Response
 
-from docglean.errors import DocgleanError
-from docglean.operations.choice import STATUSES
+from docglean.errors import CollectionError
+from docglean.operations.choice import NO_GROUP, READABLE
+from docglean.operations.field_edits import TYPES
 from docglean.operations.template_edits import source_of
 from docglean.store import Column, Filter, Group, Store, sort_index
-from docglean.store.search import matching_numbers
-from docglean.web.visit import Paging, Visit
+from docglean.store.search import matching_numbers, matching_values
+from docglean.web.visit import Visit
 
 _ROWS = 50
 _LOOSE_COLUMNS = 12
@@ -22,27 +23,42 @@ _EXAMPLES_FROM = 20
 
 @dataclass(frozen=True)
 class Listing:
-    """The records that a table's address asks for. A download reads the same parameters."""
+    """The rows, their order and the columns that a table's address asks for. Its download reads the same."""
 
-    group: Group | None
+    group: Group
     statuses: list[str]
     words: str
     field: str
-    year: str
-    having: tuple[str, sort_index.State] | None
+    state: sort_index.State | None
+    """What `field` must be. The words are then sought everywhere, and else in that field."""
+    by: str
+    descending: bool
+    columns: list[Column]
 
     @classmethod
-    def of(cls, visit: Visit, group: Group | None) -> Listing:
-        field = visit.choice("field", field_names([group] if group else visit.groups)) or ""
-        status, state = visit.choice("status", STATUSES), visit.choice("state", sort_index.STATES)
-        having = (field, state) if field and state else None
-        return cls(group, [status] if status else [], visit.text("q"), field, visit.text("year"), having)
+    def of(cls, visit: Visit, group: Group) -> Listing:
+        columns = {column.name: column for column in group.columns}
+        field, status = visit.choice("field", columns) or "", visit.choice("status", READABLE)
+        state = visit.choice("state", sort_index.STATES) if field else None
+        # A field may have been renamed or dropped since the address was made.
+        chosen = [
+            columns[name] for name in dict.fromkeys(visit.request.query_params.getlist("column")) if name in columns
+        ]
+        shown = chosen or leading_columns(group, visit.reveals)
+        by, descending = visit.choice("sort", columns) or "", visit.choice("order", ("up", "down")) == "down"
+        shown += [columns[name] for name in dict.fromkeys([field, by]) if name and columns[name] not in shown]
+        return cls(group, [status] if status else [*READABLE], visit.text("q"), field, state, by, descending, shown)
 
-    def numbers(self, store: Store, by: str = "", descending: bool = False) -> sort_index.Numbers:
-        chosen, found = Filter(groups=[self.group.name] if self.group else [], statuses=self.statuses), None
-        if self.words or self.year:
-            found = matching_numbers(store, self.words or None, [self.field] if self.field else [], self.year)
-        return sort_index.ordered(store, chosen, among=found, having=self.having, by=by, descending=descending)
+    def numbers(self, store: Store) -> sort_index.Numbers:
+        within = [self.field] if self.field and not self.state else []
+        return sort_index.ordered(
+            store,
+            Filter(groups=[self.group.name], statuses=self.statuses),
+            among=matching_numbers(store, self.words, within) if self.words else None,
+            having=(self.field, self.state) if self.state else None,
+            by=self.by,
+            descending=self.descending,
+        )
 
 
 def field_names(groups: list[Group]) -> list[str]:
@@ -57,21 +73,20 @@ def leading_columns(group: Group, hidden: bool = False) -> list[Column]:
 
 def table(visit: Visit) -> Response:
     group = visit.group(visit.request.path_params["name"])
-    listing, number = Listing.of(visit, group), visit.page_number
-    by = visit.choice("sort", field_names([group])) or ""
-    descending = visit.choice("order", ("up", "down")) == "down"
-    numbers = listing.numbers(visit.store, by, descending)
-    paging = Paging(number, _ROWS, len(numbers))
+    listing = Listing.of(visit, group)
+    numbers = listing.numbers(visit.store)
+    paging = visit.paging(_ROWS, len(numbers))
     ids = sort_index.ids_of(visit.store, numbers[paging.start : paging.end])
     records = {record.id: record for record in visit.store.records(Filter(ids=ids))}
+    matches = matching_values(visit.store, listing.words, records.values()) if listing.words else set()
     return visit.page(
         "table.html",
         group=group,
-        columns=leading_columns(group, visit.reveals),
+        listing=listing,
+        columns=listing.columns,
         records=[records[each] for each in ids if each in records],
+        matches={match for match in matches if listing.state or listing.field in ("", match[1])},
         paging=paging,
-        by=by,
-        descending=descending,
     )
 
 
@@ -80,15 +95,16 @@ def fields(visit: Visit) -> Response:
     examples: dict[str, str] = {}
     for record in visit.store.records(Filter(groups=[group.name]), limit=_EXAMPLES_FROM):
         examples = {name: value.text for name, value in record.fields.items() if value.text} | examples
-    return visit.page("fields.html", group=group, examples=examples)
+    return visit.page("fields.html", group=group, examples=examples, types=TYPES)
 
 
 def template(visit: Visit) -> Response:
-    group = visit.group(visit.request.path_params["name"])
-    if group.name is None:
-        raise HTTPException(404, "Documents in no group have no template.")
+    """A template is shown though it is broken, or has no documents."""
+    name = visit.request.path_params["name"]
     try:
-        source = source_of(visit.store, group.name)
-    except DocgleanError as error:
-        raise HTTPException(409, f"The template cannot be shown: {error}") from error
+        source = source_of(visit.store, name, to_mend=True)
+    except CollectionError as error:
+        message = "Documents in no group have no template." if name == NO_GROUP else f'There is no template "{name}".'
+        raise HTTPException(404, message) from error
+    group = next((group for group in visit.groups if group.name == name), Group(name, []))
     return visit.page("template.html", group=group, source=source)

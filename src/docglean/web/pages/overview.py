@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from contextlib import suppress
 from statistics import mode
 
@@ -9,12 +10,14 @@ from markupsafe import Markup
 from starlette.responses import HTMLResponse, Response
 
 from docglean.document import Block, Table
-from docglean.errors import ReadError
+from docglean.errors import ReadError, TemplateError
+from docglean.operations.template_edits import Source, sources
 from docglean.store import Filter
+from docglean.store.database import get_meta
 from docglean.web import drawing
 from docglean.web.markup import unhidden
 from docglean.web.sources import image_url, source_problem
-from docglean.web.visit import Paging, Visit
+from docglean.web.visit import Visit
 
 _GROUPS = 48
 _FAILURES = 20
@@ -23,7 +26,7 @@ _SAMPLED_BLOCKS = 24
 
 def page(visit: Visit) -> Response:
     groups = [group for group in visit.groups if group.ok or group.review]
-    paging = Paging(visit.page_number, _GROUPS, len(groups))
+    paging = visit.paging(_GROUPS, len(groups))
     return visit.page(
         "overview.html",
         groups=groups[paging.start : paging.end],
@@ -31,9 +34,20 @@ def page(visit: Visit) -> Response:
         named=sum(group.name is not None for group in groups),
         total=sum(group.size for group in visit.groups),
         failed=sum(group.failed for group in visit.groups),
+        idle={
+            name: each for name, each in _templates(visit).items() if each.fault or name not in {g.name for g in groups}
+        },
+        passed_over=json.loads(get_meta(visit.store.db, "passed_over", '{"counts": {}, "files": []}')),
         rejected=visit.store.rejections.paths(),
         failures=list(visit.store.records(Filter(groups=[None], statuses=["failed"]), limit=_FAILURES)),
     )
+
+
+def _templates(visit: Visit) -> dict[str, Source]:
+    try:
+        return sources(visit.store)
+    except TemplateError:  # a file that cannot even be read as text, of which the next edit or harvest will tell
+        return {}
 
 
 def sample(visit: Visit) -> Response:

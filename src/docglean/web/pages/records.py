@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-from msgspec.structs import replace
 from starlette.exceptions import HTTPException
 from starlette.responses import Response
 
 from docglean.operations.site_settings import is_xslt
 from docglean.publish import xml_form
-from docglean.publish.publication import file_name
+from docglean.publish.values import one_line
 from docglean.publish.xslt import Stylesheet
 from docglean.record import Record
-from docglean.store.description import description
 from docglean.web.downloads import CITATION_FORMATS
 from docglean.web.guard import POLICY
 from docglean.web.sources import source_problem
@@ -23,18 +21,31 @@ _STYLED_POLICY = POLICY.replace("script-src 'self'; style-src 'self'", "style-sr
 
 def page(visit: Visit) -> Response:
     record = visit.record()
-    problem = source_problem(visit.store, record) if visit.may_open_originals else ""
-    has_original = visit.may_open_originals and not problem
-    if not visit.may_open_originals:
-        record = replace(record, fields=description(record))
+    may_open = visit.audience.may_open(record)
+    problem = source_problem(visit.store, record) if may_open else ""
+    has_original = may_open and not problem
     if visit.public:
-        record = replace(record, path=file_name(record), warnings=[])
         problem = problem and "The original is not available."
     if visit.stylesheet and is_xslt(visit.stylesheet):
         return _transformed(record, Stylesheet(visit.stylesheet), has_original)
     return visit.page(
-        "record.html", record=record, problem=problem, has_original=has_original, citations=CITATION_FORMATS
+        "record.html",
+        record=record,
+        problem=problem,
+        has_original=has_original,
+        citations=CITATION_FORMATS,
+        citation=_citation(record),
     )
+
+
+def _citation(record: Record) -> str:
+    """Authors (year). Title. Number. Publisher. Empty for a record without a title."""
+    elements = ("creator", "title", "identifier", "publisher")
+    creators, title, numbers, publisher = ("; ".join(map(one_line, record.dc.get(name, ()))) for name in elements)
+    year = next((f" ({date[:4]})" for date in record.dc.get("date", ()) if date[:4].isdigit()), " (n.d.)")
+    parts = [creators + year, title] if creators else [title + year]
+    parts += filter(None, [numbers, publisher])
+    return " ".join(part if part.endswith((".", "?", "!")) else f"{part}." for part in parts) if title else ""
 
 
 def stylesheet(visit: Visit) -> Response:

@@ -14,12 +14,16 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response
 from docglean.document import Document
 from docglean.errors import ReadError
 from docglean.extract.catalogue.naming import CATALOGUE_CORE, catalogue_elements, catalogue_fields
+from docglean.operations.corrections.conflicts import version_of
+from docglean.operations.corrections.entries import Entries, entries_of
+from docglean.operations.corrections.values import table_of
 from docglean.operations.harvest.summary import reports_in
 from docglean.operations.strays import nearest_group
 from docglean.record import Evidence, Record, Value
 from docglean.store import Filter, Store
 from docglean.store.description import is_report
 from docglean.store.overlay import fingerprint
+from docglean.templates.model import Field
 from docglean.web import drawing
 from docglean.web.markup import group_key, unhidden
 from docglean.web.sources import image_url, page_named, source_problem
@@ -96,6 +100,8 @@ def page(visit: Visit) -> Response:
         record=record,
         values=values,
         hidden=len(record.fields) - len(unhidden(record.fields)),
+        grids=_grids(visit, record, values),
+        version_of=version_of,
         seen=fingerprint(record),
         # Reports in no series have nothing in common from which a rule could be learned.
         teaches=not store.cleansed and (record.group is not None or not is_report(record)),
@@ -160,6 +166,22 @@ def _values(visit: Visit, record: Record) -> dict[str, Value]:
     values |= {name: Value("", "", None, 1.0, Evidence("")) for name in absent if name not in values}
     values = {name: values[name] for name in CATALOGUE_CORE.values() if may_be_report and name in values} | values
     return values if visit.reveals else unhidden(values)
+
+
+def _grids(visit: Visit, record: Record, values: dict[str, Value]) -> dict[str, tuple[list[str], Entries]]:
+    """The headers and entries of the values that are edited as lists or tables. An empty one is like its column."""
+    types = {
+        c.name: c.type for group in visit.groups if group.name and group.name == record.group for c in group.columns
+    }
+    rules = next((each.fields for each in visit.store.templates.applied() if each.name == record.group), {})
+    grids = {}
+    for name, value in values.items():
+        kind = value.type if value.text else types.get(name)
+        if kind in ("list", "names"):
+            grids[name] = ["Name" if kind == "names" else "Item"], entries_of(value)
+        elif kind == "table" and (columns := table_of(value, rules.get(name, Field())).columns):
+            grids[name] = columns, entries_of(value)
+    return grids
 
 
 def _pictured(store: Store, record: Record, document: Document, values: dict[str, Value]) -> Sheets:

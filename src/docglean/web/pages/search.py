@@ -2,52 +2,44 @@
 
 from __future__ import annotations
 
-from msgspec.structs import replace
 from starlette.responses import Response
 
-from docglean.extract.catalogue.naming import catalogue_fields
 from docglean.operations.choice import STATUSES
-from docglean.store import Filter, Group
-from docglean.store.description import description, is_report
+from docglean.store import Group
 from docglean.store.search import search
+from docglean.web.markup import unhidden
 from docglean.web.pages.groups import field_names, leading_columns
-from docglean.web.visit import Paging, Visit
+from docglean.web.visit import Visit
 
 _HITS = 20
 _MOST_FIELDS = 100
+_SAMPLED = 20
+"""How many records of each group show which of its fields are published."""
 
 
 def page(visit: Visit) -> Response:
-    words, number = visit.text("q"), visit.page_number
+    words = visit.text("q")
     group = visit.group(visit.text("group")) if visit.text("group") else None
-    groups = [group.name] if group else []
-    status = "ok" if visit.public else visit.choice("status", STATUSES)
-    statuses = [status] if status else []
-    within = [_visible(visit, each) for each in ([group] if group else visit.groups)]
-    field = visit.choice("field", field_names(within))
+    status = None if visit.public else visit.choice("status", STATUSES)
+    within = [group] if group else visit.groups
+    labels = _published_labels(visit, within) if visit.public else _labels(within)
+    field = visit.text("field") if visit.public else visit.choice("field", field_names(within))
     results = search(
         visit.store,
         words or None,
-        groups,
-        statuses,
+        [group.name] if group else [],
+        [status] if status else [],
         [field] if field else [],
         limit=_HITS,
-        offset=(number - 1) * _HITS,
+        offset=(visit.page_number - 1) * _HITS,
         year=visit.text("year"),
-        values_only=not visit.may_open_originals,
+        audience=visit.audience,
     )
-    for hit in results.hits:
-        if not visit.may_open_originals:
-            hit.record.fields = description(hit.record)
-        if visit.public:  # no folder's name is shown
-            hit.snippets = [each for each in hit.snippets if each.field or each.text.strip("… ") not in hit.record.path]
-    columns = sorted((column for each in within for column in leading_columns(each)), key=lambda c: -c.filled)
-    labels = {column.name: column.label for column in columns[:_MOST_FIELDS]}
     return visit.page(
         "search.html",
         words=words,
         results=results,
-        paging=Paging(number, _HITS, results.total),
+        paging=visit.paging(_HITS, results.total),
         group=group,
         status=status,
         field=field,
@@ -55,15 +47,15 @@ def page(visit: Visit) -> Response:
     )
 
 
-def _visible(visit: Visit, group: Group) -> Group:
-    """A group with the columns that the visitor may know of. A label is text of a document too."""
-    if not visit.public:
-        return group
-    # Of the records in no group, some may not be shown.
-    sample = visit.store.records(Filter(groups=[group.name], statuses=["ok"]), limit=1)
-    reports = list(filter(is_report, sample))
-    if group.name and (visit.may_open_originals or not reports):
-        return group
-    names = {*catalogue_fields(), *(name for report in reports for name in report.dc_fields)}
-    columns = [replace(column, label="") for column in group.columns if column.name in names]
-    return replace(group, columns=columns)
+def _labels(groups: list[Group]) -> dict[str, str]:
+    columns = sorted((column for group in groups for column in leading_columns(group)), key=lambda c: -c.filled)
+    return {column.name: column.label for column in columns[:_MOST_FIELDS]}
+
+
+def _published_labels(visit: Visit, groups: list[Group]) -> dict[str, str]:
+    """A label is text of a document too, so it is taken from no record but a published one."""
+    labels: dict[str, str] = {}
+    for group in groups[:_SAMPLED]:
+        for hit in search(visit.store, None, [group.name], limit=_SAMPLED, audience=visit.audience).hits:
+            labels |= {name: value.label for name, value in unhidden(hit.record.fields).items() if value.text}
+    return dict([*labels.items()][:_MOST_FIELDS])

@@ -5,9 +5,9 @@ const UNDO_DEPTH = 20;
 const toast = document.querySelector("#toast");
 let toastTimer;
 
-export function tell(message, { failed = false, undoable = false } = {}) {
+export function tell(message, { failed = false, step } = {}) {
   toast.querySelector("span").textContent = message;
-  toast.querySelector("button").hidden = !undoable;
+  Object.assign(toast.querySelector("button"), { hidden: !step, onclick: () => reverse("undo", step) });
   toast.classList.toggle("failed", failed);
   toast.hidden = false;
   clearTimeout(toastTimer);
@@ -24,8 +24,18 @@ export async function post(action, body = {}) {
   });
   const answer = await response.json().catch(() => ({ error: response.statusText }));
   if (!response.ok) throw new Error(answer.error);
+  if (answer.step) {
+    made = answer.step;
+    const own = [...ownSteps(), [made, location.href]];
+    sessionStorage.setItem("steps", JSON.stringify([...own].slice(-2 * UNDO_DEPTH)));
+  }
   return answer;
 }
+
+/** The number of the step that this page has just made. */
+let made;
+/** The steps that were made in this tab, each with its page, so that an undo can show what it took back. */
+const ownSteps = () => new Map(JSON.parse(sessionStorage.getItem("steps")));
 
 let leaving = false;
 let destination = null;
@@ -67,31 +77,52 @@ export async function alone(job, onError = (error) => tell(error.message, { fail
 }
 
 /** Go to an address, or load this page again, and show a message there. */
-export function leave(message, { to, undoable = false } = {}) {
+export function leave(message, { to } = {}) {
   leaving = true;
   to = destination ?? to;
-  sessionStorage.setItem("message", JSON.stringify({ message, undoable }));
-  if (undoable) sessionStorage.setItem("edited", JSON.stringify([...editedPlaces(), location.href].slice(-UNDO_DEPTH)));
+  sessionStorage.setItem("message", JSON.stringify({ message, step: made }));
   if (to && new URL(to, location).pathname !== location.pathname) location.assign(to);
   else location.reload();
 }
 
-/** The pages on which this tab made its edits, so that an undo can show what it took back. */
-const editedPlaces = () => JSON.parse(sessionStorage.getItem("edited")) ?? [];
-
-export function undo() {
-  if (isUnsaved()) return tell("First save what you have typed, or give it up.");
-  alone(async () => {
-    const { message, groups } = await post("undo");
-    const places = editedPlaces();
-    const place = new URL(places.pop() ?? location);
-    sessionStorage.setItem("edited", JSON.stringify(places));
-    // The undo may have taken back the name of that page's group.
-    const named = place.pathname.match(/^\/(?:groups|fields|templates)\/(.+)/)?.[1];
-    const group = named ? decodeURIComponent(named) : place.searchParams.get("group");
-    leave(message, { to: group && !groups.includes(group) ? "/" : place });
-  });
+/** The step that "undo" or "redo" stands for on this page: the tab's own latest, or else anyone's. */
+function stepTo(verb) {
+  const steps = JSON.parse(document.querySelector(`[data-${verb}]`).dataset[verb]);
+  return steps.findLast(([number]) => ownSteps().has(number)) ?? steps.at(-1);
 }
+
+async function goBack(verb, step) {
+  const { message, groups, gone } = await post(verb, { step });
+  const place = new URL(ownSteps().get(step) ?? location);
+  // That page's group may have lost its name, or its record been rejected.
+  const named = place.pathname.match(/^\/(?:groups|fields|templates)\/(.+)/)?.[1];
+  const group = named ? decodeURIComponent(named) : place.searchParams.get("group");
+  const isGone = (group && !groups.includes(group)) || gone.some((record) => place.pathname.endsWith(record));
+  leave(message, { to: isGone ? "/" : place });
+}
+
+/** Undo or redo a step by its number, so that it is never another than the one that the page named. */
+export function reverse(verb, step) {
+  const [number, what] = step ? [step] : (stepTo(verb) ?? []);
+  const title = verb === "undo" ? "Undo" : "Redo";
+  if (isUnsaved()) tell("First save what you have typed, or give it up.");
+  else if (number === undefined) tell(`There is nothing to ${verb}.`);
+  else if (ownSteps().has(number)) alone(() => goBack(verb, number));
+  else ask({ title: `${title} ${what}?`, detail: "It was not made in this tab.", yes: title }, () => goBack(verb, number));
+}
+
+for (const verb of ["undo", "redo"]) {
+  const [button, what] = [document.querySelector(`[data-${verb}]`), stepTo(verb)?.[1]];
+  if (!what) continue;
+  button.lastChild.textContent = what;
+  Object.assign(button, { title: button.textContent, hidden: false, onclick: () => reverse(verb) });
+}
+addEventListener("keydown", (event) => {
+  const isTyping = event.target.closest("input, textarea, select") || document.querySelector("dialog[open]");
+  if (event.key?.toLowerCase() !== "u" || isTyping || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
+  event.preventDefault();
+  reverse(event.shiftKey ? "redo" : "undo");
+});
 
 /** Ask for a yes, with a name unless `name` is undefined. The dialog stays open, with the reason, if `act` fails. */
 export function ask({ title, detail, name, yes, danger = false }, act) {
@@ -141,21 +172,12 @@ const sight = new IntersectionObserver((entries) => {
 document.querySelectorAll("[data-load]").forEach((element) => sight.observe(element));
 
 document.addEventListener("click", ({ target }) => {
-  if (target.closest("[data-undo]")) undo();
   const record = target.closest("[data-restore]")?.dataset.restore;
   if (record) alone(async () => leave((await post("restore", { record })).message));
   target.closest("[data-close]")?.closest("dialog").close();
   for (const menu of document.querySelectorAll(".menu[open]")) {
     if (!menu.contains(target) || target.closest("a")) menu.open = false;
   }
-  const cell = target.closest(".grid td[data-field]");
-  if (cell && getSelection().isCollapsed) {
-    const hidden = "hidden" in cell.dataset ? "&hidden=show" : "";
-    location.assign(`${cell.parentElement.querySelector("a").href}${hidden}#${encodeURIComponent(cell.dataset.field)}`);
-  }
-});
-document.querySelector("[data-submits]")?.addEventListener("change", ({ target }) => {
-  if (target.matches("select")) target.form.requestSubmit();
 });
 // A page that comes back from the browser's history would show values as they were before an edit.
 addEventListener("pageshow", ({ persisted }) => persisted && location.reload());

@@ -1,7 +1,8 @@
 // The review page: moving among the values, correcting them, and accepting the record.
 
 import { correct, offer, reload, seekRule, store } from "./corrections.js";
-import { alone, ask, followedLink, guardTyping, isBusy, leave, load, post, tell, undo } from "./page.js";
+import { editorOf } from "./entries.js";
+import { alone, ask, followedLink, guardTyping, isBusy, leave, load, post, tell } from "./page.js";
 import { Cursor, selected } from "./selection.js";
 
 const DOUBLE_CLICK = 300;
@@ -54,31 +55,19 @@ function step(by) {
 }
 
 /** Whether something has been typed and not stored. Moving on stores it; only Cancel gives it up. */
-function isUnsaved() {
-  const box = $(".typing textarea");
-  return Boolean(box) && box.value !== box.defaultValue;
-}
+const isUnsaved = () => Boolean($(".typing")?.isChanged());
 
-const saveTyped = () => store(current.dataset.name, { text: $(".typing textarea").value });
+const saveTyped = () => store(current.dataset.name, $(".typing").given());
 
 function type() {
   if (!current || $(".typing")) return;
-  const form = $("#typing").content.firstElementChild.cloneNode(true);
-  const [box, { name, text, type: kind }] = [form.elements.text, current.dataset];
+  const form = editorOf(current);
   $(".content", current).after(form);
-  box.defaultValue = text;
-  box.rows = Math.min(12, text.split("\n").length + Math.floor(text.length / 50));
-  box.focus();
-  box.select();
+  $("textarea", form).focus();
+  if (!current.dataset.entries) $("textarea", form).select();
   form.onsubmit = (event) => {
     event.preventDefault();
-    alone(async () => reload((await saveTyped()).message, name));
-  };
-  box.onkeydown = (event) => {
-    if (event.key === "Enter" && !event.shiftKey && !event.isComposing) form.requestSubmit();
-    else if (event.key === "Tab" && !event.shiftKey && kind === "table") box.setRangeText("\t", box.selectionStart, box.selectionEnd, "end");
-    else return;
-    event.preventDefault();
+    alone(async () => reload((await saveTyped()).message, current.dataset.name));
   };
 }
 
@@ -91,7 +80,6 @@ function forgetSelection() {
 const actions = {
   type,
   offer,
-  undo,
   down: () => step(1),
   up: () => step(-1),
   doubt() {
@@ -107,29 +95,29 @@ const actions = {
   use: () => current && alone(() => correct(current.dataset.name, { spans: selection.spans })),
   none: () => alone(() => correct(current.dataset.name, { text: "" })),
   move: () =>
-    alone(async () => leave((await post("move", { record, group: $("[data-do=move]").dataset.group })).message, { undoable: true })),
+    alone(async () => leave((await post("move", { record, group: $("[data-do=move]").dataset.group })).message)),
   create() {
     if (!selection) return tell("First select the new field's value in the document.");
     const { text, spans } = selection;
     const question = { title: "New field", detail: `Its value here is “${text.slice(0, 200)}”.`, name: "", yes: "Add" };
     ask(question, async (name) => {
       if (isUnsaved()) await saveTyped();
-      await correct(name, { spans });
+      await correct(name, { spans }, { isNew: true });
     });
   },
   revert: () =>
     alone(async () => {
-      const field = current.dataset.name;
-      reload((await post("revert", { record, field })).message, field);
+      const { name: field, version } = current.dataset;
+      reload((await post("revert", { record, field, version })).message, field);
     }),
   accept: () =>
     alone(async () => {
       const saved = isUnsaved() ? await saveTyped() : null;
-      const { message } = await post("accept", { record, seen: saved?.seen ?? seen });
-      leave(saved ? `${saved.message} ${message}` : message, { to: $("#next").href, undoable: true });
+      const { message } = await post("accept", { record, seen: saved?.seen ?? seen, joining: saved?.step });
+      leave(saved ? `${saved.message} ${message}` : message, { to: $("#next").href });
     }),
   reject: () =>
-    alone(async () => leave((await post("reject", { record })).message, { to: $("#next").href, undoable: true })),
+    alone(async () => leave((await post("reject", { record })).message, { to: $("#next").href })),
   next: () => $("#next").click(),
   previous: () => $("#previous").click(),
   zoom() {
@@ -148,7 +136,7 @@ const actions = {
 };
 const KEYS = {
   arrowdown: "down", j: "down", arrowup: "up", k: "up", d: "doubt", e: "type", s: "select", f: "create", a: "accept",
-  x: "reject", n: "next", p: "previous", u: "undo", z: "zoom", "?": "help", enter: "enter", escape: "cancel",
+  x: "reject", n: "next", p: "previous", z: "zoom", "?": "help", enter: "enter", escape: "cancel",
 };
 const REPEATABLE = ["down", "up"];
 
@@ -158,7 +146,7 @@ addEventListener("keydown", (event) => {
   if (proposal.open && (key === "y" || key === "o")) proposal.close(key === "y" ? "group" : "");
   if (proposal.open && event.repeat) event.preventDefault();
   if ($("dialog[open]") || key === "y" || key === "o") return;
-  const inControl = event.target.closest(key === "enter" ? "input, textarea, a, button" : "input, textarea, select");
+  const inControl = event.target.closest(key === "enter" ? "input, textarea, a, button" : "input, select, .typing");
   if (inControl && key !== "escape") return;
   if (cursor?.press(event)) noteSelection();
   else if (!KEYS[key]) return;
@@ -180,16 +168,19 @@ document.addEventListener("click", (event) => {
   const link = followedLink(event);
   if (!link || !isUnsaved()) return;
   event.preventDefault();
-  alone(async () => leave((await saveTyped()).message, { to: link.href, undoable: true }));
+  alone(async () => leave((await saveTyped()).message, { to: link.href }));
 });
 guardTyping(isUnsaved);
 
-document.addEventListener("click", ({ target }) => {
+// A click moves the values about, so the second of a double click may land on another.
+let isOnContent = false;
+document.addEventListener("click", ({ target, detail }) => {
+  if (detail > 1 && isOnContent) return type();
+  isOnContent = Boolean(target.closest(".content"));
   const field = target.closest(".field");
   if (field && !target.closest(".typing")) choose(field);
   actions[target.closest("[data-do]")?.dataset.do]?.();
 });
-values.addEventListener("dblclick", ({ target }) => target.closest(".content") && type());
 $("select", bar)?.addEventListener("change", ({ target }) => choose(fields[target.selectedIndex]));
 
 let clickTimer;

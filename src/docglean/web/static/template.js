@@ -38,7 +38,7 @@ text.addEventListener("scroll", () => (lines.scrollTop = text.scrollTop));
 save?.addEventListener("click", () =>
   alone(async () => {
     const { message } = await post("save-template", { group, text: text.value, base });
-    leave(message, { undoable: true });
+    leave(message);
   }),
 );
 addEventListener("keydown", (event) => {

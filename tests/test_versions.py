@@ -2,7 +2,9 @@
 
 import io
 import json
+import sqlite3
 import zipfile
+from contextlib import closing
 
 import pytest
 
@@ -24,6 +26,18 @@ def within(old, new):
     if isinstance(old, dict):
         return isinstance(new, dict) and all(key in new and within(old[key], new[key]) for key in old)
     return old == new
+
+
+def test_a_correction_that_outlived_a_change_of_its_file_still_holds(tmp_path):
+    with zipfile.ZipFile(VERSIONS / "0.2.0.zip") as archive:
+        archive.extractall(tmp_path)
+    with closing(sqlite3.connect(tmp_path / "docglean.db")) as db, db:
+        assert db.execute("UPDATE corrections SET digest = 'of an earlier version'").rowcount == 2
+    with sources():
+        collection = docglean.harvest(SOURCE, tmp_path, workers=0)
+        collection.accept("request-1.docx", False)  # which lays the corrections over the record afresh
+    month = collection.record("request-1.docx").fields["month"]
+    assert (month.text, month.corrected, month.evidence.spans) == ("January", True, [])
 
 
 def test_this_version_has_left_a_collection():

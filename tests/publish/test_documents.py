@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import docx
 import pypdfium2
 import pytest
+import typst
 from docx.opc.constants import CONTENT_TYPE, RELATIONSHIP_TYPE
 from docx.opc.packuri import PackURI
 from docx.opc.part import Part
@@ -197,6 +198,13 @@ def test_a_long_pdf_waits_for_a_page_that_is_being_rendered(monkeypatch):
     monkeypatch.setattr(pypdfium2, "PdfDocument", noting)
     assert len(open_pdf(published("pdf", process(), process(code="8")))) == 2
     assert opened == [False, False]
+
+
+@pytest.mark.parametrize(("text", "is_noted"), [("Zoë — “Ж”", False), ("水", True)])
+def test_a_pdf_says_when_no_font_has_a_character(monkeypatch, text, is_noted):
+    monkeypatch.setattr(pdf, "_fonts", lambda: typst.Fonts(include_system_fonts=False))
+    published("pdf", process(code=text), notes=(notes := []))
+    assert ["empty boxes" in note for note in notes] == [True] * is_noted
 
 
 def test_a_dotx_is_filled(template, tmp_path):

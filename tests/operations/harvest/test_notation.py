@@ -69,6 +69,13 @@ def test_later_documents_with_another_decimal_sign_withdraw_the_learned_one(tmp_
     assert entries(collection, "usa") == [(1250.5, "ok"), ("2,400", "review")]
 
 
+def test_another_order_of_dates_casts_doubt_on_the_decimal_sign_too(tmp_path):
+    add(tmp_path, "eu", [(*dates, f"{number},5") for number, dates in enumerate(BRITISH)])
+    collection = add(tmp_path, "usa", [(*dates, "2,400") for dates in AMERICAN[:2]])
+    assert entries(collection, "usa", "Weight") == [("2,400", "review")] * 2
+    assert entries(collection, "eu", "Weight")[0] == (0.5, "ok")
+
+
 def test_an_order_that_the_user_gave_stays_but_not_for_a_document_that_contradicts_it(tmp_path):
     (tmp_path / "collection/templates").mkdir(parents=True)
     text = "fields: {entry: {label: Entry, type: date, order: dmy}, due: {label: Due, type: date}}"

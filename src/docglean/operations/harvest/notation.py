@@ -1,11 +1,13 @@
 """Withdrawing a learned date order or decimal sign that a group's later documents contradict."""
 
+from functools import reduce
+
 from msgspec.structs import replace
 
 from docglean.errors import TemplateError
 from docglean.extract.types.notation import OTHER_NOTATION, Setting, notations, without
 from docglean.operations.harvest.context import Run
-from docglean.store import Filter
+from docglean.store import Filter, Store
 from docglean.store.template_folder import TemplateFile
 from docglean.templates.editing import edited
 from docglean.templates.files import dump_template
@@ -13,7 +15,7 @@ from docglean.templates.model import Template
 from docglean.templates.user_files import read_yaml_text
 
 SLIPS = 0.01
-"""Up to this share of a group may contradict its template by a slip of the pen; only those go to review."""
+"""Up to this share of documents may contradict their template by a slip of the pen; only those go to review."""
 _WHAT = {"order": "the order of day and month", "decimal": "the decimal sign"}
 
 
@@ -21,24 +23,34 @@ def withdraw_contradicted(run: Run) -> None:
     """A document that shows the other notation has companions that show none, and would be misread in silence."""
     store = run.store
     for setting, doubt in OTHER_NOTATION.items():
-        contradicting = store.db.execute(
-            "SELECT group_name, count(*) FROM records WHERE deleted = 0 AND status = 'review' AND instr(data, ?)"
-            " GROUP BY group_name",
+        batches = store.db.execute(
+            "SELECT group_name, harvest, count(*) FROM records INDEXED BY records_by_status CROSS JOIN files USING (id)"
+            " WHERE deleted = 0 AND status = 'review' AND instr(data, ?) GROUP BY group_name, harvest",
             (doubt,),
         )
-        for group, count in contradicting.fetchall():
-            if count > SLIPS * store.count(Filter(groups=[group])) and (file := store.templates.files().get(group)):
-                _withdraw(run, file, setting)
+        mixed = {group for group, harvest, count in batches.fetchall() if not _are_slips(store, group, harvest, count)}
+        for file in (file for name, file in store.templates.files().items() if name in mixed) if mixed else ():
+            _withdraw(run, file, setting)
 
 
-def _withdraw(run: Run, file: TemplateFile, setting: Setting) -> None:
-    store, name = run.store, file.template.name
+def _are_slips(store: Store, group: str, harvest: int, count: int) -> bool:
+    """Several must be rare among the files that came with them, and a single one in the whole group."""
+    batch = Filter(groups=[group], sql="id IN (SELECT id FROM files WHERE harvest = ?)", parameters=[harvest])
+    return count <= SLIPS * store.count(batch if count > 1 else Filter(groups=[group]))
+
+
+def _withdraw(run: Run, file: TemplateFile, contradicted: Setting) -> None:
+    """Both settings go, as who writes dates otherwise may write numbers otherwise too. The user's own stay."""
+    store, name, own = run.store, file.template.name, file.template
     learned = store.templates.baselines([file], store.ledger.harvest + 1).get(name)
-    note = f'the documents of "{name}" differ in {_WHAT[setting]}'
-    if learned is None or not _given(file.template, setting) <= _given(learned, setting):
-        run.summary.notes.append(f"{note}; what reads two ways is read by your `{setting}` in {file.path}")
+    note = f'the documents of "{name}" differ in {_WHAT[contradicted]}'
+    guessed = [each for each in OTHER_NOTATION if learned and _given(own, each) <= _given(learned, each)]
+    if learned is None or contradicted not in guessed:
+        run.summary.notes.append(f"{note}; what reads two ways is read by your `{contradicted}` in {file.path}")
         return
-    learned, own = _without(learned, setting), _without(file.template, setting)
+    if not _given(own, contradicted):
+        return  # it went with the other setting
+    learned, own = (reduce(_without, guessed, template) for template in (learned, own))
     try:
         text = edited(read_yaml_text(file.path), str(file.path), own) if file.is_edited else dump_template(learned)
     except TemplateError as error:
@@ -49,9 +61,8 @@ def _withdraw(run: Run, file: TemplateFile, setting: Setting) -> None:
         store.templates.keep_edits(own, text)
         store.ledger.redo_group(name)
     store.templates.flush()
-    run.summary.notes.append(
-        f"{note}, so what reads two ways stays as printed; to settle it, split the group and give each its `{setting}`"
-    )
+    remedy = "split the group, and give each template its `order` and `decimal`"
+    run.summary.notes.append(f"{note}, so what reads two ways stays as printed; {remedy}")
 
 
 def _given(template: Template, setting: Setting) -> set[str]:

@@ -24,6 +24,7 @@ from docglean.readers.pdf.engine import LOCK
 RECORDS_AT_ONCE = 300
 """Typst holds a whole layout in memory. More records are set in turns and joined, which loses the bookmarks."""
 _COMPILATIONS_REMEMBERED = 11
+_SPECIMEN = b"#set document(date: datetime(year: 2000, month: 1, day: 1))\n#sys.inputs.text"
 _WIDTH, _CELL_SIZE = 470, 9
 """In points, as `layout.typ` has them."""
 
@@ -65,6 +66,18 @@ def _fonts() -> Any:
     return typst.Fonts()
 
 
+def _note_missing_glyphs(publication: Publication, text: str) -> None:
+    """Typst prints an empty box for a character that no font has. It says so only when it is asked for PDF/A."""
+    if characters := " ".join(sorted(each for each in set(text) if not each.isascii() and each.isprintable())):
+        try:
+            typst.compile(_SPECIMEN, font_paths=_fonts(), sys_inputs={"text": characters}, pdf_standards=["a-2b"])
+        except typst.TypstError:
+            publication.note(
+                "The PDF shows empty boxes for characters that no font on this machine has; "
+                "install a font for their script, such as one of the Noto fonts, or export as docx."
+            )
+
+
 def _fitted(part: Part) -> list[object]:
     if not isinstance(part, Grid):
         return [part]
@@ -79,5 +92,6 @@ def _set(publication: Publication, batch: list[list[Part]], pages_before: int) -
     with tempfile.TemporaryDirectory() as root:  # a root in which there is nothing else to read
         Path(root, "layout.typ").write_bytes(layout)
         inputs = {"data": msgspec.json.encode(data).decode()}
+        _note_missing_glyphs(publication, inputs["data"])
         pdf: bytes = typst.compile(str(Path(root, "layout.typ")), root=root, font_paths=_fonts(), sys_inputs=inputs)
     return pdf

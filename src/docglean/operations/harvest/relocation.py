@@ -1,7 +1,8 @@
 """Following the sources of a collection that was copied together with them, though the originals are still there."""
 
 import os
-from contextlib import suppress
+from contextlib import closing, suppress
+from itertools import islice
 from pathlib import Path
 
 from docglean.errors import ReadError
@@ -24,15 +25,17 @@ def relocate(store: Store, sources: list[Source]) -> None:
         for old, old_home in folders:
             if any(_is_within(old, root) or _is_within(root, old) for root in named):
                 store.db.execute("UPDATE folders SET home = ? WHERE location = ?", (home, old))
-            elif is_local(old):
+            elif is_local(old) or old_home is None:  # before homes were kept, a URL was kept in fsspec's spelling
                 known = {location for (location,) in store.db.execute("SELECT location FROM folders")}
-                places = [*_beside(old, old_home, home), *sorted(filter(is_local, named))]
+                places = _beside(old, old_home, home) + sorted(
+                    each for each in named if is_local(each) == is_local(old)
+                )
                 if new := next((each for each in places if each not in known and _is_copy(store, old, each)), None):
                     _move(store, old, new, home)
 
 
 def _is_within(location: str, folder: str) -> bool:
-    return Path(location).is_relative_to(folder)
+    return location == folder or location.startswith((folder + os.sep, folder + "/"))
 
 
 def _beside(folder: str, old_home: str | None, home: str) -> list[str]:
@@ -45,16 +48,18 @@ def _beside(folder: str, old_home: str | None, home: str) -> list[str]:
 def _moved(location: str, old: str, new: str) -> str | None:
     """A file's location once the folder or archive that holds it has moved; None if it is not in that one."""
     outer = outermost(location)
-    if outer == old or outer.startswith(old + os.sep):
+    if _is_within(outer, old):
         return location.removesuffix(outer) + new + outer.removeprefix(old)
     return None
 
 
 def _is_copy(store: Store, old: str, new: str) -> bool:
     """Whether at least half of a sample of one folder's files are in the other, under the same names."""
-    query = f"SELECT location, digest FROM files WHERE stage != {Stage.GONE} AND instr(location, ?) LIMIT {_SAMPLE}"
-    rows = store.db.execute(query, (old if Path(new).is_file() else old + os.sep,)).fetchall()
-    sample = [(moved, digest) for location, digest in rows if (moved := _moved(location, old, new))]
+    rows = store.db.execute(
+        f"SELECT location, digest FROM files WHERE stage != {Stage.GONE} AND instr(location, ?)", (old,)
+    )
+    with closing(rows):
+        sample = list(islice(((moved, digest) for each, digest in rows if (moved := _moved(each, old, new))), _SAMPLE))
     found = 0
     for location, digest in sample:
         with suppress(ReadError):

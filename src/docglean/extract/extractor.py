@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Container
 from typing import NamedTuple
 
 from msgspec import structs
@@ -21,7 +22,7 @@ from docglean.extract.matching import LabelTemplates, Outlines
 from docglean.extract.merge import record_of
 from docglean.extract.sources import RANKS, Sources, combined
 from docglean.record import Record
-from docglean.templates.model import Template
+from docglean.templates.model import Origin, Template
 from docglean.wording import suggestion
 
 
@@ -44,14 +45,26 @@ class Extractor:
         labels = [_as_learned(template) for template in ranked if template.match.page is None]
         self._written = LabelTemplates([template for template in labels if template.origin != "learned"])
         self._learned = LabelTemplates([template for template in labels if template.origin == "learned"])
-        self._forms = Forms([template for template in ranked if template.match.page == "form"])
+        forms = [template for template in ranked if template.match.page == "form"]
+        self._forms, self._own_forms = Forms(forms), Forms([form for form in forms if form.origin == "user"])
         self._covers = {t.name: CoverReading(t) for t in ranked if t.match.page == "cover"}
         self._readings = {r.template.name: r for r in (*self._written.readings, *self._learned.readings)}
 
-    def extract(self, document: Document, path: str, *, force: str | None = None, final: bool = True) -> Record | None:
-        """The document's record; without `final`, None if no template fits. `force` names a template to use anyway."""
+    def extract(
+        self,
+        document: Document,
+        path: str,
+        *,
+        force: str | None = None,
+        final: bool = True,
+        strict: Container[str] = (),
+    ) -> Record | None:
+        """The document's record; without `final`, None if no template fits.
+
+        `force` names a template to use anyway, and `strict` the learned ones that count only if they fit closely.
+        """
         outlines, cover = Outlines(document), cover_of(document)
-        matches = self._forced(force, document, cover) if force else self._matches(outlines, cover)
+        matches = self._forced(force, document, cover) if force else self._matches(outlines, cover, strict)
         if not final and not force and not any(matches):
             return None
         sources = _sources(matches, outlines, cover, path)
@@ -64,18 +77,29 @@ class Extractor:
             record.status, record.reasons = "review", record.reasons + unread
         return record
 
-    def _matches(self, outlines: Outlines, cover: Cover) -> Matches:
-        labels, form = self._written.find(outlines), self._forms.find(outlines.document)
-        by_cover = self._cover(cover, learned=False)
-        if not (labels or form or by_cover):
-            labels = self._learned.find(outlines)
-        return Matches(labels, form, by_cover or (None if form else self._cover(cover, learned=True)))
+    def _matches(self, outlines: Outlines, cover: Cover, strict: Container[str]) -> Matches:
+        if written := self._written.find(outlines):
+            return self._beside(written, outlines.document, cover)
+        learned = self._learned.find(outlines, strict)
+        matches = self._beside(learned, outlines.document, cover)
+        others = [matches.form.form.template] if matches.form else []
+        others += [matches.cover[0].template] if matches.cover else []
+        # A template without `cover` was not learned from documents that a built-in one fits.
+        ranks = ("user", "builtin") if learned and learned.template.cover is None else ("user",)
+        return matches._replace(labels=None) if any(other.origin in ranks for other in others) else matches
 
-    def _cover(self, cover: Cover, *, learned: bool) -> tuple[CoverReading, int] | None:
+    def _beside(self, labels: Reading | None, document: Document, cover: Cover) -> Matches:
+        """The form and cover templates that fit too. Those that are not the user's have no say in a form."""
+        is_form = labels is not None and labels.template.cover == []
+        form = (self._own_forms if is_form else self._forms).find(document)
+        by_cover = self._cover(cover, ["user"] if is_form else ["user", "builtin"])
+        return Matches(labels, form, by_cover or (None if form or is_form else self._cover(cover, ["learned"])))
+
+    def _cover(self, cover: Cover, origins: list[Origin]) -> tuple[CoverReading, int] | None:
         best, most = None, (-len(RANKS), 0.0)
         for reading in self._covers.values():
             template = reading.template
-            if (template.origin == "learned") == learned:
+            if template.origin in origins:
                 fit = reading.fit(cover)
                 if fit.page is not None and (rank := (-RANKS[template.origin], fit.score)) > most:
                     best, most = (reading, fit.page), rank
@@ -87,11 +111,10 @@ class Extractor:
             raise TemplateError(f'there is no template named "{name}"; {suggestion(name, sorted(self._templates))}')
         if template.match.page == "form":
             return Matches(form=Forms([template]).find(document, forced=True))
-        form = self._forms.find(document)
         if template.match.page is None:
-            return Matches(self._readings[name], form, self._cover(cover, learned=True))
+            return self._beside(self._readings[name], document, cover)
         reading = self._covers[name]
-        return Matches(None, form, (reading, reading.fit(cover).page or cover.number))
+        return Matches(None, self._forms.find(document), (reading, reading.fit(cover).page or cover.number))
 
 
 def _as_learned(template: Template) -> Template:
@@ -114,7 +137,7 @@ def _sources(matches: Matches, outlines: Outlines, cover: Cover, path: str) -> S
         form = Findings.of(fit.form.template, fit.form.values(outlines.document, fit, path))
         for name, value in form.fields.items():
             tidy(value, form.elements.get(name, ""))
-    elif not reading or reading.template.origin == "learned":
+    elif not reading or (reading.template.origin == "learned" and reading.template.cover != []):
         form = unknown_form(outlines.document)
     if matches.cover:
         rules, page = matches.cover

@@ -34,16 +34,24 @@ def is_long(document: Document) -> bool:
     return sum([len(paragraph.text) for paragraph in document.page(1).paragraphs()]) >= SHORTEST_REPORT * PAGE_LENGTH
 
 
+def may_be_report(cover: Cover) -> bool:
+    """Whether a long or scanned document has a title, or another opens as a report. Most forms are spared the model."""
+    document = cover.document
+    if document.paged and (is_long(document) or document.page(1).scanned):
+        return cover.number is not None
+    return opens_as_report(cover)
+
+
 def opens_as_report(cover: Cover) -> bool:
     """A cover may have labels too, such as "Prepared for"; but it is sparse or has a byline, and a report follows."""
     document = cover.document
     if not document.paged and not is_long(document):
         # Page breaks after a title page and the next one make three pages too.
         return len(cover.front_numbers) >= SHORTEST_REPORT - 1 and cover.number is not None and _is_titled_text(cover)
+    if not is_long(document):
+        return has_report_parts(document) and _has_bare_byline(cover)
     if not cover.front_numbers or cover.number is None:
         return False
-    if not is_long(document):
-        return _has_bare_byline(cover) and has_report_parts(document)
     is_sparse = any(len(cover.page(number).lines) <= COVER_LINES for number in (cover.number, 1))
     if not document.paged:
         return (is_sparse and cover.guesses.keys() >= {"authors", "date"}) or _is_titled_text(cover)
@@ -97,35 +105,6 @@ def memorandum_elements(labelled: Findings) -> dict[str, str]:
     return elements_by_label(labelled.fields) | elements if len(elements) == 2 else {}
 
 
-def has_title_page(cover: Cover, labelled: Findings) -> bool:
-    """Whether a document with these labelled values opens as a report does, and not as a form or minutes do."""
-    if cover.document.paged:
-        return _has_printed_title_page(cover, [value.evidence.page for value in labelled.fields.values()])
-    if not cover.front_numbers:
-        return False
-    # The model is asked last, as it costs more than all the rest of a Word file's record.
-    last = max((line.paragraph.index for line in cover.page(1).lines), default=0)
-    titles = [labelled.fields[name] for name, fed in elements_by_label(labelled.fields).items() if fed == "title"]
-    if any(span.block <= last for title in titles for span in title.evidence.spans):
-        return False
-    if opens_as_report(cover):
-        return True
-    starts = [value.evidence.spans[0].block for value in labelled.fields.values() if value.evidence.spans]
-    if sum(start <= last for start in starts) >= min(FORM_VALUES, len(starts)):
-        return False
-    return "title" in cover.values and cover.values["title"].confidence >= DOUBTFUL
-
-
-def _has_printed_title_page(cover: Cover, labelled_pages: list[int | None]) -> bool:
-    # A small form has fewer values than that, but all of them are on its first page.
-    enough = min(FORM_VALUES, max(2, len(labelled_pages)))
-    if labelled_pages.count(1) >= enough and not is_long(cover.document):
-        return has_report_parts(cover.document) and opens_as_report(cover)  # most forms are spared the model
-    if cover.number is None:
-        return False
-    return max(labelled_pages.count(1), labelled_pages.count(cover.number)) < enough or opens_as_report(cover)
-
-
 def has_own_fields(outlines: Outlines, cover: Cover) -> bool:
     """Whether labels are worth reading in a document that no template fits. A report's headings are no fields."""
     if opens_as_report(cover):
@@ -158,7 +137,7 @@ def is_lone_form(cover: Cover, loose: Findings) -> bool:
         # On a scanned cover, stamps pass for labels.
         return is_filled_in(loose) and not (is_long(document) or is_title_page or document.page(1).scanned)
     is_note = bool(loose.fields) and not cover.front_numbers and not is_long(document)
-    return is_note or (is_filled_in(loose) and not (has_title_page(cover, loose) or _is_long_prose(document)))
+    return is_note or (is_filled_in(loose) and not _is_long_prose(document))
 
 
 def _is_long_prose(document: Document) -> bool:

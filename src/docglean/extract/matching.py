@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 
 from docglean.document import Document
 from docglean.document.outline import Outline
@@ -13,6 +13,8 @@ from docglean.text import letters
 
 MOST_TRIED = 5
 """Only so many templates, those with most of their labels in a document, are fitted with care."""
+CLOSE_FIT = 0.9
+"""A document with a smaller share of a template's labels may be a new version, or a look-alike."""
 
 
 class Outlines:
@@ -52,8 +54,8 @@ class LabelTemplates:
                     self._marks[key].append((at, mark))
         self._always = [r for r in self.readings if not r.keys or r.template.origin == "user"]
 
-    def find(self, outlines: Outlines) -> Reading | None:
-        """The template that fits best."""
+    def find(self, outlines: Outlines, strict: Container[str] = ()) -> Reading | None:
+        """The template that fits best. One that is named in `strict` must fit closely."""
         if not self.readings:
             return None
         outline = outlines.opening()
@@ -64,7 +66,7 @@ class LabelTemplates:
         near = [self.readings[at] for at in likely if 2 * found[at] >= _least(self.readings[at])]
         described = [r for r in self._always if not r.keys or (r in near and r.template.match.caption)]
         tried = [(reading, outline) for reading in dict.fromkeys([*near[:MOST_TRIED], *described])]
-        return _best(tried) or _best(self._further_on(outlines))
+        return _best(tried, strict) or _best(self._further_on(outlines), strict)
 
     def _further_on(self, outlines: Outlines) -> list[tuple[Reading, Outline]]:
         """A user's template may name its pages, or have its labels anywhere among the first and last."""
@@ -91,11 +93,11 @@ def _weight(found: float, marks: int) -> float:
     return 2 * found - marks
 
 
-def _best(tried: list[tuple[Reading, Outline]]) -> Reading | None:
+def _best(tried: list[tuple[Reading, Outline]], strict: Container[str]) -> Reading | None:
     best, most = None, float("-inf")
     for reading, outline in tried:
         fit, match = reading.fit(outline), reading.template.match
         weight = _weight(fit.score * len(reading.keys), len(reading.keys)) + len(match.text) + bool(match.caption)
-        if fit.matched and weight > most:
+        if fit.matched and weight > most and (fit.score >= CLOSE_FIT or reading.template.name not in strict):
             best, most = reading, weight
     return best

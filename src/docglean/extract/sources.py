@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -10,7 +11,7 @@ from docglean.document import Document
 from docglean.extract.catalogue.checking import check_form, check_rules
 from docglean.extract.catalogue.front import front_findings
 from docglean.extract.catalogue.imprint import add_imprint, cleared, copyright_holder, without_client
-from docglean.extract.catalogue.naming import CATALOGUE_CORE, catalogue_first
+from docglean.extract.catalogue.naming import CATALOGUE, CATALOGUE_CORE, catalogue_first
 from docglean.extract.catalogue.proofreading import proofread
 from docglean.extract.catalogue.unknown import catalogued, elements_by_label
 from docglean.extract.covers import COVER_DC, Cover
@@ -18,7 +19,6 @@ from docglean.extract.covers.locate import has_report_parts
 from docglean.extract.findings import Findings
 from docglean.extract.kinds import (
     has_own_fields,
-    has_title_page,
     is_filled_in,
     is_lone_form,
     is_long,
@@ -30,8 +30,8 @@ from docglean.extract.labels.values import WRITTEN_RULE
 from docglean.extract.matching import Outlines
 from docglean.extract.merge import merged
 from docglean.extract.review import SURE_PUBLISHER, lacks, require, require_core
-from docglean.record import DOUBTFUL, SURE
-from docglean.templates.model import Origin
+from docglean.record import DOUBTFUL, SURE, Evidence, Value
+from docglean.templates.model import Origin, Template
 
 RANKS = {"user": 0, "builtin": 1, "learned": 2}
 WORTH_SHOWING = 0.3
@@ -46,8 +46,9 @@ class Sources(NamedTuple):
     described: Findings | None
 
     def ranked(self) -> list[Findings]:
+        """The user's first. Nothing that is built in takes the place of a labelled field."""
         present = [source for source in self if source]
-        return sorted(present, key=lambda source: RANKS[_origin(source)])
+        return sorted(present, key=lambda s: (_origin(s) != "user", s is not self.labelled, RANKS[_origin(s)]))
 
 
 def _origin(source: Findings) -> Origin:
@@ -57,35 +58,56 @@ def _origin(source: Findings) -> Origin:
 
 def combined(sources: Sources, outlines: Outlines, cover: Cover) -> Findings:
     """All values of a document, with what is missing marked."""
-    document, ranked, labelled = outlines.document, sources.ranked(), sources.labelled
+    ranked, labelled = sources.ranked(), sources.labelled
     if not ranked:
         return _of_stray(outlines, cover)
-    is_described = sources.described is not None and _origin(sources.described) == "user"
     memorandum = memorandum_elements(labelled) if labelled and _origin(labelled) == "learned" else {}
     if labelled and memorandum:
         labelled.elements = memorandum | labelled.elements
         for value in map(labelled.fields.__getitem__, memorandum):
             # Labels that are known by their words need no large sample to vouch for them.
             value.confidence = WRITTEN_RULE if value.confidence >= SURE else value.confidence
-        findings, is_report = _with_catalogue(document, cover, sources, True), True
-    elif labelled and not (sources.form or is_described or has_title_page(cover, labelled)):
-        findings, is_report = merged([labelled]), False
+    core = _core_fields(sources, cover, bool(memorandum))
+    is_described = sources.described is not None and _origin(sources.described) == "user"
+    if labelled and not (core or sources.form or is_described):
+        findings = merged([labelled])
     else:
-        # A Word file of a label group may open with a title page and yet be a form, with no author to find.
-        is_report = labelled is None or sources.form is not None or document.paged or opens_as_report(cover)
-        findings = _with_catalogue(document, cover, sources, is_report)
+        findings = _with_catalogue(outlines.document, cover, sources, core)
     if labelled:
         _add_elements_by_label(findings, labelled)
     # The user's own template says by `required` what must be there.
-    is_judged = is_report and (_origin(ranked[0]) != "user" or _has_learned_rules(ranked[0]))
+    is_judged = bool(core) and (_origin(ranked[0]) != "user" or _has_learned_rules(ranked[0]))
     if is_judged:
-        _judge_report(findings, cover)
+        _judge_report(findings, cover, core)
     for source in ranked:
         require(findings, source)
-    if is_judged:
+    if labelled and labelled.template and labelled.template.cover is not None:
+        findings = _apart_from(labelled, labelled.template, findings)
+    elif is_judged:
         return catalogue_first(findings)
     findings.reasons = lacks(labelled) if labelled else []
     return findings
+
+
+def _core_fields(sources: Sources, cover: Cover, is_memorandum: bool) -> Collection[str]:
+    """Those of title, authors and date that a document should have: none, if it is a form."""
+    labelled, whole = sources.labelled, CATALOGUE_CORE.values()
+    if not (labelled and labelled.template):
+        return whole
+    if labelled.template.cover is not None:
+        return labelled.template.cover
+    return whole if is_memorandum or sources.form or opens_as_report(cover) else ()
+
+
+def _apart_from(labelled: Findings, template: Template, findings: Findings) -> Findings:
+    """The findings with the template's names left to its own fields, even where this document lacks one."""
+    names = {
+        name: CATALOGUE + name
+        for name, element in findings.elements.items()
+        if name in template.fields and name not in labelled.fields and labelled.elements.get(name) != element
+    }
+    fields = {names.get(name, name): value for name, value in findings.fields.items()}
+    return Findings(fields, {names.get(name, name): element for name, element in findings.elements.items()})
 
 
 def _has_learned_rules(source: Findings) -> bool:
@@ -106,10 +128,10 @@ def _of_stray(outlines: Outlines, cover: Cover) -> Findings:
             return loose
         if is_long(document) and not is_filled_in(loose):  # its "fields" are the sections of a text
             loose = Findings({name: loose.fields[name] for name in elements_by_label(loose.fields)})
-    findings = _with_catalogue(document, cover, Sources(None, None, None), True)
+    findings = _with_catalogue(document, cover, Sources(None, None, None), CATALOGUE_CORE.values())
     findings.fields = findings.fields | loose.fields | findings.fields
     _add_elements_by_label(findings, loose)
-    _judge_report(findings, cover)
+    _judge_report(findings, cover, CATALOGUE_CORE.values())
     return catalogue_first(findings)
 
 
@@ -123,8 +145,11 @@ def _labelled_pages(cover: Cover) -> list[int]:
     return [number for number in document.end_numbers if number == 1 or not document.glance(number).needs_ocr]
 
 
-def _judge_report(findings: Findings, cover: Cover) -> None:
+def _judge_report(findings: Findings, cover: Cover, core: Collection[str]) -> None:
     """Marks what is missing. Whoever has to look at the report anyway is shown the model's lesser guesses too."""
+    for element, name in CATALOGUE_CORE.items():
+        if name not in core and element not in findings.filled():  # as a law has no author
+            findings.add(CATALOGUE + name if name in findings.fields else name, _none(), element)
     require_core(findings)
     if any(value.doubt for value in findings.fields.values()):
         filled = findings.filled()
@@ -135,12 +160,16 @@ def _judge_report(findings: Findings, cover: Cover) -> None:
         require_core(findings)
 
 
+def _none() -> Value:
+    return Value("", "", None, SURE, Evidence("its group's covers have none"))
+
+
 def _modelled(cover: Cover) -> Findings:
     values = dict(cover.values)
     return cleared(Findings(values, {name: COVER_DC[name] for name in values}), cover)
 
 
-def _with_catalogue(document: Document, cover: Cover, sources: Sources, is_report: bool) -> Findings:
+def _with_catalogue(document: Document, cover: Cover, sources: Sources, core: Collection[str]) -> Findings:
     """The templates' values, with what the cover model and the front pages add."""
     modelled = _modelled(cover)
     values = modelled.fields
@@ -149,10 +178,9 @@ def _with_catalogue(document: Document, cover: Cover, sources: Sources, is_repor
     elif sources.described and _origin(sources.described) == "builtin":
         check_rules(sources.described, modelled)
     # A doubtful guess at what a catalogue can do without is not worth a review.
-    needed = CATALOGUE_CORE.values() if is_report else ()
     least = {"publisher": SURE_PUBLISHER}
     modelled.fields = {
-        name: value for name, value in values.items() if name in needed or value.confidence >= least.get(name, DOUBTFUL)
+        name: value for name, value in values.items() if name in core or value.confidence >= least.get(name, DOUBTFUL)
     }
     findings = merged([*sources.ranked(), modelled])
     if "title" in findings.filled():

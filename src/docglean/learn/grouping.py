@@ -1,95 +1,181 @@
-"""Grouping documents by the labels that they share, with no count of groups given and no pass over all pairs."""
+"""Grouping documents by the fixed text that they share, with no count of groups given and no pass over all pairs.
+
+The two nearest clusters are merged, again and again, if a trained model takes them for one template's.
+"""
 
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
-from math import sqrt
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from heapq import heappop, heappush
+from itertools import chain, islice
+from math import log1p, sqrt
+from pathlib import Path
 
+from rapidfuzz.distance import LCSseq
+
+from docglean.learn.sketches import Sketch
+
+MODEL = Path(__file__).with_name("grouping.onnx")
+SAME_TEMPLATE = 0.15
+"""The probability from which clusters merge. A stray loses its values, and a wrong member only goes to review."""
 SMALLEST_GROUP = 3
-FEWEST_MARKS = 3
-NEAR = 0.6
-"""The cosine at which two documents seed one cluster."""
-SAME_TEMPLATE = 0.5
-"""The cosine between two clusters' cores at which they are versions of one template."""
-MEMBER = 0.5
-"""The share of a group's core that each member has."""
+FEWEST_SHARED = 3
+PROFILED = 12
+"""So many members show what is fixed in a cluster."""
+NEIGHBOURS = 4
+PASSES = 2
 CROWDED = 50
-"""A mark that this many clusters have says nothing about which is the nearest."""
-
-Marks = frozenset[int]
-
-
-def group_marks(documents: Mapping[str, Iterable[int]]) -> list[list[str]]:
-    """The groups among documents, the largest first. Documents that share too little are in none."""
-    counts = Counter(mark for marks in documents.values() for mark in marks)
-    shared = {key: frozenset(m for m in documents[key] if counts[m] > 1) for key in sorted(documents)}
-    shared = {key: marks for key, marks in shared.items() if len(marks) >= FEWEST_MARKS}
-    clusters = _gather({key: (marks, [key]) for key, marks in shared.items()}.values(), NEAR)
-    while True:
-        clusters.sort(key=lambda members: (-len(members), members[0]))
-        merged = _gather(((_core(members, shared), members) for members in clusters), SAME_TEMPLATE)
-        if len(merged) == len(clusters):
-            break
-        clusters = merged
-    groups = _assign([_core(members, shared) for members in clusters if len(members) > 1], shared)
-    groups = _assign([_core(members, shared) for members in groups if len(members) >= SMALLEST_GROUP], shared)
-    return sorted((g for g in groups if len(g) >= SMALLEST_GROUP), key=lambda members: (-len(members), members[0]))
+"""Of the clusters that have some text, only the latest so many are looked at."""
+HEAD = 10
+"""So many texts of each kind are a document's opening, which versions of a template change least."""
+SMALLEST_SISTER = 5
+NEARLY_ALL = 0.8
 
 
-class _Index:
-    """Sets of marks, found by the marks that they hold."""
+class FixedText:
+    """The texts of one kind that most of some documents have, in their order."""
+
+    def __init__(self, documents: list[list[int]]) -> None:
+        self.documents = documents
+        self.counts = Counter(chain.from_iterable(documents))
+        self.ordered = [text for text, count in self.counts.items() if 2 * count > len(documents)]
+
+    def similarities(self, other: FixedText) -> list[float]:
+        """The log of the number shared; its share of the fewer and of the more; the shares at the head and in order."""
+        shared = len(set(self.ordered).intersection(other.ordered))
+        fewer, more = sorted((len(self.ordered) + 1, len(other.ordered) + 1))
+        heads = [text in b.counts for a, b in ((self, other), (other, self)) for text in a.ordered[:HEAD]]
+        in_order = LCSseq.similarity(self.ordered, other.ordered)
+        return [log1p(shared), shared / fewer, shared / more, sum(heads) / (len(heads) + 1), in_order / fewer]
+
+    def share(self, text: int) -> float:
+        return self.counts[text] / len(self.documents)
+
+    def own_places(self, other: FixedText) -> dict[int, int]:
+        """The texts that nearly all of these have and the others lack, each with the common text before it."""
+        fixed = set(self.ordered)
+        places, before = {}, 0
+        for text in max(self.documents, key=lambda texts: len(fixed.intersection(texts))):
+            if self.share(text) - other.share(text) >= NEARLY_ALL:
+                places[text] = before
+            elif text in fixed and text in other.ordered:
+                before = text
+        return places
+
+
+class Cluster:
+    """Documents that are taken for one template's. A `known` one has its template already."""
+
+    def __init__(self, members: list[str], sample: Mapping[str, Sketch], known: bool = False) -> None:
+        self.members, self.known = members, known
+        self.sample = {key: sample[key] for key in sorted(sample)[:PROFILED]}
+        kinds = zip(*((sketch.labels, sketch.starts, sketch.title) for sketch in self.sample.values()), strict=True)
+        self.kinds = [FixedText(list(texts)) for texts in kinds]
+        self.fixed = frozenset(text for kind in self.kinds for text in kind.ordered)
+
+
+def pair_features(one: Cluster, other: Cluster) -> list[float]:
+    """The model's input. Where a kind of text is lacking, as in the sketches of version 0.2, the labels stand in."""
+    pairs = list(zip(one.kinds, other.kinds, strict=True))
+    pairs = [(a, b) if a.counts and b.counts else pairs[0] for a, b in pairs]
+    # The more members two clusters have, the surer it is that their differences are their templates'.
+    return [*(value for a, b in pairs for value in a.similarities(b)), min(len(one.sample), len(other.sample), 4)]
+
+
+def is_same_template(one: Cluster, other: Cluster) -> bool:
+    import numpy as np
+
+    from docglean.trees import load_trees
+
+    return bool(load_trees(MODEL)(np.array([pair_features(one, other)], np.float32))[0][1] >= SAME_TEMPLATE)
+
+
+def group_texts(
+    sketches: Mapping[str, Sketch],
+    known: Iterable[list[str]] = (),
+    is_same: Callable[[Cluster, Cluster], bool] = is_same_template,
+) -> list[list[str]]:
+    """The groups among documents, the largest first. The `known` groups may grow, but no two of them merge."""
+    clusters = [Cluster(list(keys), {key: sketches[key] for key in keys}, known=True) for keys in known]
+    placed = {key for cluster in clusters for key in cluster.members}
+    clusters += [Cluster([key], {key: sketches[key]}) for key in sorted(sketches.keys() - placed)]
+    # A cluster whose neighbours have all merged with others finds new ones in the next pass.
+    for _ in range(PASSES):
+        clusters = _merge_nearest(clusters, is_same)
+    large = [sorted(each.members) for each in clusters if each.known or len(each.members) >= SMALLEST_GROUP]
+    groups = [group for members in large for group in _split_sisters(members, sketches)]
+    return sorted(groups, key=lambda members: (-len(members), members[0]))
+
+
+def _merge_nearest(clusters: list[Cluster], is_same: Callable[[Cluster, Cluster], bool]) -> list[Cluster]:
+    neighbours = _Neighbours()
+    for cluster in sorted(clusters, key=lambda cluster: -len(cluster.members)):
+        neighbours.add(cluster)
+    for one, other in neighbours.nearest_pairs():
+        if not (one.known and other.known) and is_same(one, other):
+            neighbours.remove(one, other)
+            fewer, more = sorted((one.members, other.members), key=len)
+            more += fewer  # in place, so that a large group does not cost its size for each new member
+            neighbours.add(Cluster(more, one.sample | other.sample, one.known or other.known))
+    return list(neighbours)
+
+
+class _Neighbours:
+    """Clusters, each paired with the few earlier ones that have most of its fixed text."""
 
     def __init__(self) -> None:
-        self.sets: list[Marks] = []
-        self._holders: dict[int, list[int]] = defaultdict(list)
+        self._numbers: dict[Cluster, int] = {}
+        self._added = 0
+        self._holders: dict[int, dict[Cluster, None]] = defaultdict(dict)
+        self._pairs: list[tuple[float, int, int, Cluster, Cluster]] = []
 
-    def add(self, marks: Marks) -> None:
-        for mark in marks:
-            self._holders[mark].append(len(self.sets))
-        self.sets.append(marks)
+    def __iter__(self) -> Iterator[Cluster]:
+        return iter(self._numbers)
 
-    def overlaps(self, marks: Marks) -> list[tuple[int, int]]:
-        """The sets that share most with these marks, each with the number shared."""
-        holders = (self._holders.get(mark, ()) for mark in marks)
-        hits = Counter(number for numbers in holders for number in numbers[:CROWDED])
-        nearest = sorted(hits, key=lambda number: (-hits[number], number))[:CROWDED]
-        return [(number, len(marks & self.sets[number])) for number in nearest]
+    def add(self, cluster: Cluster) -> None:
+        holders = [self._holders[text] for text in cluster.fixed]
+        hits = Counter(chain.from_iterable(islice(reversed(each), CROWDED) for each in holders))
+        self._added += 1
+        pairs = []
+        for other, _ in hits.most_common(3 * NEIGHBOURS):
+            if (shared := len(cluster.fixed & other.fixed)) >= FEWEST_SHARED:
+                cosine = shared / sqrt(len(cluster.fixed) * len(other.fixed))
+                pairs.append((-cosine, self._numbers[other], self._added, other, cluster))
+        for pair in sorted(pairs)[:NEIGHBOURS]:
+            heappush(self._pairs, pair)
+        self._numbers[cluster] = self._added
+        for each in holders:
+            each[cluster] = None
+
+    def remove(self, *clusters: Cluster) -> None:
+        for cluster in clusters:
+            del self._numbers[cluster]
+            for text in cluster.fixed:
+                del self._holders[text][cluster]
+
+    def nearest_pairs(self) -> Iterator[tuple[Cluster, Cluster]]:
+        """The pairs of which both are still there, those of clusters that are added meanwhile too."""
+        while self._pairs:
+            *_, one, other = heappop(self._pairs)
+            if one in self._numbers and other in self._numbers:
+                yield one, other
 
 
-def _gather(items: Iterable[tuple[Marks, list[str]]], least: float) -> list[list[str]]:
-    """Each item joins the nearest earlier one that is near enough, or starts a cluster."""
-    index = _Index()
-    clusters: list[list[str]] = []
-    for marks, members in items:
-        near = [(common / sqrt(len(marks) * len(index.sets[n])), -n) for n, common in index.overlaps(marks)]
-        cosine, number = max(near, default=(0, 0))
-        if cosine >= least:
-            clusters[-number] += members
-        else:
-            index.add(marks)
-            clusters.append(list(members))
-    return clusters
-
-
-def _core(members: list[str], marks: Mapping[str, Marks]) -> Marks:
-    counts = Counter(mark for key in members for mark in marks[key])
-    return frozenset(mark for mark, count in counts.items() if count > len(members) / 2)
-
-
-def _assign(cores: list[Marks], documents: Mapping[str, Marks]) -> list[list[str]]:
-    index = _Index()
-    for core in cores:
-        index.add(core)
-    groups: list[list[str]] = [[] for _ in cores]
-    for key, marks in documents.items():
-        fits = [
-            (common / sqrt(len(cores[number])), -number)
-            for number, common in index.overlaps(marks)
-            if common >= max(FEWEST_MARKS, MEMBER * len(cores[number]))
-            # A short document has few of the core's marks, but hardly any others.
-            or common >= max(2 * FEWEST_MARKS, MEMBER / 2 * len(cores[number]), NEAR * len(marks))
-        ]
-        if fits:
-            groups[-max(fits)[1]].append(key)
-    return [members for members in groups if members]
+def _split_sisters(members: list[str], sketches: Mapping[str, Sketch]) -> list[list[str]]:
+    """Sister templates may differ less than versions do, but each opens with its own word and has its own section."""
+    opened: dict[int, list[str]] = defaultdict(list)
+    for key in members:
+        for word in sketches[key].title[:1]:
+            opened[word].append(key)
+    parts = sorted((keys for keys in opened.values() if len(keys) >= SMALLEST_SISTER), key=len, reverse=True)
+    if len(parts) < 2:
+        return [members]
+    first, second = (FixedText([sketches[key].labels for key in keys]) for keys in parts[:2])
+    own, others = first.own_places(second), second.own_places(first)
+    # A label that has another in its place was only reworded.
+    if set(own.values()) <= set(others.values()) or set(others.values()) <= set(own.values()):
+        return [members]
+    sister = {key for key in members if 2 * len(own.keys() & sketches[key].labels) > len(own)}
+    sister = sister.difference(*parts[1:]).union(parts[0])
+    return [sorted(sister), *_split_sisters([key for key in members if key not in sister], sketches)]

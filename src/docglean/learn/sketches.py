@@ -1,34 +1,48 @@
-"""A document's sketch: its likely labels and its cover's layout, small enough to keep for every document."""
+"""A document's sketch: the text by which its template shows, small enough to keep for every document."""
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterable
+from itertools import islice
 from zlib import crc32
 
 from msgspec import Struct
 
 from docglean.document import Document
 from docglean.document.outline import Outline, Slot
-from docglean.document.pages import END_PAGES
 from docglean.document.phrases import Phrase
+from docglean.extract.covers import cover_of
+from docglean.extract.kinds import may_be_report
 from docglean.extract.labels import opening_pages
 from docglean.learn.covers import CoverSketch, sketch_cover
-from docglean.text import bare_label
+from docglean.text import HAN, KANA, bare_label, fold
 
 MOST_MARKS = 100
 """A template shows early on; what comes later is more and more the document's own."""
 MOST_WORDS = 14
 FIRST_LINES = 12
 FORM_LABELS = 6
+MOST_STARTS = 150
+MOST_PARAGRAPHS = 400
+TITLE_WORDS = 8
+
+_WORD = re.compile(rf"[{HAN}{KANA}]|[^\W\d_]+")
+_LINE = re.compile(r"[^\t\n]+")
 
 
 class Sketch(Struct, array_like=True, gc=False):
-    """What grouping needs to know of a document."""
+    """What grouping needs to know of a document. Texts are kept as checksums, in reading order."""
 
-    marks: list[int]
-    """Checksums of the likely labels' keys."""
+    labels: list[int]
     cover: CoverSketch | None = None
+    starts: list[int] = []
+    """The first two words of each line, which show fixed text that nothing sets off."""
+    title: list[int] = []
+    """The words of the first two paragraphs, and of the largest that follows soon."""
+    has_builtin: bool = False
+    """A built-in template reads its cover or its documentation form."""
 
 
 def likely_labels(outline: Outline) -> dict[str, Phrase]:
@@ -79,15 +93,23 @@ def opening(document: Document) -> Outline:
     return Outline(document.blocks(opening_pages(document)))
 
 
-def sketch(document: Document) -> Sketch:
-    """A scan with a cover and hardly a label is known by its cover alone, which spares the OCR of its other pages."""
-    labels, cover = likely_labels(outline := opening(document)), sketch_cover(document)
-    if not is_form(outline):
-        labels = {} if cover and document.paged and document.glance(1).needs_ocr else labels
-    elif len(opening_pages(document)) > 1 and len(labels) < MOST_MARKS:
-        # Sections that come and go push a form's later labels onto later pages.
-        labels = likely_labels(Outline(document.blocks(document.numbers[:END_PAGES])))
-    return Sketch([crc32(key.encode()) for key in labels], cover)
+def sketch(document: Document, *, has_builtin: bool = False) -> Sketch:
+    outline = opening(document)
+    paragraphs = outline.paragraphs[:MOST_PARAGRAPHS]
+    lines = (line for paragraph in paragraphs for line in _LINE.findall(paragraph.text))
+    starts = (" ".join(_words(line.partition(":")[0])[:2]) for line in lines)
+    largest = sorted(paragraphs[:FIRST_LINES], key=lambda paragraph: -paragraph.style.size)[:1]
+    title = (word for paragraph in paragraphs[:2] + largest for word in _words(paragraph.text)[:TITLE_WORDS])
+    cover = sketch_cover(document) if not has_builtin and may_be_report(cover_of(document)) else None
+    return Sketch(_checksums(likely_labels(outline)), cover, _checksums(starts), _checksums(title), has_builtin)
+
+
+def _words(text: str) -> list[str]:
+    return _WORD.findall(fold(text[:80]))
+
+
+def _checksums(texts: Iterable[str]) -> list[int]:
+    return [crc32(text.encode()) for text in islice(dict.fromkeys(filter(None, texts)), MOST_STARTS)]
 
 
 def is_form(opening: Outline) -> bool:

@@ -28,7 +28,7 @@ class Brief(Struct):
 
 
 class Outcome(Struct, array_like=True):
-    """What became of one file. A document that no template fits has a sketch."""
+    """What became of one file. A document that none of the collection's templates fits has a sketch."""
 
     record: Record | None
     text: str = ""
@@ -43,6 +43,8 @@ class Grouping(Struct):
     full_sample: int = 0
     reserved: list[str] = []
     """The names of the built-in templates."""
+    with_builtin: set[str] = set()
+    """The documents that a built-in template fits."""
 
 
 class Sample(Struct):

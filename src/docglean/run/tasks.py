@@ -22,32 +22,15 @@ from docglean.store.originals import read_unchanged
 from docglean.templates.files import builtin_templates, dump_template, parse_template, with_builtins
 from docglean.templates.model import Template
 
-_CLOSE_FIT = 0.8
 _encode = msgspec.msgpack.Encoder().encode
 _decode_sketch = msgspec.msgpack.Decoder(learn.Sketch).decode
 
 
-class _Templates:
-    """A pass's templates, compiled."""
-
-    def __init__(self, encoded: bytes) -> None:
-        own = msgspec.msgpack.decode(encoded, type=list[Template])
-        self.extractor = Extractor(with_builtins(own))
-        self._usual = {template.name: _usual_fields(template) for template in own}
-
-    def fits_loosely(self, record: Record) -> bool:
-        """Whether a document lacks so many of its learned template's usual fields that it may be a look-alike."""
-        usual = self._usual.get(record.group or "", frozenset())
-        return len(usual & record.fields.keys()) < _CLOSE_FIT * len(usual)
-
-
-def _usual_fields(template: Template) -> frozenset[str]:
-    labels = set(template.match.labels)
-    # A rare field is left out of a record where it is empty.
-    return frozenset(name for name, field in template.fields.items() if labels & {*field.label} and not field.rare)
-
-
-_compiled = lru_cache(maxsize=1)(_Templates)
+@lru_cache(maxsize=1)
+def _compiled(templates: bytes) -> tuple[Extractor, set[str]]:
+    """A pass's extractor, and the names of the collection's own templates."""
+    own = msgspec.msgpack.decode(templates, type=list[Template])
+    return Extractor(with_builtins(own)), {template.name for template in own}
 
 
 @lru_cache(maxsize=1)
@@ -63,18 +46,16 @@ def _opened(collection: str, file: File) -> Iterator[Document]:
 
 def extract(brief: Brief, file: File) -> bytes:
     """A file's Outcome, encoded, which crosses a pipe several times faster than a pickle."""
-    templates = _compiled(brief.templates)
+    extractor, own = _compiled(brief.templates)
     try:
         with _opened(brief.collection, file) as document:
-            record = _record(templates.extractor, brief, document, file)
-            is_open = not (brief.final or file.pinned or file.member)
-            if record and is_open and record.group in brief.anchored and templates.fits_loosely(record):
-                record = None  # grouping decides
+            record = _record(extractor, brief, document, file)
             if record and brief.domain:
                 record = conform(record, brief.domain)
             outcome = Outcome(record)
-            if record is None or record.group is None:
-                outcome.sketch = _encode(learn.sketch(document))
+            group = record.group if record else None
+            if group not in own and not file.pinned:
+                outcome.sketch = _encode(learn.sketch(document, has_builtin=group is not None))
             if record:
                 record.id = file.id
                 outcome.text = document.text() if brief.all_pages else document.text_layer()
@@ -88,7 +69,9 @@ def _record(extractor: Extractor, brief: Brief, document: Document, file: File) 
         record = extractor.extract(document, file.path, final=False)
         if record and record.template in brief.written_by_hand:
             return record
-    return extractor.extract(document, file.path, force=file.pinned or file.member, final=brief.final)
+    # Grouping decides on a document that fits only in part, and is not overruled once it has left it out.
+    strict = brief.anchored if file.is_stray or not brief.final else ()
+    return extractor.extract(document, file.path, force=file.pinned or file.member, final=brief.final, strict=strict)
 
 
 def _as_read_error(error: Exception) -> ReadError:
@@ -102,10 +85,11 @@ def _as_read_error(error: Exception) -> ReadError:
     return ReadError("damaged", f"docglean could not process it ({type(error).__name__}: {error})")
 
 
-def group(sketches: dict[str, bytes]) -> Grouping:
-    groups = learn.group({digest: _decode_sketch(sketch) for digest, sketch in sketches.items()})
-    ordered = sorted(map(sorted, groups), key=lambda digests: (-len(digests), digests))
-    return Grouping(ordered, learn.SAMPLE, [template.name for template in builtin_templates()])
+def group(known: list[list[str]], sketches: dict[str, bytes]) -> Grouping:
+    decoded = {digest: _decode_sketch(sketch) for digest, sketch in sketches.items()}
+    ordered = sorted(map(sorted, learn.group(decoded, known)), key=lambda digests: (-len(digests), digests))
+    with_builtin = {digest for digest, sketch in decoded.items() if sketch.has_builtin}
+    return Grouping(ordered, learn.SAMPLE, [template.name for template in builtin_templates()], with_builtin)
 
 
 def learn_template(collection: str, taken: list[str], sample: Sample) -> Learned | ReadError | None:

@@ -36,13 +36,15 @@ class File(Struct, array_like=True, gc=False):
     """The template that the user forced on it."""
     member: str | None
     """The template that was learned from its group."""
+    is_stray: bool = False
+    """Grouping has seen it, and has given it to no template."""
 
 
 JUDGED = "SELECT id FROM corrections UNION SELECT id FROM acceptances UNION SELECT id FROM rejections"
 """The documents that a person has said something about."""
-_FILE = "files.id, location, files.path, digest, pinned, member"
 _HAS_FILE = f"EXISTS (SELECT 1 FROM files WHERE digest = sketches.digest AND +stage != {Stage.GONE})"
 _STRAYS = "digest IN (SELECT digest FROM sketches)"
+_FILE = f"files.id, location, files.path, digest, pinned, member, {_STRAYS}"
 
 
 class Ledger:
@@ -168,6 +170,11 @@ class Ledger:
         self._db.executemany("INSERT OR REPLACE INTO sketches VALUES (?, ?)", [s for s in sketches.items() if s[1]])
         self._db.executemany("DELETE FROM sketches WHERE digest = ?", [s[:1] for s in sketches.items() if not s[1]])
 
+    def has_new_sketches(self) -> bool:
+        """Whether the present harvest has brought anything to group."""
+        query = f"SELECT 1 FROM files WHERE {_STRAYS} AND (stage = {Stage.WAITING} OR harvest = ?)"
+        return self._db.execute(query, (self.harvest,)).fetchone() is not None
+
     def sketches(self) -> dict[str, bytes]:
         """The sketches of waiting files and of earlier strays, by content hash."""
         return dict(self._db.execute(f"SELECT * FROM sketches WHERE {_HAS_FILE} ORDER BY digest"))
@@ -222,7 +229,8 @@ class Ledger:
         self._redo("id IN (SELECT id FROM records WHERE deleted = 0 AND group_name = ?)", stage, group)
 
     def redo_strays(self) -> None:
-        self._redo(_STRAYS, Stage.DUE)
+        grouped = "SELECT 1 FROM records WHERE records.id = files.id AND group_name IS NOT NULL"
+        self._redo(f"{_STRAYS} AND NOT EXISTS ({grouped})", Stage.DUE)
 
     def redo_failed(self) -> None:
         self._redo("id IN (SELECT id FROM records WHERE deleted = 0 AND status = 'failed')", Stage.QUEUED)

@@ -62,7 +62,7 @@ def _write(run: Run, stage: Stage, batch: list[tuple[File, Outcome]]) -> None:
                     run.summary.notes.append(f"{file.path}: {record.error.message}; its record is kept")
                     continue  # and it stays due
                 ledger.retry(file.id)
-            if record is None or (stage == Stage.QUEUED and outcome.sketch):
+            if record is None:
                 waiting.append(file)
             else:
                 revisions.identify(file, record, outcome.text)

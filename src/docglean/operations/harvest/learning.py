@@ -1,12 +1,12 @@
 """Grouping the documents that no template fits, and learning or extending templates from samples."""
 
+from collections import defaultdict
 from functools import partial
 
 from docglean.errors import ReadError, TemplateError
 from docglean.operations.harvest.context import Run
 from docglean.run.dispatch import task
 from docglean.run.messages import Grouping, Learned, Sample
-from docglean.store.ledger import Stage
 from docglean.store.template_folder import TemplateFile
 from docglean.templates.editing import edited
 from docglean.templates.files import dump_template
@@ -28,8 +28,9 @@ def learn_wave(run: Run, last: bool) -> None:
     """
     store, ledger = run.store, run.store.ledger
     files = store.templates.files()
-    grouping = _grouping(run) if ledger.count(Stage.WAITING) else Grouping()
+    grouping = _grouping(run) if ledger.has_new_sketches() else Grouping()
     groups, joining = _new_and_joining(grouping, ledger.anchors() if grouping.groups else {}, last)
+    joining = [(name, _members(digests, files[name].template, grouping)) for name, digests in joining if name in files]
     samples = [Sample(ledger.with_digests(digests[:_LARGEST_SAMPLE])) for digests in groups]
     if last:
         with store.rehearsal():  # nothing is kept before all is learned, so that a kill changes no outcome
@@ -48,7 +49,7 @@ def learn_wave(run: Run, last: bool) -> None:
                 learned = _named_apart(learned, taken)
                 taken.add(learned.template.name)
                 store.templates.add_learned(learned.template, learned.text, ledger.harvest)
-                ledger.enrol(digests, learned.template.name, _ANCHORS)
+                ledger.enrol(_members(digests, learned.template, grouping), learned.template.name, _ANCHORS)
                 run.summary.learned.append(learned.template.name)
         for sample, learned in zip(samples, results, strict=True):
             if sample.known and learned:
@@ -60,6 +61,11 @@ def learn_wave(run: Run, last: bool) -> None:
         else:
             ledger.end_wave()
     store.templates.flush()
+
+
+def _members(digests: list[str], template: Template, grouping: Grouping) -> list[str]:
+    """A learned cover template takes no document from a built-in template, which knows more."""
+    return [digest for digest in digests if not (template.match.page and digest in grouping.with_builtin)]
 
 
 def _extend(run: Run, file: TemplateFile, baseline: Template, grown: Learned) -> None:
@@ -89,9 +95,12 @@ def _grouping(run: Run) -> Grouping:
     its own though the template fits it in part.
     """
     ledger = run.store.ledger
-    sketches = {digest: sketch for digest, (_, sketch) in ledger.anchors().items()} | ledger.sketches()
+    sketches, known = ledger.sketches(), defaultdict(list)
+    for digest, (name, sketch) in sorted(ledger.anchors().items()):
+        sketches[digest] = sketch
+        known[name].append(digest)
     run.progress("Grouping", 0, 1)
-    [(_, result)] = run.each(partial(task, "group"), [sketches], 1, _LARGEST_SAMPLE)
+    [(_, result)] = run.each(partial(task, "group", list(known.values())), [sketches], 1, _LARGEST_SAMPLE)
     run.progress("Grouping", 1, 1)
     if isinstance(result, Grouping):
         return result

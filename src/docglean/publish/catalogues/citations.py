@@ -35,11 +35,7 @@ _REQUIRED = ("author", "publisher", "date")
 def _kind(values: dict[str, list[str]]) -> str:
     if is_thesis(values):
         degree = fold(" ".join(values["degree"] or values["type"]))
-        return (
-            "phdthesis"
-            if _DOCTORAL.search(degree)
-            else "mastersthesis"
-        )
+        return "phdthesis" if _DOCTORAL.search(degree) else "mastersthesis"
     return "techreport" if values["number"] or values["publisher"] else "misc"
 
 

@@ -52,9 +52,7 @@ def _items(publication: Publication) -> Iterator[Item]:
         schema, element, qualifier = _field(place)
         if schema != "dc" or qualifier not in ("none", *_REGISTRY.get(element, "").split()):
             name = ".".join([schema, element, qualifier]).removesuffix(".none")
-            publication.note(
-                f"{name} is not in DSpace's default registry. The import stops if yours lacks it."
-            )
+            publication.note(f"{name} is not in DSpace's default registry. The import stops if yours lacks it.")
     for record in publication.records():
         # The importer's map file ends a name at a space, and is read in the server's own encoding.
         folder = safe_stem(record, ascii=True)

@@ -24,7 +24,7 @@ assert len(collection.search(word).hits) == 1
 assert list(collection.query("SELECT count(*) AS size FROM records"))[0]["size"] > 0
 collection.export(output=sys.argv[3])
 client, record = visitor(collection.folder), next(each for each in collection if each.group == group)
-for page in ("", f"search?q={word}", f"groups/{group}", f"records/{record.id}",
+for page in ("", f"search?q={word}", f"groups/{group}?sort={next(iter(record.fields))}", f"records/{record.id}",
              "review", "oai?verb=ListRecords&metadataPrefix=oai_dc"):
     assert client.get("/" + page).status_code == 200, page
 try:

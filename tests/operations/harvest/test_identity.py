@@ -1,6 +1,8 @@
 """Corrections, acceptances and rejections stay with their document, whatever happens to its file."""
 
+import random
 import shutil
+from dataclasses import dataclass, field
 
 import pytest
 
@@ -89,6 +91,8 @@ def test_a_revision_of_the_corrected_value_goes_to_review_until_it_is_checked(fo
     assert (record.id, record.status, record.fields["defect"].text) == (record_id, "review", "cracked pane")
     collection.correct("repair-1.docx", "defect", "cracked door", teach=False)
     assert collection.record("repair-1.docx").status == "ok"
+    collection.undo()
+    assert collection.record("repair-1.docx").status == "review"
 
 
 def test_a_revision_that_makes_the_correction_itself_needs_no_review(folder, collection):
@@ -151,3 +155,129 @@ def test_a_moved_collection_takes_no_other_folder_for_its_own(folder, collection
         (tmp_path / f"b/in/repair-{number}.docx").write_bytes(form(REQUEST, 10 + number))
     shutil.move(collection.folder, tmp_path / "b/collection")
     assert len(docglean.harvest(tmp_path / "b/in", tmp_path / "b/collection", workers=0)) == 10
+
+
+@dataclass
+class Paper:
+    """A document as its owner thinks of it."""
+
+    number: int
+    changes: dict[str, str] = field(default_factory=dict)
+    harvested: dict[str, str] | None = None
+    """Its changes at the last harvest that saw it."""
+    name: str = ""
+    """Its file's name then; empty if the last harvest missed it."""
+    correction: tuple[str, str] | None = None
+    """The text, and the fault that the document gave when it was typed."""
+    accepted: set[tuple[str, str]] = field(default_factory=set)
+    """The faults and buildings with which it counts as accepted."""
+
+    def printed(self, label):
+        return self.harvested.get(label, answer(label, self.number))
+
+    def shown(self):
+        holds = self.correction and self.correction[1] == self.printed("Fault")
+        return self.correction[0] if holds else self.printed("Fault"), self.printed("Building")
+
+
+class Office:
+    """A folder and its collection, beside a model of which verdict belongs to which document."""
+
+    def __init__(self, folder, seed):
+        self.chance, self.folder = random.Random(seed), folder / "in"
+        self.papers, self.files, self.steps = [], {}, []
+        self.folder.mkdir()
+        for _ in range(4):
+            self.add()
+        (folder / "repair.yaml").write_text(TEMPLATE, "utf-8")
+        self.collection = docglean.harvest(self.folder, folder / "c", templates=folder / "repair.yaml", workers=0)
+        self.harvest()
+
+    def put(self, paper):
+        """Under any name, which may overwrite another document."""
+        name = f"{self.chance.randrange(7)}.docx"
+        self.write(name, paper)
+
+    def write(self, name, paper):
+        if self.chance.random() < 0.5:  # a new file, as after a download
+            (self.folder / name).unlink(missing_ok=True)
+        (self.folder / name).write_bytes(form(REQUEST, paper.number, **paper.changes))
+        self.files[name] = paper
+
+    def add(self):
+        self.papers.append(Paper(len(self.papers)))
+        self.put(self.papers[-1])
+
+    def delete(self):
+        name = self.chance.choice(sorted(self.files))
+        (self.folder / name).unlink()
+        paper = self.files.pop(name)
+        if not self.files:
+            self.add()
+        return paper
+
+    def rename(self):
+        self.put(self.delete())
+
+    def bring_back(self):
+        if away := [paper for paper in self.papers if paper not in self.files.values()]:
+            paper = self.chance.choice(away)
+            paper.changes = dict(paper.harvested or {})
+            self.put(paper)
+
+    def revise(self):
+        name, paper = self.chance.choice(sorted(self.files.items()))
+        if paper.name == name and paper.changes == paper.harvested:
+            paper.changes[self.chance.choice(["Fault", "Building"])] = f"version {self.chance.random()}"
+            self.write(name, paper)
+            self.harvest()
+
+    def judged(self):
+        return self.chance.choice([paper for paper in self.papers if paper.name])
+
+    def correct(self):
+        paper, text = self.judged(), f"mended {self.chance.random()}"
+        self.collection.correct(f"in/{paper.name}", "fault", text, teach=False)
+        self.steps.append((paper, "correction", paper.correction, paper.harvested))
+        before, paper.correction = paper.shown(), (text, paper.printed("Fault"))
+        if before in paper.accepted:
+            paper.accepted.add(paper.shown())
+
+    def accept(self):
+        if not (paper := self.judged()).accepted:
+            self.collection.accept(f"in/{paper.name}")
+            self.steps.append((paper, "accepted", set(), None))
+            paper.accepted = {paper.shown()}
+
+    def undo(self):
+        if self.steps:
+            self.collection.undo()
+            paper, verdict, before, version = self.steps.pop()
+            if before and version != paper.harvested:
+                before = before[0], None  # it was made for an earlier version, so it only asks for a review
+            setattr(paper, verdict, before)
+
+    def harvest(self):
+        harvest(self.collection)
+        for paper in self.papers:
+            paper.name = ""
+        for name, paper in self.files.items():
+            paper.name, paper.harvested = name, dict(paper.changes)
+
+    def check(self):
+        found = {r.path: (r.fields["fault"].text, r.fields["building"].text, r.status) for r in self.collection}
+        assert found == {
+            f"in/{paper.name}": (*paper.shown(), "ok" if paper.shown() in paper.accepted else "review")
+            for paper in self.papers
+            if paper.name
+        }
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_any_sequence_of_changes_leaves_each_verdict_with_its_document(tmp_path, seed):
+    office = Office(tmp_path, seed)
+    often = [office.rename, office.correct, office.harvest]
+    moves = [*often, *often, office.add, office.delete, office.bring_back, office.revise, office.accept, office.undo]
+    for _ in range(60):
+        office.chance.choice(moves)()
+        office.check()

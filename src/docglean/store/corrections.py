@@ -111,14 +111,21 @@ class Corrections:
                     replaced.append((record_id, field, values[field]))
         return replaced
 
-    def accept(self, record_id: str, accepted: bool = True) -> None:
-        """Make a record `ok` for as long as its values stay as they are now, or take that back."""
+    def acceptance(self, record_id: str) -> str:
+        """The fingerprints with which a record counts as accepted; empty if there are none."""
+        query = "SELECT fingerprint FROM acceptances WHERE id = ?"
+        return next((str(found) for (found,) in self._db.execute(query, (record_id,))), "")
+
+    def accept(self, record_id: str, accepted: bool | str = True) -> None:
+        """Make a record `ok` for as long as its values stay as they are now, or take that back.
+
+        An earlier `acceptance` is put back for the values that it was given for.
+        """
         with self._changing(record_id) as extracted:
             if not accepted:
                 self._db.execute("DELETE FROM acceptances WHERE id = ?", (record_id,))
-            elif extracted:
-                query = "INSERT OR REPLACE INTO acceptances VALUES (?, ?)"
-                self._db.execute(query, (record_id, self._fingerprint(extracted)))
+            elif seen := accepted if isinstance(accepted, str) else extracted and self._fingerprint(extracted):
+                self._db.execute("INSERT OR REPLACE INTO acceptances VALUES (?, ?)", (record_id, seen))
 
     def renew(self, earlier: Record) -> None:
         """If a record was accepted as it was earlier, accept it as it is now too."""

@@ -93,9 +93,24 @@ def test_a_change_to_one_cell_leaves_the_others_however_the_table_is_printed(dat
 
 
 def test_a_known_name_is_not_read_again():
-    old = records.value(["Lee Okafor", "Roy, Bo"], "names")
-    for edit in ([["Lee Okafor"], ["Roy, Bo"], ["Cy Dunn"]], "Lee Okafor; Roy, Bo; Cy Dunn"):
+    old = records.value(["Lee Okafor", "Roy, Bo"], "names", text="Lee Okafor, Bo Roy")
+    for edit in ([["Lee Okafor"], ["Roy, Bo"], ["Cy Dunn"]], "Lee Okafor; Roy, Bo; Cy Dunn", f"{old.text}; Cy Dunn"):
         assert value_for(edit, old, "names", Field()).value == ["Lee Okafor", "Roy, Bo", "Dunn, Cy"]
+
+
+@pytest.mark.parametrize(
+    ("content", "printed", "typed", "wanted"),
+    [
+        (["Tea", "Jam"], "Tea\tJam", "Tea\tJam\nOil", ["Tea", "Jam", "Oil"]),
+        ([["Tea", 2.0]], "A\tB\nTea\t2.00", "Jam\t2", "A\tB\nJam\t2.00"),
+        ([["", "B"]], "A\tB\n\tB", "\tB\nx\ty", "A\tB\n\tB\nx\ty"),
+        ([["a", "1"], ["b", "2"]], "A\tB\na\t1\nA\tB\nb\t2", "A\tB\na\t3\nA\tB\nb\t2", "A\tB\na\t3\nb\t2"),
+    ],
+)
+def test_what_is_oddly_printed_survives_an_edit(content, printed, typed, wanted):
+    old = records.value(content if isinstance(wanted, list) else Rows(["A", "B"], content), text=printed)
+    new = value_for(typed, old, old.type, Field())
+    assert (new.value if old.type == "list" else new.text) == wanted
 
 
 def test_a_line_that_is_added_to_a_numbered_list_leaves_the_others_unnumbered(store):

@@ -188,3 +188,9 @@ def test_the_middle_of_a_long_pdf_is_searched_and_unread_scans_are_counted(tmp_p
     collection(folder, [(record("scan.pdf"), f"Cover\n{UNREAD_PAGE}\n{UNREAD_PAGE}")])
     assert "Not searched: 2 scanned pages of 1 document" in notes.run("search", folder, "herons").stderr
     assert search(folder, "herons", groups="none").unread_pages == 0
+
+
+def test_a_rare_ending_does_not_outrank_a_common_one(tmp_path):
+    texts = ["meeting after meeting", "we meet now", *["one meeting here"] * 4, *["nothing of note"] * 9]
+    folder = collection(tmp_path, [record(str(number), note=text) for number, text in enumerate(texts)])
+    assert search(folder, "meetings").hits[0].record.path == "0"

@@ -1,4 +1,7 @@
-"""The pages as a person works them, in the system's Chromium, or in the Firefox that TEST_FIREFOX names."""
+"""The pages as a person works them, in the system's Chromium, or in the Firefox that TEST_FIREFOX names.
+
+Firefox ESR 153 needs Playwright 1.58, as 1.66 sends it a command that it lacks.
+"""
 
 import os
 
@@ -23,6 +26,12 @@ ENDS = """text => {
   while (walker.nextNode()) {
     const [node, range] = [walker.currentNode, new Range()];
     if (!node.data.includes(text)) continue;
+    if (node.parentNode.getExtentOfChar) {
+      const [word, start] = [node.parentNode, node.data.indexOf(text)];
+      const [first, last] = [start, start + text.length - 1].map((at) => word.getExtentOfChar(at));
+      const ends = [first.x + 1, last.x + last.width - 1].map((x) => new DOMPoint(x, first.y + first.height / 2));
+      return ends.map((end) => end.matrixTransform(word.getScreenCTM())).map(({ x, y }) => [x, y]);
+    }
     range.setStart(node, node.data.indexOf(text));
     range.setEnd(node, node.data.indexOf(text) + text.length);
     const box = range.getBoundingClientRect();
@@ -32,10 +41,13 @@ ENDS = """text => {
 
 
 @pytest.fixture(scope="module")
-def browser():
+def browser(tmp_path_factory):
     with sync_playwright() as playwright:
         if firefox := os.environ.get("TEST_FIREFOX"):
-            browser = playwright.firefox.launch(channel="moz-firefox", executable_path=firefox)
+            saving = {"browser.download.folderList": 2, "browser.download.dir": str(tmp_path_factory.mktemp("saved"))}
+            browser = playwright.firefox.launch(
+                channel="moz-firefox", executable_path=firefox, firefox_user_prefs=saving
+            )
         else:
             browser = playwright.chromium.launch(executable_path=CHROMIUM, args=CHROMIUM_FLAGS)
         yield browser
@@ -98,7 +110,7 @@ def test_a_selection_corrects_a_value_the_group_follows_and_the_workbook_shows_i
         with page.expect_download() as download:
             page.get_by_role("link", name="Excel workbook").click()
         assert download.value.suggested_filename == "note.xlsx"
-        download.value.save_as(tmp_path / "note.xlsx")
+        (tmp_path / "note.xlsx").write_bytes(page.request.get(download.value.url).body())
     sheets = openpyxl.load_workbook(tmp_path / "note.xlsx")
     columns = [list(column) for sheet in sheets for column in zip(*sheet.values, strict=True)]
     assert ["Driver", *drivers] in columns
@@ -242,7 +254,9 @@ def test_no_page_is_wider_than_a_phone(tmp_path, page):
     with serving(collection) as server:
         for path in ("", "search?q=x*", f"records/{record}", f"review/{record}", "groups/note", "fields/note"):
             page.goto(f"{server.url}/{path}")
-            assert page.evaluate("document.documentElement.scrollWidth") == 360, path
+            assert page.evaluate("document.documentElement.scrollWidth - document.documentElement.clientWidth") == 0, (
+                path
+            )
 
 
 def test_a_correction_is_safe_while_its_rule_is_being_sought(tmp_path, page):
@@ -362,7 +376,8 @@ def test_cells_and_items_are_edited_one_by_one(tmp_path, page):
         page.keyboard.type("Rest")
         press(page, "Enter")
         told(page, 'Corrected "steps".')
-        page.dblclick("[data-name=owner] .content")
+        page.click("[data-name=owner] .content")
+        press(page, "e")
         page.get_by_label("Remove the row").first.click()
         page.get_by_label("Add a row above").click()
         page.keyboard.type("Cy Dunn")

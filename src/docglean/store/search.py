@@ -231,7 +231,7 @@ class _Matches:
         return chain(sorted(scores, key=lambda e: (-scores[e], e)), (e for e in self.entries if e not in scores))
 
     def _bm25(self, arguments: str, source: str, entries: list[int]) -> dict[int, float]:
-        if not entries or not self._expression:
+        if not (entries and self.query):
             return {}
         end = (entries[-1] + 1) << (FIELD_BITS if self._by_value else 0)
         # The plus makes SQLite filter one pass over the matches; it would else run the query again for each entry.
@@ -240,7 +240,7 @@ class _Matches:
             f" AND rowid < {end} AND +{self._entry} IN (SELECT value FROM json_each(?))"
         )
         # An entry with several matching values keeps its best score.
-        return dict(sorted(self._db.execute(query, (self._expression, _json(entries))), key=lambda row: row[1]))
+        return dict(sorted(self._db.execute(query, (self.query.ranking, _json(entries))), key=lambda row: row[1]))
 
 
 def _snippets(

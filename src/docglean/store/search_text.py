@@ -9,6 +9,8 @@ from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from itertools import accumulate, groupby
 
+from rapidfuzz.distance import Prefix
+
 from docglean.record import Rows, Value
 from docglean.store.search_words import MOST_PARTS, Vocabulary, is_code
 from docglean.text import HAN, HANGUL, KANA, fold, squeeze
@@ -50,11 +52,13 @@ class _Term:
     codes: list[tuple[str, bool]] = field(default_factory=list)
     """The numbers of which it may be a part, run together, each with whether it is a prefix."""
 
-    @property
-    def expression(self) -> str:
-        # BM25 adds up the phrases, so the word as it was typed counts twice beside its inflections.
-        lasts = [self.words[-1]] * (1 + bool(self.inflections)) + self.inflections
-        phrases = [(" ".join([*self.words[:-1], last]), self.prefix) for last in lasts]
+    def expression(self, *, to_rank: bool = False) -> str:
+        lasts = [(last, self.prefix) for last in [self.words[-1], *self.inflections]]
+        if to_rank and self.inflections:
+            # BM25 would put the rarest inflection first, so they are scored as one word, by the start that they share.
+            shared = min(Prefix.similarity(self.words[-1], other) for other in self.inflections)
+            lasts[1:] = [(self.words[-1][:shared], True)]
+        phrases = [(" ".join([*self.words[:-1], last]), prefix) for last, prefix in lasts]
         return " OR ".join(f'"{phrase}"' + "*" * prefix for phrase, prefix in phrases + self.codes)
 
     @cached_property
@@ -69,6 +73,10 @@ class _Term:
     def is_in(self, folded: str) -> bool:
         may_be = self.codes or any(word in folded for word in [self.words[-1], *self.inflections])
         return bool(may_be and re.search(self.pattern, folded))
+
+
+def _any_of(terms: list[_Term], *, to_rank: bool = False) -> str:
+    return f"({' OR '.join(term.expression(to_rank=to_rank) for term in terms)})"
 
 
 class Query:
@@ -109,10 +117,12 @@ class Query:
             either = False
         if not wanted:  # "-40" alone is something to find
             wanted, excluded = [[term] for term in excluded], []
-        self.expression = " AND ".join(f"({' OR '.join(term.expression for term in terms)})" for terms in wanted)
+        self.expression = " AND ".join(map(_any_of, wanted))
         """The query in the syntax of FTS5; empty if it has no words."""
         if excluded:
-            self.expression = f"({self.expression}) NOT ({' OR '.join(term.expression for term in excluded)})"
+            self.expression = f"({self.expression}) NOT {_any_of(excluded)}"
+        self.ranking = " AND ".join(_any_of(terms, to_rank=True) for terms in wanted)
+        """One that finds at least as much, and by which that is scored."""
         self._terms = [term for terms in wanted for term in terms]
         self._pattern = re.compile("|".join(term.pattern for term in self._terms))
 

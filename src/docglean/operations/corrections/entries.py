@@ -24,7 +24,8 @@ def entries_of(value: Value) -> Entries:
     rows = (
         content.rows if isinstance(content, Rows) else [[item] for item in content] if isinstance(content, list) else []
     )
-    return [[shown(cell) for cell in row] for row in rows]
+    # A workbook gives back 12.0 as 12.
+    return [[shown(cell).removesuffix(".0" * isinstance(cell, float)) for cell in row] for row in rows]
 
 
 def names_in(parts: Sequence[str], known: Sequence[str]) -> list[str]:
@@ -36,8 +37,13 @@ class PrintedList:
     """A list's items, each with the lines that print it."""
 
     def __init__(self, text: str, items: list[str]) -> None:
-        self._printed = dict(zip(items, _chunks(text, items) or items, strict=True))
-        self._items = {item: item for item in items} | dict(zip(_chunks(text, items), items, strict=False))
+        self._is_side_by_side = "\t" in text and not _chunks(text, items)
+        chunks = _chunks(self._lined(text), items) or items
+        self._printed = dict(zip(items, chunks, strict=True))
+        self._items = {item: item for item in items} | dict(zip(chunks, items, strict=True))
+
+    def _lined(self, text: str) -> str:
+        return text.replace("\t", "\n") if self._is_side_by_side else text
 
     def text_of(self, items: list[str]) -> str:
         return "\n".join(self._printed.get(item, item) for item in items)
@@ -46,7 +52,7 @@ class PrintedList:
         """A new line loses its number or bullet, if the others have lost theirs."""
         is_marked = any(item != printed for item, printed in self._printed.items())
         longest = max((printed.count("\n") + 1 for printed in self._items), default=1)
-        lines, items = text.split("\n"), []
+        lines, items = self._lined(text).split("\n"), []
         while lines:
             count = next((n for n in range(longest, 1, -1) if "\n".join(lines[:n]) in self._items), 1)
             printed, lines = "\n".join(lines[:count]), lines[count:]
@@ -94,19 +100,21 @@ class PrintedTable:
         elif self._header:
             self._header = table.columns if any(table.columns) else []
 
-    def is_header(self, cells: list[str]) -> bool:
-        keys = set(map(label_key, cells)) - {""}
-        return cells == self._header or bool(keys and keys <= set(map(label_key, self._table.columns)))
+    def _is_header(self, cells: list[str]) -> bool:
+        keys, named = ({*map(label_key, texts)} - {""} for texts in (cells, self._table.columns))
+        return cells == self._header or (keys <= named and 2 * len(keys) > len(named))
 
     def entries_in(self, text: str) -> Entries:
         """The rows of a text with tabs between its cells, none of whose lines is wider than the table."""
         lines = [line.split("\t") for line in text.split("\n") if line.strip()]
-        has_header = bool(lines) and self.is_header(lines[0])
+        has_header = bool(lines) and self._is_header(lines[0])
         order = _order(lines[0], self._table.columns) if has_header else []
         unknown = _Line([], list(dict.fromkeys([*order, *self._columns])), [])
         known = {tuple(line.cells): line for line in [*self._plain, *self._lines]}
         entries = []
         for cells in lines[has_header:]:
+            if has_header and cells == lines[0] and tuple(cells) not in known:
+                continue  # the header of the table's next part
             line = known.get(tuple(cells)) or max([unknown, *known.values()], key=lambda line: _shared(line, cells))
             entry = [""] * len(self._columns)
             for place, (column, cell) in enumerate(zip(line.order, cells, strict=False)):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 
 from msgspec.structs import replace
@@ -120,6 +121,8 @@ def _content(text: str, old: Value, kind: ValueType, rule: Field, is_printed: bo
         return None
     if kind == "names":
         parts = [part.strip() for part in text.split(";")]
+        if old.text and (found := re.search(rf"(?:^|;\s*){re.escape(old.text)}(?:$|;)", text)):
+            return [*given_names(text[: found.start()]), *items, *given_names(text[found.end() :])]
         return names_in(parts, items) if {*parts} & {*items} else given_names(text)
     if kind == "list" and ("\n" in text or ";" not in text or any(";" in item for item in items)):
         return PrintedList(old.text, items).items_in(text)

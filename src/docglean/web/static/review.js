@@ -63,6 +63,7 @@ function type() {
   if (!current || $(".typing")) return;
   const form = editorOf(current);
   $(".content", current).after(form);
+  current.scrollIntoView({ block: "nearest" });
   $("textarea", form).focus();
   if (!current.dataset.entries) $("textarea", form).select();
   form.onsubmit = (event) => {

@@ -45,7 +45,12 @@ function selectWords(words, one, other) {
   getSelection().setBaseAndExtent(first.node, first.start, last.node, last.end);
 }
 
-function boxOf({ node, start, end }) {
+function boxOf({ piece, node, start, end }) {
+  if (piece instanceof SVGElement) {
+    // Firefox gives wrong boxes for a range in a word that is stretched, but the right one for the whole word.
+    const { x, y, width, height } = piece.getBoundingClientRect();
+    return new DOMRect(x + (width * start) / node.length, y, (width * (end - start)) / node.length, height);
+  }
   const range = new Range();
   range.setStart(node, start);
   range.setEnd(node, end);

@@ -25,8 +25,12 @@ if (grid) {
   const found = filter !== earlier.filter && grid.querySelector(".match");
   const offsetOf = (element) => element.getBoundingClientRect().left - grid.querySelector("th").getBoundingClientRect().right;
   const marker = [...grid.querySelectorAll("thead [data-name]")].find(({ dataset }) => dataset.name === earlier.column);
-  if (found) found.scrollIntoView({ block: "nearest", inline: "center" });
-  else if (marker) grid.scrollLeft += offsetOf(marker) - earlier.offset;
+  if (found) {
+    found.scrollIntoView({ block: "nearest", inline: "center" });
+    grid.scrollLeft += Math.min(offsetOf(found), 0);
+  } else if (marker) {
+    grid.scrollLeft += offsetOf(marker) - earlier.offset;
+  }
   if (earlier.search === location.search) grid.scrollTop = earlier.top;
   addEventListener("pagehide", () => {
     // Columns change their widths with the rows, so the place is that of the first column in sight.

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from docglean.templates.model import Template
 
 __version__ = "0.2.0"
-__all__ = ["Collection", "DocgleanError", "Record", "Template", "harvest", "load_template", "read", "watch"]
+__all__ = ["Collection", "DocgleanError", "Record", "Template", "extract", "harvest", "load_template", "read", "watch"]
 
 _HOMES = {
     "Collection": "operations.collection",
@@ -29,6 +29,8 @@ _HOMES = {
 
 def __getattr__(name: str) -> Any:
     """Each name loads its part when it is first used, so that the command starts at once."""
+    if name == "extract":  # a package, which can be called
+        return import_module("docglean.extract")
     if name not in _HOMES:
         raise AttributeError(f"module 'docglean' has no attribute {name!r}")
     return getattr(import_module(f"docglean.{_HOMES[name]}"), name)

@@ -84,7 +84,7 @@ def test_parquet_has_real_types():
     row, bare = pq.read_table(io.BytesIO(published("parquet", process(), record("b")))).to_pylist()
     assert (row["approved"], row["budget"], row["code"], row["urgent"]) == (date(2021, 5, 3), 1200.5, "007", True)
     assert row["inputs"] == ["Letters", "Parcels"]
-    assert row["steps"][1] == {"column_1": "2", "Action": "File it", "Due": None}
+    assert row["steps"][1] == {"column_1": 2, "Action": "File it", "Due": None}
     assert bare["steps"] is None
 
 

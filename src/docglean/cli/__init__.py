@@ -17,6 +17,7 @@ from docglean.errors import DocgleanError
 # The summaries stand here so that `docglean --help` loads none of the commands.
 COMMANDS = {
     "harvest": "Turn folders of documents into a collection of records.",
+    "extract": "Get the values of some files, with no collection.",
     "export": "Write records as a workbook, table, document or catalogue.",
     "search": "Find records by their words.",
     "query": "Ask the records a question in SQL or XPath.",

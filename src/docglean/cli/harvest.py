@@ -20,10 +20,19 @@ _STEPS = {"Reading": "Reading (scans by OCR)", "Extracting": "Applying templates
 """What a person who waits is told of a step."""
 
 
+columns_option = click.option(
+    "--columns",
+    default="",
+    metavar="NAMES",
+    help='Seek just these in every document: "date,supplier,fee:money=Price|Cost", or "invoice" for all of an invoice.',
+)
+
+
 @click.command("harvest", epilog=examples("docglean harvest examples --into collection --export out.xlsx"))
 @click.argument("sources", metavar="SOURCE...", nargs=-1, required=True)
 @click.option("--into", required=True, metavar="DIR", help="The collection to make or bring up to date.")
 @click.option("--export", metavar="FILE", help="Also write the records here; the suffix gives the format.")
+@columns_option
 @click.option("--templates", metavar="DIR", help="Templates to copy into the collection: a folder or a file.")
 @click.option("--template", metavar="NAME|FILE", help="Use this template for all these files, whether it fits or not.")
 @click.option("--workers", type=click.IntRange(min=0), metavar="N", help="One a core by default; 0 starts none.")
@@ -36,7 +45,7 @@ def command(sources: tuple[str, ...], into: str, export: str | None, watch: bool
     A SOURCE is a folder, a file, a quoted pattern such as "in/**/*.pdf", a ZIP archive, or a URL such as
     s3://bucket/reports. Run it again at any time: only what has changed is done.
     """
-    from docglean.operations.harvest import harvest
+    from docglean.operations.collection import harvest
 
     if options["cluster"] and options["workers"] is not None:
         raise click.UsageError("a cluster has its own workers: give --cluster or --workers, not both")
@@ -50,7 +59,8 @@ def command(sources: tuple[str, ...], into: str, export: str | None, watch: bool
         if watch:
             _watch(sources, into, export, bar, options)
             return
-        summary = harvest(sources, into, progress=partial(_show_progress, bar), **options)
+        summary = harvest(sources, into, progress=partial(_show_progress, bar), **options).summary
+    assert summary is not None
     _report(summary, into, export, advise=True)
     if summary.failed_here:
         raise SystemExit(SOME_FAILED)
@@ -76,6 +86,13 @@ def _show_progress(bar: ProgressBar, step: str, done: int, total: int) -> None:
 def _watch(sources: tuple[str, ...], into: str, export: str | None, bar: ProgressBar, options: dict[str, Any]) -> None:
     from docglean.operations.watch import watch
 
+    if columns := options.pop("columns"):
+        from docglean.operations.wanted import add_columns, columns_meant
+        from docglean.store import Store
+
+        columns_meant(columns)
+        with Store.create(into) as store:
+            add_columns(store, columns, only=True)
     try:
         with closing(watch(sources, into, progress=partial(_show_progress, bar), **options)) as events:
             for event in events:

@@ -27,6 +27,9 @@ def summary_lines(summary: Summary) -> Iterator[str]:
     groups = [group for group in summary.groups if group.ok or group.review]
     if groups:
         yield ""
+    if columns := _common_columns(groups):
+        yield from columns
+        groups = []
     listed = [group for place, group in enumerate(groups) if place < _LISTED_GROUPS or group.name is None]
     for group in listed:
         yield from _group_lines(group, summary)
@@ -52,6 +55,18 @@ def summary_lines(summary: Summary) -> Iterator[str]:
     yield from (f"Note: {note}" for note in summary.notes[:_LISTED_NOTES])
     if len(summary.notes) > _LISTED_NOTES:
         yield f"and {counted(len(summary.notes) - _LISTED_NOTES, 'more note')}"
+
+
+def _common_columns(groups: list[Group]) -> list[str]:
+    """Where all the groups have the same columns, as wanted ones are, how many documents fill each."""
+    names = {tuple(column.name for column in group.columns) for group in groups}
+    if len(groups) < 2 or len(names) > 1:
+        return []
+    lines = []
+    for columns in zip(*(group.columns for group in groups), strict=True):
+        filled, doubtful = sum(column.filled for column in columns), sum(column.doubtful for column in columns)
+        lines.append(f"  {columns[0].name}: found in {filled:,}" + f", {doubtful:,} to check" * bool(doubtful))
+    return lines
 
 
 def _group_lines(group: Group, summary: Summary) -> Iterator[str]:

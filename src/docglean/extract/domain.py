@@ -5,49 +5,128 @@ from __future__ import annotations
 from functools import lru_cache
 from typing import Any
 
+import msgspec
 import re2
 from msgspec.structs import replace
 
+from docglean.document import Document
 from docglean.extract.merge import dublin_core
-from docglean.extract.types import typed
-from docglean.record import Evidence, Record, Value
+from docglean.extract.types import reads_two_ways, typed
+from docglean.extract.types.notation import OTHER_NOTATION
+from docglean.extract.wanted.checks import holds
+from docglean.extract.wanted.seeker import Seeker, is_unsure
+from docglean.record import SURE, Evidence, Record, Value
 from docglean.templates.domain import Domain, Wanted
+from docglean.templates.model import Template
+from docglean.templates.relations import Relation
 from docglean.text import fold, letters, squeeze
 
 FAILED_CHECK = 0.5
 """The most confidence that a value keeps when it fails a check."""
+LEAST_SHOWN = 0.25
+"""A sought value with less chance than this is left empty, and only named in its doubt."""
+_LONGEST_HINT = 60
+NOT_FOUND = "not found"
 _MOST_SHOWN = 8
 _TYPE_NAMES = {"date": "a date", "number": "a number", "boolean": "a yes or no", "names": "people's names"}
 
 
-def conform(record: Record, domain: Domain | None) -> Record:
-    """The record with the wanted fields first, under their names. A failed check is its value's doubt."""
+def conform(
+    record: Record, domain: Domain | None, document: Document | None = None, template: Template | None = None
+) -> Record:
+    """The record with the wanted fields first, under their names. A failed check is its value's doubt.
+
+    The fields are sought in the `document`, except where the user's own rule in its `template` gives them.
+    """
     if domain is None or record.status == "failed":
         return record
-    rest = dict(record.fields)
-    fields: dict[str, Value] = {}
+    rest, wanted_fields = dict(record.fields), domain.for_group(record.group)
+    given: dict[str, Value] = {}
+    standing: dict[str, Value] = {}
     elements: dict[str, str] = {}
     taken = set()
     sources = domain.sources(record.group, {name: [value.label] for name, value in rest.items()})
-    for name, wanted in domain.for_group(record.group).items():
+    for name, wanted in wanted_fields.items():
         present = [source for source in sources[name] if source in rest]
-        source = next((source for source in present if rest[source].text), next(iter(present), ""))
-        if not source and not wanted.required:
-            continue
-        fields[name] = checked(rest.pop(source) if source else Value("", "", None, 0.0, Evidence("not found")), wanted)
-        taken.add(source)
+        if source := next((source for source in present if rest[source].text), next(iter(present), "")):
+            given[name] = checked(replace(rest.pop(source), hidden=False), wanted)
+            taken.add(source)
+            if _stands(record, source, given[name], wanted, template):
+                standing[name] = given[name]
         if element := wanted.dc.partition(".")[0] or record.dc_fields.get(source):
             elements[name] = element
+    sought = seeker_of(domain).seek(document, standing) if document else {}
+    orders = {rule.order for rule in template.fields.values() if rule.order} if template else set()
+    if len(orders) == 1 and not any(value.doubt in OTHER_NOTATION.values() for value in record.fields.values()):
+        # The group knows an order of dates that one document may not show.
+        wanted_fields = {name: replace(w, order=w.order or min(orders)) for name, w in wanted_fields.items()}
+    fields = {
+        name: standing.get(name) or _chosen(given.get(name), sought.get(name), wanted)
+        for name, wanted in wanted_fields.items()
+    }
+    _relate(fields, sought, domain)
     if not domain.only:
         fields |= {name: value for name, value in rest.items() if name not in fields}
     declared = set(elements.values()) & {wanted.dc.partition(".")[0] for wanted in domain.fields.values()}
     for name, element in record.dc_fields.items():
         if name not in taken and element not in declared:
             elements.setdefault(name, element)
-    doubted = record.reasons or any(value.doubt for value in fields.values())
+    # Where the other fields are not wanted, only what could not be read is a reason to look at the whole document.
+    reasons = [] if domain.only and not record.warnings else record.reasons
+    doubted = reasons or any(value.doubt for value in fields.values())
     dc = dublin_core(rest | fields, elements)
     elements = {name: element for name, element in elements.items() if name in fields or name not in rest}
-    return replace(record, fields=fields, dc=dc, dc_fields=elements, status="review" if doubted else "ok")
+    return replace(
+        record, fields=fields, dc=dc, dc_fields=elements, reasons=reasons, status="review" if doubted else "ok"
+    )
+
+
+def seeker_of(domain: Domain) -> Seeker:
+    return _compiled_domain(msgspec.json.encode(domain))
+
+
+@lru_cache(maxsize=2)
+def _compiled_domain(encoded: bytes) -> Seeker:
+    return Seeker(msgspec.json.decode(encoded, type=Domain))
+
+
+def _stands(record: Record, source: str, value: Value, wanted: Wanted, template: Template | None) -> bool:
+    """Whether a value that the record has is taken without a search.
+
+    A learned rule knows best where a text ends, but not which of several dates, amounts or names is meant.
+    """
+    rule = template.fields.get(source) if template and template.origin != "learned" else None
+    if rule and rule.confidence is None and (value.text or value.label):
+        return True
+    if source in record.dc_fields and not value.is_doubtful:
+        return bool(value.text)
+    is_text = wanted.type in (None, "text", "list", "table", "names", "boolean") and not wanted.columns
+    return is_text and record.group is not None and bool(value.text or value.label)
+
+
+def _chosen(given: Value | None, sought: Value | None, wanted: Wanted) -> Value:
+    if sought is None:
+        fits = given is not None and not wanted.columns and not (given.doubt and wanted.type)
+        return given if given and fits else checked(Value("", "", None, 0.0, Evidence(NOT_FOUND)), wanted)
+    if sought.confidence < LEAST_SHOWN:
+        return replace(
+            sought, text="", value=None, type="text", doubt=f'it may be "{squeeze(sought.text)[:_LONGEST_HINT]}"'
+        )
+    if given and given.text == sought.text and sought.type == "text":
+        sought = replace(sought, value=given.value, type=given.type)
+    return checked(sought, wanted)
+
+
+def _relate(fields: dict[str, Value], sought: dict[str, Value], domain: Domain) -> None:
+    """A broken check is a doubt of its wanted values. One that rests on an aid marks only those that are not sure."""
+    for relation in map(Relation.parse, domain.checks):
+        names = [term.field for term in relation.terms]
+        if holds(relation, sought | fields) is False:
+            tables = [term.field for term in relation.terms if term.column]
+            for name in [name for name in tables or names if name in fields]:
+                value = fields[name]
+                if fields.keys() >= set(names) or value.confidence < SURE:
+                    value.doubt = value.doubt or f'the check "{relation}" fails'
 
 
 def checked(value: Value, wanted: Wanted) -> Value:
@@ -59,19 +138,23 @@ def checked(value: Value, wanted: Wanted) -> Value:
         fault = _convert(value, wanted) or _respell(value, wanted) or _limits(value, wanted)
     if fault:
         value.doubt, value.confidence = fault, min(value.confidence, FAILED_CHECK)
+    elif is_unsure(value):
+        value.doubt = "other text of the document could be meant"
     return value
 
 
 def _convert(value: Value, wanted: Wanted) -> str:
-    if wanted.type in (None, value.type):
+    kind = wanted.value_type
+    if kind is None or kind == value.type:
         return ""
-    assert wanted.type is not None
-    if wanted.type == "table":
+    if kind == "table":
         return "it is not a table"
-    converted = typed(value.text, wanted.type, order=wanted.order, decimal=wanted.decimal)
+    converted = typed(value.text, kind, order=wanted.order, decimal=wanted.decimal)
+    if converted is None and reads_two_ways(value.text, kind):
+        return f"it reads in two ways; give the field {'an order' if kind == 'date' else 'a decimal'} in domain.yaml"
     if converted is None:
-        return f"it does not read as {_TYPE_NAMES.get(wanted.type, 'a list')}"
-    value.value, value.type = converted, wanted.type
+        return f"it does not read as {_TYPE_NAMES.get(kind, 'a list')}"
+    value.value, value.type = converted, kind
     return ""
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Concatenate, ParamSpec, TypeVar
 
 from docglean.operations import cleanse as cleansing
-from docglean.operations import corrections, regroup
+from docglean.operations import corrections, field_edits, regroup, wanted
 from docglean.operations import evaluate as evaluating
 from docglean.operations import export as exporting
 from docglean.operations import harvest as harvesting
@@ -88,15 +88,24 @@ class Collection(os.PathLike[str]):
         """Make a new group of some files. Returns whether later files can be recognised as belonging to it."""
         return _method(regroup.split_group)(self, name, [self.record(file).id for file in files])
 
+    def add_columns(self, columns: Names) -> None:
+        """Ask for further columns, written as for a harvest, and fill them."""
+        _method(wanted.add_columns)(self, columns)
+        self.refresh()
+
     refresh = _method(harvesting.refresh)
     correct = _method(corrections.correct)
     correct_from_workbook = _method(corrections.correct_from_workbook)
     undo = _method(corrections.undo)
+    redo = _method(corrections.redo)
     evaluate = _method(evaluating.evaluate)
     rename_group = _method(regroup.rename_group)
     merge_groups = _method(regroup.merge_groups)
     rename_field = _method(regroup.rename_field)
     drop_field = _method(regroup.drop_field)
+    hide_field = _method(field_edits.hide_field)
+    move_field = _method(field_edits.move_field)
+    type_field = _method(field_edits.type_field)
 
     # Each of these operations takes a collection's path first, so it serves as a method as it is.
     cleanse = cleansing.cleanse
@@ -114,6 +123,7 @@ def harvest(
     sources: Place | Iterable[Place],
     into: Place,
     *,
+    columns: Names = (),
     templates: Place | None = None,
     template: str | None = None,
     workers: int | None = None,
@@ -125,16 +135,12 @@ def harvest(
 
     The options are those of `docglean harvest`. `progress` is called with a step's name, its count and its total.
     """
-    summary = harvesting.harvest(
-        sources,
-        into,
-        templates=templates,
-        template=template,
-        workers=workers,
-        cluster=cluster,
-        prune=prune,
-        progress=progress,
-    )
+    if columns:
+        wanted.columns_meant(columns)
+    with harvesting.harvesting(sources, into, templates, template, workers, cluster, progress) as job:
+        if columns:
+            wanted.add_columns(job.store, columns, only=True)
+        summary = job.run(prune=prune)
     collection = Collection(into)
     collection.summary = summary
     return collection

@@ -9,8 +9,10 @@ from typing import Any
 
 from docglean.errors import DocgleanError
 from docglean.operations.choice import READABLE, Groups, Names, Place, choose, snapshot
+from docglean.operations.export.reader import Reader
+from docglean.publish import FORMATS
 from docglean.publish.frames import Frame
-from docglean.publish.values import flat, is_empty, revealed
+from docglean.publish.values import flat, is_empty
 from docglean.record import Record, Value
 from docglean.store import Filter, Store
 from docglean.store import search as searching
@@ -112,9 +114,10 @@ def field_table(
 
 def _columns(collection: Place, group: str | None, hidden: bool) -> tuple[Frame, dict[str, list[object]]]:
     with snapshot(collection) as store:
-        wanted = _wanted(store, group or (), ())
-        frame = Frame(map(revealed, store.records(wanted)) if hidden else store.records(wanted))
-        return frame, frame.columns(store.records(wanted))
+        reader = Reader(store, _wanted(store, group or (), ()), None, FORMATS["parquet"], None)
+        reader.reveals = hidden
+        frame = Frame(reader.publication())
+        return frame, frame.columns(reader.records())
 
 
 def _library(name: str) -> ModuleType:
@@ -139,5 +142,5 @@ def to_polars(collection: Place, group: str | None = None, *, hidden: bool = Fal
     types = {"text": pl.String, "date": pl.Date, "integer": pl.Int64, "number": pl.Float64, "boolean": pl.Boolean}
     schema = {name: types.get(kind, pl.List(pl.String)) for name, kind in frame.kinds.items()}
     for name, headers in frame.tables.items():
-        schema[name] = pl.List(pl.Struct(dict.fromkeys(headers.values(), pl.String)))
+        schema[name] = pl.List(pl.Struct({header: types[kind] for header, kind in headers.items()}))
     return pl.DataFrame(columns, schema=schema)

@@ -6,7 +6,7 @@ import re
 from typing import BinaryIO
 
 from docglean.publish.publication import Publication
-from docglean.publish.survey import FIXED, Survey
+from docglean.publish.survey import ELEMENT, FIXED, survey_of
 from docglean.publish.values import clean, flat
 from docglean.record import Scalar
 
@@ -23,16 +23,16 @@ def cell(content: Scalar) -> Scalar:
 
 
 def write(publication: Publication, out: BinaryIO) -> None:
-    survey = Survey.of(publication.records())
-    names = survey.flat_names()
+    names = survey_of(publication).flat_names()
     places = {name: place for place, name in enumerate(names, len(FIXED))}
     # Without the byte-order mark, Excel reads a double-clicked file in the system's code page.
     writer = csv.writer(codecs.getwriter("utf-8-sig")(out))
-    writer.writerow(map(cell, [*FIXED, *names.values(), *(f"dc_{element}" for element in survey.elements)]))
+    writer.writerow(map(cell, [*FIXED, *names.values()]))
     blanks = [None] * len(names)
     for record in publication.records():
         row = [cell(record.path), cell(record.group), record.status, *blanks]
-        for name, value in record.fields.items():
+        contents = {name: flat(value) for name, value in record.fields.items()}
+        for name, content in (contents | {ELEMENT + key: "; ".join(texts) for key, texts in record.dc.items()}).items():
             if name in places:
-                row[places[name]] = cell(flat(value))
-        writer.writerow(row + [cell("; ".join(record.dc.get(element, ()))) for element in survey.elements])
+                row[places[name]] = cell(content)
+        writer.writerow(row)

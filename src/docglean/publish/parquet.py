@@ -21,11 +21,11 @@ _TYPES = {
 
 
 def write(publication: Publication, out: BinaryIO) -> None:
-    frame = Frame(publication.records())
+    frame = Frame(publication)
     schema = pa.schema(
         (
             name,
-            pa.list_(pa.struct(dict.fromkeys(frame.tables[name].values(), pa.string())))
+            pa.list_(pa.struct({header: _TYPES[inner] for header, inner in frame.tables[name].items()}))
             if kind == "table"
             else _TYPES[kind],
         )

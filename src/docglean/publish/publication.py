@@ -7,9 +7,11 @@ import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Literal
 
 from docglean.errors import ReadError
 from docglean.record import Record
+from docglean.store.sheet_order import Order
 from docglean.text import fold, slug
 
 _STEM_LENGTH = 40
@@ -32,6 +34,12 @@ class Publication:
     address: Callable[[Record], str | None] = lambda record: None
     """The URL of a record's source, where it may be shown."""
     load: Callable[[Record], bytes] = _no_source
+    order: Order = field(default_factory=Order)
+    """The sheets and columns that tables have in any case."""
+    headings: dict[str, str] = field(default_factory=dict)
+    """Those that the user has typed, by field name."""
+    types: dict[str, Literal["date", "number"]] = field(default_factory=dict)
+    """The wanted fields that hold dates or numbers."""
     digest: bool = False
     """The records hold only chosen fields."""
     single: bool = False

@@ -3,16 +3,23 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from copy import deepcopy
 from dataclasses import dataclass, field
-from functools import cached_property
 
+from docglean.publish.derived import DERIVED, DUPLICATE
+from docglean.publish.publication import Publication
 from docglean.publish.values import heading, is_empty, width_of
 from docglean.record import Record, Rows, Value
 from docglean.store.query_names import column_keys, field_columns
+from docglean.store.sheet_order import Order, SheetOrder
 
 FIXED = ("path", "group", "status")
 """The columns that a flat export has before its fields."""
+ELEMENT = "dc:"
+"""Stands before a Dublin Core element among the names of fields."""
+FEWEST_FLATTENED = 3
+"""A table is taken to have just one row if it has in so many records."""
 
 
 @dataclass
@@ -20,19 +27,19 @@ class Column:
     """A field of a group, or a column of a table field, over all its records."""
 
     name: str
+    label: str = ""
+    """The heading."""
     labels: Counter[str] = field(default_factory=Counter)
     characters: int = 0
     types: Counter[str] = field(default_factory=Counter)
     """How many filled values there are of each type."""
     table: dict[tuple[str, int], Column] = field(default_factory=dict)
     """The columns of those values that are tables."""
+    rows: int = 0
+    is_flattened: bool = False
+    is_derived: bool = False
     hidden: bool = True
     """Every value is hidden."""
-
-    @cached_property
-    def label(self) -> str:
-        """The heading, by the label that most of the records print."""
-        return heading(self.name, max(self.labels, key=self.labels.__getitem__, default=""))
 
     @property
     def filled(self) -> int:
@@ -45,9 +52,11 @@ class Column:
     def count(self, value: Value) -> None:
         content = value.value
         self.hidden &= value.hidden
+        self.is_derived = value.evidence.rule == DERIVED
         if value.label:
             self.labels[value.label] += 1
         if isinstance(content, Rows):
+            self.rows += len(content.rows)
             for index, key in enumerate(column_keys(content.columns)):
                 column = self.table.get(key) or self.table.setdefault(key, Column(key[0]))
                 cells = [str(row[index]) for row in content.rows if row[index] not in (None, "")]
@@ -67,6 +76,8 @@ class GroupSurvey:
     review: int = 0
     path_characters: int = 0
     columns: dict[str, Column] = field(default_factory=dict)
+    first: int = 0
+    """How many columns its sheet began with."""
 
     def add(self, record: Record) -> None:
         self.count += 1
@@ -90,27 +101,82 @@ class GroupSurvey:
         if self.name:
             self.columns = {name: self.columns[name] for name in names}
 
+    def arrange(self, order: SheetOrder, wanted: list[str], typed: Mapping[str, str]) -> None:
+        """Keep the columns that `order` has, and then the new ones that are shown, which it gains."""
+        new = [column for name, column in self.columns.items() if not column.hidden and name not in order.headings]
+        new.sort(
+            key=lambda c: (c.name == DUPLICATE, c.name not in wanted, 0 if self.name or c.name in wanted else -c.filled)
+        )
+        order.flattened += [
+            c.name for c in new if c.name not in wanted and c.rows == c.types["table"] == c.filled >= FEWEST_FLATTENED
+        ]
+        order.headings |= dict.fromkeys((column.name for column in new), "")
+        order.first = order.first or len(order.headings)
+        self.first = order.first
+        self.columns = {name: self.columns.get(name) or Column(name) for name in order.headings}
+        for name, column in self.columns.items():
+            printed = "" if name in wanted else max(column.labels, key=column.labels.__getitem__, default="")
+            order.headings[name] = column.label = typed.get(name) or order.headings[name] or heading(name, printed)
+            column.is_flattened = name in order.flattened
+            known = {key: column.table.get(key) or Column(key[0]) for key in column_keys(order.tables.get(name, []))}
+            if table := known | column.table:
+                column.table, order.tables[name] = table, [header for header, _ in table]
+
 
 @dataclass
 class Survey:
-    """The groups, largest first and the ungrouped last, and the Dublin Core elements in use."""
+    """The groups in their lasting order, and then the new ones, largest first and the ungrouped last."""
 
     groups: list[GroupSurvey]
-    elements: list[str]
+    flat: list[str]
+    """The columns of one table over all the groups."""
+    whole: GroupSurvey | None
+    """The wanted columns of all the records, where there are any."""
+    only: bool
+    """No other columns are wanted."""
 
     @classmethod
-    def of(cls, records: Iterable[Record]) -> Survey:
-        groups: dict[str | None, GroupSurvey] = {}
+    def of(cls, records: Iterable[Record], order: Order, typed: Mapping[str, str] = {}) -> Survey:
+        """`order` gains what is new. `typed` has the headings that the user has given."""
+        groups = {name or None: GroupSurvey(name or None) for name in order.sheets}
+        whole = GroupSurvey(None, columns={name: Column(name, hidden=False) for name in order.wanted})
         elements: dict[str, object] = {}
         for record in records:
             (groups.get(record.group) or groups.setdefault(record.group, GroupSurvey(record.group))).add(record)
             elements.update(record.dc)
+            if order.wanted:
+                whole.add(record)
+        new = [group for name, group in groups.items() if (name or "") not in order.sheets]
+        for group in sorted(new, key=lambda group: (group.name is None, -group.count, group.name)):
+            order.sheets[group.name or ""] = SheetOrder()
+        ordered = [groups[name or None] for name in order.sheets]
+        for group in ordered:
+            group.arrange(order.sheets[group.name or ""], order.wanted, typed)
+        names = dict.fromkeys([*order.wanted, *(name for group in ordered for name in group.columns)])
         first = [element for element in ("title", "creator", "date") if element in elements]
-        ordered = sorted(groups.values(), key=lambda group: (group.name is None, -group.count, group.name))
-        return cls(ordered, list(dict.fromkeys([*first, *elements])))
+        catalogue = [] if order.only else [ELEMENT + element for element in (*first, *elements)]
+        kept = [name for name in order.flat if name in names or name.startswith(ELEMENT)]
+        flat = dict.fromkeys([*kept, *(name for name in names if name != DUPLICATE), *catalogue, *names])
+        order.flat = [name for name in flat if not order.only or name in (*order.wanted, DUPLICATE)]
+        own = SheetOrder({name: "" for name in order.flat if name in (*order.wanted, DUPLICATE)})
+        own.tables = {name: headers for sheet in order.sheets.values() for name, headers in sheet.tables.items()}
+        whole.columns = {name: column for name, column in whole.columns.items() if name in own.headings}
+        whole.arrange(own, list(own.headings), typed)
+        return cls(ordered, order.flat, whole if order.wanted else None, order.only)
+
+    @property
+    def elements(self) -> list[str]:
+        """The Dublin Core elements in use."""
+        return [name.removeprefix(ELEMENT) for name in self.flat if name.startswith(ELEMENT)]
 
     def flat_names(self) -> dict[str, str]:
-        """Each field's column in an export of one table, where groups share the columns of equal names."""
-        names = dict.fromkeys(name for group in self.groups for name, c in group.columns.items() if not c.hidden)
-        fixed = [*FIXED, *(f"dc_{element}" for element in self.elements)]
-        return dict(zip(names, field_columns(fixed, names), strict=True))
+        """The header of each column of one table, where groups share the columns of equal names."""
+        headers = {ELEMENT + element: f"dc_{element}" for element in self.elements}
+        fields = [name for name in self.flat if name not in headers]
+        headers |= zip(fields, field_columns([*FIXED, *headers.values()], fields), strict=True)
+        return {name: headers[name] for name in self.flat}
+
+
+def survey_of(publication: Publication) -> Survey:
+    """The columns of a publication, whose own order stays as it is."""
+    return Survey.of(publication.records(), deepcopy(publication.order), publication.headings)

@@ -4,10 +4,11 @@ import sqlite3
 from collections import Counter, defaultdict
 from typing import Any
 
-import msgspec
 from msgspec import Struct
 
 from docglean.record import Record, ValueType
+from docglean.store.headings import typed_headings
+from docglean.store.sheet_order import Order, SheetOrder, load_order, written_fields
 
 _COVERAGE_UNIT = 1000
 """Coverage is summed in whole thousandths, so that the total does not depend on the order of writing."""
@@ -29,6 +30,8 @@ class Column(Struct):
     """How many records have the field, filled or empty."""
     hidden: bool = False
     """Every record that has the field hides it, so workbooks and pages leave it out."""
+    heading: str = ""
+    """As the user typed it, or as exports have had it; empty for a column that came since the last harvest."""
 
 
 class Group(Struct):
@@ -88,17 +91,14 @@ class Tally:
         )
 
 
-class _FieldNames(Struct):
-    fields: dict[str, msgspec.Raw] = {}
-
-
 def read_groups(db: sqlite3.Connection) -> list[Group]:
     """The groups, largest first, then the records in none."""
     groups: dict[str, Group] = {}
     coverage: Counter[str] = Counter()
+    order, typed = load_order(db), typed_headings(db)
     for name, status, size, covered in db.execute("SELECT * FROM group_totals").fetchall():
         if name not in groups:
-            groups[name] = Group(name or None, _columns(db, name))
+            groups[name] = Group(name or None, _columns(db, name, order, typed))
         setattr(groups[name], status, size)
         coverage[name] += covered
     for name, group in groups.items():
@@ -106,12 +106,8 @@ def read_groups(db: sqlite3.Connection) -> list[Group]:
     return sorted(groups.values(), key=lambda group: (group.name is None, -group.size, group.name))
 
 
-def _names(rows: sqlite3.Cursor) -> list[str]:
-    return [name for (data,) in rows for name in msgspec.json.decode(data, type=_FieldNames).fields]
-
-
-def _columns(db: sqlite3.Connection, group: str) -> list[Column]:
-    """A group's columns in the order of the domain model, of a catalogue, of its template, and of the records."""
+def _columns(db: sqlite3.Connection, group: str, lasting: Order, typed: dict[str, str]) -> list[Column]:
+    """A group's columns in their lasting order; then in that of the domain, a catalogue, its template, the records."""
     variants: defaultdict[str, list[tuple[Any, ...]]] = defaultdict(list)
     for row in db.execute(
         "SELECT name, label, type, present, filled, doubtful, places FROM column_totals WHERE group_name = ?"
@@ -119,8 +115,10 @@ def _columns(db: sqlite3.Connection, group: str) -> list[Column]:
         (group,),
     ):
         variants[row[0]].append(row[1:])
-    wanted = _names(db.execute("SELECT value FROM meta WHERE key = 'domain' AND value != ''"))
-    written = _names(db.execute("SELECT parsed FROM templates WHERE name = ?", (group,)))
+    settled = lasting.sheets.get(group, SheetOrder()).headings
+    wanted = [*settled, *lasting.wanted]
+    templates = db.execute("SELECT parsed FROM templates WHERE name = ?", (group,))
+    written = [name for (data,) in templates for name in written_fields(data)]
     # Records that open with a title, where their template does not, are reports with the catalogue's fields first.
     if written[:1] != ["title"] and "title" in variants and not any(row[-1] for row in variants["title"]):
         from docglean.extract.catalogue.naming import catalogue_fields
@@ -136,5 +134,6 @@ def _columns(db: sqlite3.Connection, group: str) -> list[Column]:
         label = next(filter(None, labels), "")
         column = Column(name, label, by_type.most_common(1)[0][0], sum(filled), sum(doubtful), sum(present))
         column.hidden = all(kind.startswith(_HIDDEN) for kind in types)
+        column.heading = typed.get(name) or settled.get(name, "")
         placed.append(((order.get(name, len(order)), sum(places) / sum(present), name), column))
     return [column for _, column in sorted(placed, key=lambda pair: pair[0])]

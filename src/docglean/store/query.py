@@ -15,9 +15,11 @@ from typing import Any
 import msgspec
 
 from docglean.errors import DocgleanError
+from docglean.extract.money import currency_code
 from docglean.record import Scalar
 from docglean.store.groups import Group
 from docglean.store.query_names import column_keys, field_columns
+from docglean.store.sheet_order import load_order
 from docglean.store.store import Store
 from docglean.templates.naming import distinct, unique
 from docglean.text import slug
@@ -27,6 +29,7 @@ _MOST_COLUMNS = 1990
 """SQLite allows a view 2,000. The view `fields` has every value."""
 _ALLOWED = {sqlite3.SQLITE_SELECT, sqlite3.SQLITE_READ, sqlite3.SQLITE_FUNCTION, sqlite3.SQLITE_RECURSIVE}
 _STEPS_BETWEEN_SIGNALS = 100_000
+_READABLE = "deleted = 0 AND status <> 'failed'"
 _RECORD = "r.id AS id, r.path AS path"
 
 _DOCUMENTS = f"""SELECT {_RECORD}, group_name, r.status AS status, template, datestamp,
@@ -58,7 +61,8 @@ def _flat(json: str, path: str) -> str:
 _FIELDS = f"""SELECT {_RECORD}, group_name, r.status AS status, f.key AS field,
     json_extract(f.value, '$.label') AS label,
     coalesce(json_extract(f.value, '$.type'), 'text') AS type, {_flat("f.value", "$")} AS value,
-    json_extract(f.value, '$.text') AS text, json_extract(f.value, '$.confidence') AS confidence
+    json_extract(f.value, '$.text') AS text, json_extract(f.value, '$.confidence') AS confidence,
+    iif(json_extract(f.value, '$.type') = 'number', currency(json_extract(f.value, '$.text')), NULL) AS currency
     FROM main.records r, json_each(data, '$.fields') f WHERE deleted = 0"""
 
 
@@ -89,8 +93,14 @@ class Views:
                 self._define_parts(name, group.name)
         self._define("documents", lambda: _DOCUMENTS)
         self._define("fields", lambda: _FIELDS)
+        if wanted := load_order(self._db).wanted:
+            self._define("wanted", partial(_fields_view, wanted, _READABLE))
+            for field in {c.name: None for group in groups for c in group.columns if c.type == "table"}:
+                if field in wanted:
+                    self._define(f"wanted_{slug(field, '_')}", partial(self._table_view, _READABLE, field, wanted))
         self._aliases = {g.name: name for name, g in zip(self._definitions, groups, strict=False) if g.name}
         self._db.create_function("table_cell", 4, _table_cell, deterministic=True)
+        self._db.create_function("currency", 1, lambda text: currency_code(str(text)) or None, deterministic=True)
 
     def _define(self, name: str, definition: Callable[[], str]) -> None:
         self._definitions[unique(name or "group", self._definitions)] = definition
@@ -102,23 +112,27 @@ class Views:
             (group,),
         ).fetchall():
             self._define(
-                f"{view}_{slug(field, '_')}", partial(self._table_view if is_table else _list_view, group, field)
+                f"{view}_{slug(field, '_')}",
+                partial(self._table_view if is_table else _list_view, _in_group(group), field),
             )
 
-    def _table_view(self, group: str, field: str) -> str:
+    def _table_view(self, where: str, field: str, keys_of_record: Sequence[str] = ()) -> str:
+        """Each row also has the record's values of `keys_of_record`."""
         path = f'$.fields."{field}".value'
         headers = f"json_extract(data, {_text(path + '.columns')})"
         keys: dict[tuple[str, int], None] = {}
-        for (found,) in self._db.execute(f"SELECT DISTINCT {headers} FROM main.records WHERE {_in_group(group)}"):
+        for (found,) in self._db.execute(f"SELECT DISTINCT {headers} FROM main.records WHERE {where}"):
             keys |= dict.fromkeys(_places(found or "[]"))
-        names = distinct(["id", "path", "row", *(slug(h, "_") or f"column_{n}" for n, (h, _) in enumerate(keys, 1))])
+        own = [slug(header, "_") or f"column_{number}" for number, (header, _) in enumerate(keys, 1)]
+        names = distinct(["id", "path", "row", *own])
+        carried = _cells([key for key in keys_of_record if key != field], names)
         cells = "".join(
             f", table_cell({headers}, t.value, {_text(header)}, {repeat}) AS {_name(name)}"
             for (header, repeat), name in zip(keys, names[3:_MOST_COLUMNS], strict=False)
         )
         return (
-            f"SELECT {_RECORD}, t.key + 1 AS row{cells}"
-            f" FROM main.records r, json_each(data, {_text(path + '.rows')}) t WHERE {_in_group(group)}"
+            f"SELECT {_RECORD}, t.key + 1 AS row{cells}{carried}"
+            f" FROM main.records r, json_each(data, {_text(path + '.rows')}) t WHERE {where}"
         )
 
     def _create(self, wanted: Callable[[str], bool]) -> None:
@@ -190,23 +204,29 @@ class Views:
 
 
 def _in_group(group: str | None) -> str:
-    return f"deleted = 0 AND status <> 'failed' AND group_name IS {_text(group) if group else 'NULL'}"
+    return f"{_READABLE} AND group_name IS {_text(group) if group else 'NULL'}"
 
 
 def _group_view(group: Group) -> str:
     columns = sorted(group.columns, key=lambda c: -c.filled) if len(group.columns) > _MOST_COLUMNS else group.columns
-    fields = [column.name for column in columns[:_MOST_COLUMNS]]
-    names = field_columns(["id", "path", "status"], fields)
-    paths = [f'$.fields."{field}"' for field in fields]
-    cells = "".join(f", {_flat('data', path)} AS {_name(name)}" for path, name in zip(paths, names, strict=True))
-    return f"SELECT {_RECORD}, r.status AS status{cells} FROM main.records r WHERE {_in_group(group.name)}"
+    return _fields_view([column.name for column in columns[:_MOST_COLUMNS]], _in_group(group.name))
 
 
-def _list_view(group: str, field: str) -> str:
+def _fields_view(fields: list[str], where: str) -> str:
+    cells = _cells(fields, ["id", "path", "status"])
+    return f"SELECT {_RECORD}, r.status AS status{cells} FROM main.records r WHERE {where}"
+
+
+def _cells(fields: list[str], fixed: list[str]) -> str:
+    paths, names = [f'$.fields."{field}"' for field in fields], field_columns(fixed, fields)
+    return "".join(f", {_flat('data', path)} AS {_name(name)}" for path, name in zip(paths, names, strict=True))
+
+
+def _list_view(where: str, field: str) -> str:
     path = _text(f'$.fields."{field}".value')
     return (
         f"SELECT {_RECORD}, coalesce(t.key, 0) + 1 AS row, t.value AS item"
-        f" FROM main.records r, json_each(data, {path}) t WHERE {_in_group(group)} AND t.value IS NOT NULL"
+        f" FROM main.records r, json_each(data, {path}) t WHERE {where} AND t.value IS NOT NULL"
     )
 
 

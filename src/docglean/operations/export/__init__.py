@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sys
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import BinaryIO, cast
@@ -15,7 +15,7 @@ from docglean.errors import DocgleanError
 from docglean.operations.choice import READABLE, Groups, Names, Place, choose, snapshot
 from docglean.operations.export.overwriting import replacing
 from docglean.operations.export.reader import Progress, Reader
-from docglean.publish import Format, Publication, choose_format, target
+from docglean.publish import Format, choose_format, target
 from docglean.publish.values import group_title
 from docglean.record import Record
 from docglean.store import Filter, Store
@@ -68,6 +68,8 @@ def export(
     fields: Names = (),
     kinds: Names = (),
     ids: Sequence[str] | None = None,
+    ordered: bool = False,
+    columns: Sequence[str] | None = None,
     each: bool = False,
     title: str = "",
     stylesheet: Place | None = None,
@@ -81,7 +83,8 @@ def export(
 
     `words`, `groups`, `statuses`, `fields` and `kinds` filter as in a search. Without `words`, the last two choose the
     values that are written. `each` makes a folder or ZIP file with a file to each record. `links=False` keeps the
-    sources' addresses out. `hidden` gives tables their hidden columns too.
+    sources' addresses out. `hidden` gives tables their hidden columns too. `ordered` keeps the order of `ids`,
+    and `columns` gives exactly these fields, in this order.
     """
     path = Path(output) if isinstance(output, str | os.PathLike) else None
     chosen = check_target(format, path, stylesheet, template)
@@ -92,15 +95,16 @@ def export(
             from docglean.store.search import matching_ids
 
             found = matching_ids(store, words, *choice)
-            ids = found if ids is None else list({*ids} & {*found})
+            ids = found if ids is None else list(filter({*found}.__contains__, ids))
         usual = () if chosen.name == "jsonl" else READABLE
         wanted = Filter(groups=choice.groups, statuses=choice.statuses or usual, ids=ids)
         digest = bool(choice.fields or choice.kinds) and not words
         reader = Reader(store, wanted, choice if digest else None, chosen, progress)
         reader.reveals = hidden or (digest and bool(choice.fields))
+        reader.columns, reader.keeps_order = columns, ordered
         only_group = choice.groups[0] if len(choice.groups) == 1 else None
-        publication = Publication(
-            reader.records,
+        publication = replace(
+            reader.publication(),
             title=title or group_title(only_group or store.folder.resolve().name),
             address=partial(_address, store) if links else lambda record: None,
             load=lambda record: store.source_bytes(record.id),
@@ -125,6 +129,8 @@ def export(
                 target.write_path(publication, chosen, path, each or as_folder)
         else:
             target.write_stream(publication, chosen, cast(BinaryIO, output or sys.stdout.buffer), each)
+    if reader.duplicates:
+        publication.notes.append(f"Marked as duplicates of others: {counted(reader.duplicates, 'record')}.")
     return Exported(chosen.name, reader.count, reader.review, publication.notes, path)
 
 

@@ -17,6 +17,8 @@ FILE, ROW, KEY = "File", "Row", "docglean key"
 STATUS, TO_CHECK = "Status", "To check"
 FIXED_HEADERS = (FILE, STATUS, TO_CHECK, KEY)
 """The columns that a group's sheet has besides its fields."""
+DERIVED, TABLE_CELL = "derived", "table cell"
+"""The types of a column that is no field, and of one that is a column of a flattened table."""
 CHECKSUM_LENGTH = 6
 CONTINUED = "… [continued on the sheet More values]"
 

@@ -12,6 +12,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
+from itertools import dropwhile, zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -99,15 +100,18 @@ class _Reader:
                 )
                 added = []
             for row in rows:
-                yield from self._edits_of(row, sheets[sheet], added)
+                yield from self._edits_of(row, sheets[sheet], added, notes)
 
-    def _edits_of(self, row: dict[str, Any], fields: list[dict[str, Any]], added: list[str]) -> Iterator[Edit]:
+    def _edits_of(
+        self, row: dict[str, Any], fields: list[dict[str, Any]], added: list[str], notes: list[str]
+    ) -> Iterator[Edit]:
         record_id, _, sums = text_of_cell(row[KEY]).rpartition(" ")
         if not record_id:
             return
         if len(sums) != CHECKSUM_LENGTH * len(fields):
             raise DocgleanError(f"{self.path}: the sheet {cells.FIELDS_SHEET} was changed; undo that, or export again")
         file = text_of_cell(row.get(FILE))
+        tables: dict[str, None] = {}
         for field in fields:
             if field["Column"] not in row:
                 continue
@@ -120,7 +124,15 @@ class _Reader:
                     raise DocgleanError(
                         f'{self.path}: "{field["Column"]}" of {file} is too long for a cell; correct it by command'
                     )
-                yield Edit(record_id, file, text_of_cell(field["Field"]), text)
+                if field["Type"] == cells.DERIVED:
+                    notes.append(f'{file}: "{field["Column"]}" follows from other values, so its edit is not read.')
+                elif field["Type"] == cells.TABLE_CELL:
+                    tables[field["Field"]] = None
+                else:
+                    yield Edit(record_id, file, text_of_cell(field["Field"]), text)
+        for name in tables:
+            columns = [text_of_cell(row.get(f["Column"])).split("\n") for f in fields if f["Field"] == name]
+            yield Edit(record_id, file, text_of_cell(name), cells.text_of_rows(zip_longest(*columns)))
         yield from (Edit(record_id, file, header, text) for header in added if (text := text_of_cell(row[header])))
 
     def _tables(self, sheets: str) -> dict[str, str]:
@@ -128,7 +140,10 @@ class _Reader:
         by_file = defaultdict(list)
         for sheet in sheets.splitlines():
             for row in self.rows(sheet):
-                file, number = text_of_cell(row.pop(FILE, "")), row.pop(ROW, None)
+                file = text_of_cell(row.pop(FILE, ""))
+                # The document's own columns stand before the row's number.
+                row = dict(dropwhile(lambda cell: cell[0] != ROW, row.items())) or row
+                number = row.pop(ROW, None)
                 by_file[file].append((number if isinstance(number, int | float) else float("inf"), list(row.values())))
         return {
             file: cells.text_of_rows(row for _, row in sorted(rows, key=lambda pair: pair[0]))

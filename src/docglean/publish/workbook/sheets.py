@@ -51,6 +51,29 @@ class Link:
     target: str | None
 
 
+@dataclass(slots=True)
+class Figure:
+    """A number with the format in which it is shown."""
+
+    number: float
+    format: str
+
+
+Cell = Content | Link | Figure
+
+
+def formatted(content: Content, printed: str, currency: str, is_amount: bool) -> Cell:
+    """An amount, or a number that was printed with separators, shows its thousands and at least its cents."""
+    if isinstance(content, bool) or not isinstance(content, int | float):
+        return content
+    has_cents = isinstance(content, float) or bool(currency)
+    if not (currency or is_amount or (abs(content) >= 1000 and re.search(r"\d[,.' ]\d{3}", printed))):
+        return content
+    digits = "#,##0" + (".00" if has_cents or is_amount else "") + "######" * (round(content, 2) != content)
+    sign = currency.replace('"', "")
+    return Figure(content, f'{digits} "{sign}"' if sign[-1:].isalpha() else f'"{sign}"{digits}' if sign else digits)
+
+
 class Book:
     """A workbook whose rows go to disk as they come."""
 
@@ -62,8 +85,8 @@ class Book:
         self.rows = self._links = 0
         self._open: dict[Any, None] = {}
 
-    def _style(self, kind: str, tinted: bool = False) -> Any:
-        rule: dict[str, object] = {"valign": "top", "align": "left", "indent": 1}
+    def _style(self, kind: str, tinted: bool = False, digits: str = "General") -> Any:
+        rule: dict[str, object] = {"valign": "top", "align": "left", "indent": 1, "num_format": digits}
         return self.workbook.add_format(rule | _STYLES[kind] | ({"bg_color": TINT} if tinted else {}))
 
     def free_name(self, wanted: str) -> str:
@@ -85,7 +108,7 @@ class Book:
             self._open[worksheet] = None
         return worksheet
 
-    def put(self, worksheet: Any, row: int, column: int, content: Content | Link, tinted: bool = False) -> None:
+    def put(self, worksheet: Any, row: int, column: int, content: Cell, tinted: bool = False) -> None:
         if isinstance(content, str):
             style = self.style("text" if len(content) <= _LONGEST_LITERAL else "long", tinted)
             if len(content) > LONGEST_CELL:
@@ -96,6 +119,8 @@ class Book:
                 worksheet.write_blank(row, column, None, self.style("text", tinted))
         elif isinstance(content, Link):
             self._put_link(worksheet, row, column, content)
+        elif isinstance(content, Figure):
+            worksheet.write_number(row, column, content.number, self.style("number", tinted, content.format))
         elif isinstance(content, date):
             kind = "time" if isinstance(content, datetime) else "date"
             worksheet.write_datetime(row, column, content, self.style(kind, tinted))
@@ -157,7 +182,7 @@ class Sheet:
             sheet.write_string(0, column, header, book.style("header"))
         self._row = 1
 
-    def add(self, cells: Sequence[Content | Link], tinted: Container[int] = ()) -> str:
+    def add(self, cells: Sequence[Cell], tinted: Container[int] = ()) -> str:
         """Write a row, and return the target of a link to it."""
         if self._row == MOST_ROWS:
             self.finish()
@@ -177,6 +202,9 @@ class Sheet:
             put(sheet, row, column, content, column in tinted)
         self._row += 1
         return place(self.names[-1], row)
+
+    def hide(self) -> None:
+        self._sheet.hide()
 
     def finish(self) -> None:
         self._sheet.autofilter(0, 0, self._row - 1, len(self.headers) - 1)

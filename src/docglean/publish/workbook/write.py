@@ -9,16 +9,18 @@ from typing import BinaryIO
 
 from xlsxwriter.exceptions import FileCreateError
 
+from docglean.publish.derived import DUPLICATE, currency
 from docglean.publish.publication import Publication
-from docglean.publish.survey import Column, GroupSurvey, Survey
-from docglean.publish.values import clean, doubts, flat, heading, is_empty, width_of
+from docglean.publish.survey import Column, GroupSurvey, Survey, survey_of
+from docglean.publish.values import clean, doubts, flat, heading, is_empty, shown, width_of
 from docglean.publish.workbook import cells
 from docglean.publish.workbook.cells import FILE, KEY, ROW, Content, checksum, content_of
-from docglean.publish.workbook.sheets import INK, Book, Link, Sheet, place, whole_words
-from docglean.record import Record, Rows, Scalar, Value
+from docglean.publish.workbook.sheets import INK, Book, Cell, Link, Sheet, formatted, place, whole_words
+from docglean.record import Record, Rows, Scalar, Value, ValueType
 from docglean.store.query_names import column_keys
 from docglean.wording import counted
 
+WANTED_SHEET = "Table"
 MOST_COLUMNS = 16_000
 """Excel allows 16,384. Further fields go to the sheet of more values."""
 UNGROUPED_COLUMNS = 30
@@ -31,7 +33,7 @@ _FILE_LENGTH = 32
 
 
 def write(publication: Publication, out: BinaryIO) -> None:
-    survey = Survey.of(publication.records())
+    survey = survey_of(publication)
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         book = Book(out, scratch, publication.note)
         _Writer(book, publication, survey).write()
@@ -46,31 +48,35 @@ class _Writer:
         self.book, self.publication, self.survey = book, publication, survey
         for name in ("Overview", "Catalogue", "More values", "Not read", cells.FIELDS_SHEET):
             book.free_name(name)
+        self.whole = _GroupSheets(self, survey.whole, WANTED_SHEET) if survey.whole else None
         self.overview = book.workbook.add_worksheet("Overview")
-        self.groups = {group.name: _GroupSheets(self, group) for group in survey.groups}
+        groups = [] if survey.only else survey.groups
+        self.groups = {group.name: _GroupSheets(self, group, group.name or "Ungrouped") for group in groups}
+        self.all = [*filter(None, [self.whole]), *self.groups.values()]
         self.others: list[tuple[Sheet, str]] = []
 
     def write(self) -> None:
+        catalogue = self._catalogue() if self.survey.elements else None
         for record in self.publication.records():
             link = Link(record.path, self.publication.address(record))
-            self.groups[record.group].add(record, link)
-            if record.dc:
+            for sheets in filter(None, [self.whole, self.groups.get(record.group)]):
+                sheets.add(record, link)
+            if record.dc and catalogue:
                 texts = [self.fit(record, name, "; ".join(record.dc.get(name, ()))) for name in self.survey.elements]
-                self.catalogue.add([link, record.group, record.status, *texts])
+                catalogue.add([link, record.group, record.status, *texts])
         for record in self.publication.failures():
             link = Link(record.path, self.publication.address(record))
             self.not_read.add([link, *((record.error.kind, clean(record.error.message)) if record.error else ())])
         self._write_fields()
         self._write_overview()
-        for sheet in [sheet for sheet, _ in self.others] + [s for group in self.groups.values() for s in group.sheets]:
+        for sheet in [sheet for sheet, _ in self.others] + [s for group in self.all for s in group.sheets]:
             sheet.finish()
 
     def _other(self, name: str, purpose: str, columns: list[tuple[str, float]]) -> Sheet:
         self.others.append((Sheet(self.book, name, columns, _OTHER_TAB), purpose))
         return self.others[-1][0]
 
-    @cached_property
-    def catalogue(self) -> Sheet:
+    def _catalogue(self) -> Sheet:
         lengths = {"title": 60, "creator": 28, "date": 8, "description": 45}
         columns = [(element.capitalize(), lengths.get(element, 22.0)) for element in self.survey.elements]
         fixed = [(FILE, 32.0), ("Group", 16), ("Status", 6)]
@@ -97,16 +103,18 @@ class _Writer:
 
     def _write_fields(self) -> None:
         columns = list(zip(cells.FIELDS_HEADERS, (24.0, 2, 34, 28, 6, 4, 24), strict=True))
-        sheet = self._other(cells.FIELDS_SHEET, "Each column's field name, type and number of values", columns)
-        for group in self.groups.values():
+        sheet = Sheet(self.book, cells.FIELDS_SHEET, columns, _OTHER_TAB)
+        sheet.hide()
+        for group in self.all:
             for name in group.sheet.names:
-                for number, column in enumerate(group.columns, 1):
-                    kind = column.types.most_common(1)[0][0] if column.filled else None
+                for number, (column, key) in enumerate(group.columns, 1):
+                    usual = column.types.most_common(1)[0][0] if column.filled else None
+                    kind = cells.DERIVED if column.is_derived else cells.TABLE_CELL if key else usual
                     table = group.tables.get(column.name)
                     link = Link("\n".join(table.names), place(table.names[0])) if table else None
-                    sheet.add(
-                        [name, number, group.sheet.headers[number + 1], clean(column.name), kind, column.filled, link]
-                    )
+                    header = group.sheet.headers[group.place(number - 1)]
+                    sheet.add([name, number, header, clean(column.name), kind, column.filled, link])
+        sheet.finish()
 
     def _write_overview(self) -> None:
         book, sheet = self.book, self.book.use(self.overview)
@@ -131,17 +139,15 @@ class _Writer:
         sheet.set_row(row, 22)
         sheet.write_row(row, 0, ["Group", "", "", "", "First fields"], book.style("header"))
         sheet.write_row(row, 1, ["Files", "To review", "Fields"], book.style("header of numbers"))
-        for group in self.groups.values():
+        for group in self.all:
             row += 1
             found = group.survey
-            shown = [whole_words(column.label, 30) for column in group.columns if column.filled]
-            link = Link(found.name or "Ungrouped", place(group.sheet.names[0]))
+            labels = [whole_words(column.label, 30) for column in found.columns.values() if column.filled]
+            link = Link(found.name or group.sheet.names[0], place(group.sheet.names[0]))
             book.put(sheet, row, 0, link)
-            for column, content in enumerate(
-                [found.count, found.review, sum(not c.hidden for c in found.columns.values())], 1
-            ):
+            for column, content in enumerate([found.count, found.review, len(found.columns)], 1):
                 book.put(sheet, row, column, content, tinted=column == 2 and found.review > 0)
-            book.put(sheet, row, 4, _first_of(shown))
+            book.put(sheet, row, 4, _first_of(labels))
         row += 1
         for other, purpose in self.others:
             row += 1
@@ -166,66 +172,120 @@ def _header(column: Column) -> str:
     return heading(column.name, "") if len(column.label) > _LONGEST_HEADER else column.label
 
 
+def _parts(column: Column) -> list[tuple[str, int] | None]:
+    return [*column.table] if column.is_flattened and column.table else [None]
+
+
+def _column_of(table: Rows, key: tuple[str, int]) -> list[tuple[Scalar, ValueType]]:
+    """A column's cells with their type. The records of one group may differ in their tables' columns."""
+    keys = column_keys(table.columns)
+    if key not in keys:
+        return [(None, "text")] * len(table.rows)
+    index = keys.index(key)
+    return [(row[index], table.types[index] if table.types else "text") for row in table.rows]
+
+
 class _GroupSheets:
     """A group's sheet, and one for each of its table fields."""
 
-    def __init__(self, writer: _Writer, survey: GroupSurvey) -> None:
+    def __init__(self, writer: _Writer, survey: GroupSurvey, title: str) -> None:
         self.writer, self.survey = writer, survey
-        book = writer.book
-        shown = [column for column in survey.columns.values() if not column.hidden]
-        self.columns = shown[:MOST_COLUMNS]
-        if survey.name is None:
-            self.columns = sorted(shown, key=lambda column: -column.filled)[:UNGROUPED_COLUMNS]
-        self._shown = {column.name for column in self.columns}
-        file = (FILE, min(survey.path_characters / survey.count, _FILE_LENGTH))
-        fields = [(_header(c), 6 if c.types["table"] == c.filled else c.mean_length) for c in self.columns]
-        name = book.free_name(survey.name or "Ungrouped")
-        self.sheet = Sheet(book, name, [file, (cells.STATUS, 6), *fields, (cells.TO_CHECK, 32), (KEY, 0)])
+        book, self._is_whole = writer.book, survey is writer.survey.whole
+        most = UNGROUPED_COLUMNS if survey.name is None and not self._is_whole else MOST_COLUMNS
+        kept = [c for n, c in enumerate(survey.columns.values()) if n < most or c.name == DUPLICATE]
+        self._shown = {column.name for column in kept}
+        self.columns = [(column, key) for column in kept for key in _parts(column)]
+        """Each with the table's column that it holds, if the table is flattened."""
+        self._first = sum(len(_parts(column)) for column in kept[: survey.first])
+        file = (FILE, min(survey.path_characters / (survey.count or 1), _FILE_LENGTH))
+        fields = [
+            (f"{_header(c)}: {key[0]}".removesuffix(": "), c.table[key].mean_length)
+            if key
+            else (_header(c), 6 if c.types["table"] == c.filled else c.mean_length)
+            for c, key in self.columns
+        ]
+        fields[self._first : self._first] = [(cells.TO_CHECK, 32), (KEY, 0)]
+        name = book.free_name(title)
+        self.sheet = Sheet(book, name, [file, (cells.STATUS, 6), *fields])
+        self._keys = [
+            c for c in kept if self._is_whole and not (c.table or writer.publication.types.get(c.name) == "number")
+        ]
+        """The columns that the rows of wanted tables carry. Amounts would be summed once for each row."""
         self.tables: dict[str, Sheet] = {}
-        for column in self.columns:
-            if column.types["table"]:
-                parts = [
-                    (part.name or f"Column {n}", part.mean_length) for n, part in enumerate(column.table.values(), 1)
-                ]
+        for column in kept:
+            if column.table and not column.is_flattened:
+                parts = [(p.name or f"Column {n}", p.mean_length) for n, p in enumerate(column.table.values(), 1)]
+                parts = [(heading(header, "") if self._is_whole else header, length) for header, length in parts]
+                keys = [(_header(key), key.mean_length) for key in self._keys]
                 table_name = book.free_name(f"{whole_words(name, max(12, 28 - len(column.label)))} · {column.label}")
-                self.tables[column.name] = Sheet(book, table_name, [file, (ROW, 2), *parts], _TABLE_TAB)
+                self.tables[column.name] = Sheet(book, table_name, [file, *keys, (ROW, 2), *parts], _TABLE_TAB)
         self.sheets = [self.sheet, *self.tables.values()]
 
+    def place(self, number: int) -> int:
+        """Where one of the `columns` stands: after the file and status, and if it came later, after the remarks."""
+        return number + (2 if number < self._first else 4)
+
     def add(self, record: Record, link: Link) -> None:
-        row: list[Content | Link] = [link, record.status]
+        row: list[Cell] = []
         tinted = {1} if record.status == "review" else set()
         sums = []
-        for column in self.columns:
+        for number, (column, key) in enumerate(self.columns):
             value = record.fields.get(column.name)
-            content: Content | Link = None
-            text = ""
-            if value is not None:
-                if value.is_doubtful:
-                    tinted.add(len(row))
-                if isinstance(value.value, Rows) and value.value.rows:
-                    content, text = self._add_table(record, link, column, value.value, value.is_doubtful)
-                else:
-                    content = self.writer.fit(record, column.label, flat(value), value.type)
-                    text = cells.text_of_cell(content)
+            content, text = self._cell(record, link, column, key, value) if value else (None, "")
+            if value and value.is_doubtful:
+                tinted.add(self.place(number))
             row.append(content)
             sums.append(checksum(text))
-        self.sheet.add([*row, clean("\n".join(doubts(record))) or None, f"{record.id} {''.join(sums)}"], tinted)
-        for name, value in record.fields.items():
+        row[self._first : self._first] = [clean("\n".join(doubts(record))) or None, f"{record.id} {''.join(sums)}"]
+        self.sheet.add([link, record.status, *row], tinted)
+        for name, value in () if self._is_whole else record.fields.items():
             if name not in self._shown and not value.hidden and not is_empty(value):
                 self._add_rare(record, heading(name, value.label), value)
+
+    def _cell(
+        self, record: Record, link: Link, column: Column, key: tuple[str, int] | None, value: Value
+    ) -> tuple[Cell, str]:
+        """A value's cell, and the text by which an edit shows."""
+        table = value.value if isinstance(value.value, Rows) and value.value.rows else None
+        if table and not key:
+            return self._add_table(record, link, column, table, value.is_doubtful)
+        scalar, kind = flat(value) if key in (None, *list(column.table)[:1]) else None, value.type
+        if table and key:
+            own = _column_of(table, key)
+            scalar, kind = own[0] if len(own) == 1 else ("\n".join(shown(cell) for cell, _ in own), "text")
+        content = self.writer.fit(record, column.label, scalar, kind)
+        is_money = bool(currency(value)) or self.writer.publication.types.get(column.name) == "number"
+        return formatted(content, "" if key else value.text, currency(value), is_money), cells.text_of_cell(content)
 
     def _add_table(self, record: Record, link: Link, column: Column, table: Rows, doubtful: bool) -> tuple[Link, str]:
         """Write a table's rows, and return the link to them and their text."""
         sheet, fit = self.tables[column.name], self.writer.fit
-        own = {key: index for index, key in enumerate(column_keys(table.columns))}
-        indexes = [own.get(key) for key in column.table]
-        types = table.types or ["text"] * len(table.columns)
-        rows = [
-            [None if i is None else fit(record, f"{column.label}, row {number}", row[i], types[i]) for i in indexes]
-            for number, row in enumerate(table.rows, 1)
+        columns = [
+            [
+                fit(record, f"{column.label}, row {number}", *cell)
+                for number, cell in enumerate(_column_of(table, key), 1)
+            ]
+            for key in column.table
         ]
-        tinted = range(2, len(sheet.headers) if doubtful else 0)
-        places = [sheet.add([clean(link.text), number, *row], tinted) for number, row in enumerate(rows, 1)]
+        rows = list(zip(*columns, strict=True))
+        in_cents = [any(isinstance(cell, float) for cell in each) for each in columns]
+        keys = [
+            content_of(flat(value), value.type) if value else None
+            for value in map(record.fields.get, (key.name for key in self._keys))
+        ]
+        tinted = range(len(keys) + 2, len(sheet.headers) if doubtful else 0)
+        places = [
+            sheet.add(
+                [
+                    clean(link.text),
+                    *keys,
+                    number,
+                    *(formatted(c, "", "", cents) for c, cents in zip(row, in_cents, strict=True)),
+                ],
+                tinted,
+            )
+            for number, row in enumerate(rows, 1)
+        ]
         return Link(counted(len(rows), "row"), places[0]), cells.text_of_rows(rows)
 
     def _add_rare(self, record: Record, header: str, value: Value) -> None:

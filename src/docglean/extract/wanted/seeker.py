@@ -1,0 +1,239 @@
+"""A domain model, compiled once and sought in any number of documents."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+from msgspec.structs import replace
+
+from docglean.document import Document
+from docglean.document.outline import Outline
+from docglean.extract.money import currency_code
+from docglean.extract.types import typed
+from docglean.extract.types.dates import date_readings
+from docglean.extract.types.numbers import number_readings
+from docglean.extract.wanted.candidates import Candidate
+from docglean.extract.wanted.checks import reweighed
+from docglean.extract.wanted.features import ABOVE, BEFORE, Clues, Proposals
+from docglean.extract.wanted.names import Names, key_of, words_of
+from docglean.extract.wanted.segments import Segments
+from docglean.extract.wanted.tables import table_in
+from docglean.record import Evidence, Value, ValueType
+from docglean.templates.domain import Domain, Example, Wanted
+from docglean.templates.relations import Relation
+from docglean.text import letters, squeeze
+from docglean.trees import Matrix, load_trees
+
+RIVALS = 4
+"""So many values of each field are weighed against the checks."""
+UNLIKELY = 0.1
+"""A value with less chance than this is not found."""
+UNSURE = 0.8
+"""One with less than this sends its record to review."""
+RULE = "sought"
+
+_RANGE_ENDS = dict.fromkeys(["start", "from", "begin", "first"], -1) | dict.fromkeys(["end", "to", "until", "last"], 1)
+
+
+class Seeker:
+    def __init__(self, domain: Domain, model: Callable[[Matrix], Matrix] | None = None) -> None:
+        """`model` gives the probabilities of wrong and right; by default, the one of `training/wanted`."""
+        self.fields = domain.fields | domain.aids
+        self.relations = [Relation.parse(check) for check in domain.checks]
+        self._model = model or (lambda features: load_trees(Path(__file__).with_name("ranker.onnx"))(features))
+        ranked = {name: w for name, w in self.fields.items() if w.value_type != "table" and w.type != "currency"}
+        taught = {name: [example.label for example in domain.examples.get(name, ())] for name in ranked}
+        lists = [names for name, w in ranked.items() for names in ([name, *w.synonyms, *taught[name]], w.unlike)]
+        self.names = Names(lists or [[], []])
+        self.clues = {
+            name: Clues(
+                w, 2 * n, self._range_end(name), self._role(name), Names([w.contains]), domain.examples.get(name, [])
+            )
+            for n, (name, w) in enumerate(ranked.items())
+        }
+        self._amounts = Names([[word for w in ranked.values() if w.value_type == "number" for word in w.synonyms]])
+
+    def _range_end(self, name: str) -> int:
+        """As `part` says, or else as the field's name does."""
+        return sum(_RANGE_ENDS.get(word, 0) for word in words_of(self.fields[name].part or name))
+
+    def _role(self, name: str) -> int:
+        sides = [side for r in self.relations if r.is_equation and len(r.terms) > 2 for side in (r.left, r.right)]
+        return next((1 if len(side) == 1 else -1 for side in sides if any(term.field == name for term in side)), 0)
+
+    def pages(self, document: Document) -> list[int]:
+        """The first two and the last; and for each field the first and last that name it, if that takes no OCR."""
+        numbers = document.numbers
+        if not document.paged or document.glance(1).needs_ocr or len(numbers) < 4:
+            return sorted({*numbers[:2], *numbers[-1:]})
+        naming: dict[int, list[int]] = {}
+        for number in numbers:
+            lines = document.glance(number).text.splitlines()
+            for owner in {o for line in lines for *_, owners in self.names.inside(words_of(line)[:3]) for o in owners}:
+                naming.setdefault(owner, []).append(number)
+        amounts = {clues.number for clues in self.clues.values() if clues.wanted.type in ("money", "number", None)}
+        chosen = {1, 2, numbers[-1], *(pages[0] for owner, pages in naming.items() if owner % 2 == 0)}
+        chosen |= {pages[-1] for owner, pages in naming.items() if owner in amounts}
+        return sorted(number for number in chosen if not document.glance(number).needs_ocr)
+
+    def proposals(self, document: Document, more: Iterable[int] = ()) -> Proposals:
+        """The candidates on the likely pages, and on `more`."""
+        return Proposals(_segments(document, sorted({*self.pages(document), *more})), self.names)
+
+    def seek(self, document: Document, known: Mapping[str, Value] = {}) -> dict[str, Value]:
+        """The likeliest value of each field that is found. The `known` values stand, and count in the checks."""
+        return self.choose(self.proposals(document), known, document)
+
+    def choose(
+        self, proposals: Proposals, known: Mapping[str, Value], document: Document | None = None
+    ) -> dict[str, Value]:
+        reading = _Reading(proposals)
+        options = {name: [replace(value, confidence=1.0)] for name, value in known.items()}
+        options |= {name: self._ranked(reading, clues) for name, clues in self.clues.items() if name not in known}
+        for name, wanted in self.fields.items():
+            if wanted.columns and name not in known and (table := self._table(reading, wanted, document)):
+                options[name] = [table]
+        reweighed(options, self.relations)
+        found: dict[str, Value] = {}
+        for name in sorted(options, key=lambda name: -max((value.confidence for value in options[name]), default=0)):
+            # One amount may be both a sum and its only part, but other text means just one thing.
+            taken = [value.evidence.spans for value in found.values() if value.type != "number"]
+            free = [value for value in options[name] if value.evidence.spans not in taken]
+            if free and free[0].confidence >= UNLIKELY:
+                found[name] = free[0]
+        amounts = [found[name] for name, wanted in self.fields.items() if name in found and wanted.type == "money"]
+        for name, wanted in self.fields.items():
+            if wanted.type == "currency" and (currency := reading.currency(amounts, [name, *wanted.synonyms])):
+                found[name] = currency
+        return {name: replace(value, confidence=round(value.confidence, 3)) for name, value in found.items()} | {
+            **known
+        }
+
+    def _ranked(self, reading: _Reading, clues: Clues) -> list[Value]:
+        """A field's likeliest values. They and "none of them" share a chance of one by their odds."""
+        proposals = reading.proposals
+        if not len(chosen := proposals.of_type(clues.wanted)):
+            return []
+        chances = np.clip(self._model(proposals.features(clues, chosen))[:, 1].astype(float), 1e-6, 0.999)
+        best: dict[int, int] = {}
+        for place in np.argsort(-chances, kind="stable")[: 10 * RIVALS].tolist():
+            best.setdefault(proposals.keys[chosen[place]], place)
+        odds = chances / (1 - chances)
+        total = 1 + odds[list(best.values())].sum()
+        return [
+            reading.value(chosen[place], clues, float(odds[place] / total)) for place in list(best.values())[:RIVALS]
+        ]
+
+    def _table(self, reading: _Reading, wanted: Wanted, document: Document | None) -> Value | None:
+        segments = reading.proposals.segments
+        table = table_in(segments, reading.noted(wanted), self._amounts)
+        if table and document and len(document.numbers) > len(set(segments.pages.tolist())):
+            return table_in(_segments(document, document.numbers), reading.noted(wanted), self._amounts)
+        return table
+
+    def example(self, document: Document, name: str, value: Value) -> Example | None:
+        """What a corrected value teaches; None if the document does not print it."""
+        if name not in self.clues or not value.text:
+            return None
+        spans = value.evidence.spans
+        proposals = self.proposals(document, [span.page for span in spans[:1] if span.page in document.numbers])
+        return self.example_in(proposals, name, value.text)
+
+    def example_in(self, proposals: Proposals, name: str, text: str) -> Example | None:
+        """Of several places that print a value, the one with the best label teaches."""
+        chosen = proposals.of_type(self.fields[name])
+        same = chosen[[is_spelling(proposals.candidates[number], text) for number in chosen]] if len(chosen) else chosen
+        return proposals.example(same[proposals.promise(self.clues[name], same).argmax()]) if len(same) else None
+
+
+def is_unsure(value: Value) -> bool:
+    """Whether a sought value should be checked by a person."""
+    return value.evidence.rule == RULE and value.confidence < UNSURE
+
+
+def is_spelling(candidate: Candidate, text: str) -> bool:
+    """Whether a candidate is the value that a person has typed."""
+    if "date" in candidate.sources and (readings := date_readings(text)):
+        own = date_readings(candidate.text)
+        if None in own or None in readings:
+            return not {iso[:10] for iso in own.values()}.isdisjoint(iso[:10] for iso in readings.values())
+        return any(own.get(order) == readings[order] for order in readings if order != "ymd")
+    if candidate.amount is not None and (numbers := number_readings(text)):
+        return not {*numbers.values()}.isdisjoint(number_readings(candidate.text).values())
+    return letters(candidate.text) == letters(text)
+
+
+def _segments(document: Document, numbers: Iterable[int]) -> Segments:
+    pages = map(document.page, numbers)
+    return Segments(Outline(block for page in pages for block in (*page.blocks, *page.margins)))
+
+
+class _Reading:
+    """Candidates as values, in the order of dates and with the decimal sign that their document shows."""
+
+    def __init__(self, proposals: Proposals) -> None:
+        self.proposals, self._texts = proposals, list(proposals.texts)
+
+    @cached_property
+    def _notation(self) -> dict[str, str | None]:
+        shown: dict[str, Counter[str]] = {"order": Counter(), "decimal": Counter()}
+        for candidate in self.proposals.candidates:
+            if "date" in candidate.sources:
+                orders = {order for order in date_readings(candidate.text) if order} - {"ymd"}
+                # No country writes the month first with stops.
+                shown["order"].update(orders if len(orders) == 1 else orders & {"dmy"} if "." in candidate.text else ())
+            elif candidate.amount is not None and len(marks := number_readings(candidate.text)) == 1:
+                shown["decimal"].update(marks.keys())
+        usual = {key: counts.most_common(1) for key, counts in shown.items()}
+        return {key: top[0][0] if top and top[0][1] > 0.8 * shown[key].total() else None for key, top in usual.items()}
+
+    def noted(self, wanted: Wanted) -> Wanted:
+        """A field with the document's notation, where it has none of its own."""
+        return replace(wanted, **{key: getattr(wanted, key) or own for key, own in self._notation.items()})
+
+    def value(self, number: int, clues: Clues, chance: float) -> Value:
+        candidate, wanted = self.proposals.candidates[number], self.noted(clues.wanted)
+        paragraphs = self.proposals.segments.outline.paragraphs
+        ranges = [(paragraphs[at], start, end) for at, start, end in candidate.parts]
+        chance *= min((word.confidence for p, start, end in ranges for word in p.words(start, end)), default=1.0)
+        text = squeeze(candidate.text) if wanted.type == "party" else candidate.text
+        shown: ValueType = "date" if "date" in candidate.sources else "number" if currency_code(text) else "text"
+        kind = wanted.value_type or shown
+        content = typed(text, kind, order=wanted.order, decimal=wanted.decimal)
+        labels = [self._texts[self.proposals.around[number, place]] for place in (BEFORE, ABOVE)]
+        label = next((each for each in labels if self.proposals.names.has(key_of(each), clues.number)), "")
+        evidence = Evidence.of(RULE, ranges)
+        if content is None:
+            return Value(label, text, text, chance, evidence)
+        return Value(label, text, content, chance, evidence, kind)
+
+    def currency(self, amounts: list[Value], names: list[str]) -> Value | None:
+        """That of the wanted amounts. Where they have none, or a sign of several, the one that the document names."""
+        segments, labels = self.proposals.segments, Names([names])
+        printed: dict[str, list[Value]] = {}
+        for number, segment in enumerate(segments.all):
+            at, offset, _ = segment.part
+            is_named = any(
+                key_of(segments.all[n].text.partition(":")[0]) in labels for n in (number, segments.left[number])
+            )
+            for sign in re.finditer(
+                r"(?<![^\W\d])(?:[A-Z]{1,2}\$|[^\W\d_]{2,3}(?![^\W\d])|[$€£¥₹₽₩₺₪₫฿])", segment.text
+            ):
+                if code := currency_code(f"{sign.group()}1"):
+                    place = (segments.outline.paragraphs[at], offset + sign.start(), offset + sign.end())
+                    value = Value("", sign.group(), code, 0.95, Evidence.of(RULE, [place]))
+                    printed.setdefault(code, []).extend([value] * (100 if is_named else 1))
+        own = next(filter(None, (currency_code(amount.text) for amount in reversed(amounts))), "")
+        codes = {code: values for code, values in printed.items() if len(code) == 3 and code.isupper()}
+        if own in printed and (own in codes or len(codes) != 1 or "EUR" in codes):
+            return printed[own][0]
+        rivals = codes or printed
+        if not rivals or not (amounts or codes):
+            return None
+        values = max(rivals.values(), key=len)
+        return replace(values[0], confidence=values[0].confidence * len(values) / sum(map(len, rivals.values())))

@@ -1,0 +1,84 @@
+"""Columns and sheets that a later harvest or a filter never moves, renames or removes."""
+
+import io
+
+import openpyxl
+
+from docglean import Collection
+from docglean.operations.export import export
+from docglean.operations.export.settling import settle_columns
+from docglean.publish.workbook.edits import read_edits
+from docglean.record import Rows
+from docglean.store import Store
+from tests.builders.notes import gather, notes, run
+from tests.builders.records import collection, record, value
+
+
+def settled(folder, *records):
+    with Store.open(collection(folder, records)) as store:
+        return settle_columns(store)
+
+
+def headers(folder, **options):
+    table, book = io.BytesIO(), io.BytesIO()
+    export(folder, "csv", table, **options)
+    export(folder, "xlsx", book, **options)
+    sheets = {sheet.title: list(next(sheet.values)) for sheet in openpyxl.load_workbook(book)}
+    return table.getvalue().decode("utf-8-sig").splitlines()[0].split(","), sheets
+
+
+def test_new_columns_and_sheets_come_last_and_are_announced(tmp_path):
+    first = record("m", "log", captain_s_report=value("Calm", label="Captain’s Report"), dc={"title": ["Log"]})
+    assert settled(tmp_path, first, record("n", "note", status="review", body="Hello")) == []
+    flat, sheets = headers(tmp_path)
+    later = [record(path, "log", ship=path, captain_s_report=value("Rough", label="Notes")) for path in "abc"]
+    assert settled(tmp_path, *later, *(record(path, "memo", to=path) for path in "vwxyz")) == [
+        'the sheet "log" has 1 new last column: Ship',
+        'exports have a new last sheet, "memo"',
+    ]
+    now_flat, now = headers(tmp_path)
+    assert (now_flat, now["log"]) == ([*flat, "ship", "to"], [*sheets["log"], "Ship"])
+    assert "Captain’s Report" in now["log"]
+    assert list(now)[1:4] == ["log", "note", "memo"]
+    filtered_flat, filtered = headers(tmp_path, statuses="review")
+    assert (filtered_flat, filtered) == (now_flat, now)
+    assert [(c.name, c.heading) for c in Collection(tmp_path).groups()[1].columns] == [
+        ("captain_s_report", "Captain’s Report"),
+        ("ship", "Ship"),
+    ]
+
+
+def test_columns_follow_what_the_user_does_to_fields(tmp_path):
+    folder = notes(tmp_path)
+    run("field", "rename", folder, "note", "customer", "payer")
+    assert headers(folder)[0][3:] == ["payer", "driver", "goods"]
+    run("field", "drop", folder, "note", "driver")
+    assert headers(gather(tmp_path))[1]["note"][2:5] == ["Payer", "Goods", "To check"]
+
+
+def test_chosen_rows_and_columns_come_as_given(tmp_path):
+    settled(tmp_path, record("a", x="1", y="2", dc={"title": ["A"]}), record("b", z="3"))
+    ids, out = [each.id for each in Collection(tmp_path)][::-1], io.BytesIO()
+    export(tmp_path, "csv", out, ids=ids, ordered=True, columns=["y", "x"])
+    assert out.getvalue().decode("utf-8-sig").split() == ["path,group,status,y,x", "b,process,ok,,", "a,process,ok,2,1"]
+
+
+def test_an_amount_keeps_its_currency(tmp_path):
+    settled(tmp_path, *(record(text, fee=value(int(text[1]), text=text)) for text in ("$5", "£7", "¥9")))
+    frame = Collection(tmp_path).to_polars()
+    assert (frame["fee"].to_list(), frame["fee_currency"].to_list()) == ([5, 7, 9], ["$", "GBP", "¥"])
+    assert [row["currency"] for row in Collection(tmp_path).query("SELECT currency FROM fields ORDER BY value")][
+        1
+    ] == "GBP"
+
+
+def test_a_table_of_one_row_is_flattened_and_can_be_edited(tmp_path):
+    settled(tmp_path, *(record(path, signed=Rows(["Name", "Role"], [[path, "Chair"]])) for path in "abc"))
+    settled(tmp_path, record("d", signed=Rows(["Name", "Role"], [["Di", "Chair"], ["Ed", "Clerk"]])))
+    export(tmp_path, None, tmp_path / "out.xlsx")
+    workbook = openpyxl.load_workbook(tmp_path / "out.xlsx")
+    rows = [row[2:4] for row in workbook["process"].values]
+    assert (rows[0], rows[1], rows[4]) == (("Signed: Name", "Signed: Role"), ("a", "Chair"), ("Di\nEd", "Chair\nClerk"))
+    workbook["process"]["D2"] = "Clerk"
+    workbook.save(tmp_path / "out.xlsx")
+    assert [(edit.field, edit.text) for edit in read_edits(tmp_path / "out.xlsx")] == [("signed", "a\tClerk")]

@@ -9,7 +9,7 @@ from math import inf
 
 from msgspec import Struct
 
-from docglean.layout.markers import CURRENCIES, is_figure
+from docglean.layout.markers import BULLETS, CHECK_MARKS, CURRENCIES, is_figure
 from docglean.layout.marks import PlacedWord
 from docglean.layout.spans import Row, Span, span_of
 
@@ -44,7 +44,8 @@ def pieces_of(row: Row, stops: Sequence[float] = ()) -> Row:
             is_typed_space = abs(gap - letter) < 0.03 * span.size
             is_wide = gap > _PADDING * span.size and not is_typed_space and not _UNIT.match(after.text)
             is_stop = any(abs(after.box[0] - stop) < _ALIGNED * span.size for stop in stops)
-            if (is_stop or is_wide) and CURRENCIES.isdisjoint((before.text, after.text)):
+            is_item = at == 1 and (before.text in BULLETS or before.text in CHECK_MARKS)
+            if (is_stop or is_wide) and not is_item and CURRENCIES.isdisjoint((before.text, after.text)):
                 pieces.append(span_of(span.words[start:at]))
                 start = at
         pieces.append(span_of(span.words[start:]) if start else span)

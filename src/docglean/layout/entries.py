@@ -23,6 +23,7 @@ _SHIFT = 0.6  # ems by which the cells of a column may miss one another
 _INSET = 1.5  # ems by which a table within a row starts after the row
 _LARGER = 1.2  # type this much larger than the first row's heads something else
 _MOST_FURTHER_LINES = 20
+_FEWEST_CELLS = 3  # a line with more is a row, however wide the table
 _FILLED = 0.6  # of the first row's cells
 
 IsRuled = Callable[[Row, Row], bool]
@@ -75,7 +76,8 @@ class Pattern:
     def role_of(self, line: Row, since: list[Entry], gap: float) -> Role | None:
         """What a line is to the table, after the lines `since` its last lead; None if it is no part of it."""
         columns, size = self._columns, self._first[0].size
-        if line[0].left < columns[0].left - _OUTDENT * size or line[0].left > columns[-1].right:
+        is_centred = abs(line[0].left + line[0].right - columns[0].left - columns[0].right) < _SHIFT * size
+        if (line[0].left < columns[0].left - _OUTDENT * size and not is_centred) or line[0].left > columns[-1].right:
             return None
         places = places_of(line, columns)
         is_full = len(set(places)) >= max(2, _FILLED * len(self.filled))
@@ -86,7 +88,8 @@ class Pattern:
         opens = places[0] <= min(self.filled) and not is_inset and not line[0].text[0].islower()
         if opens and not figures and len(line) > 1 and is_bold(line) and not is_bold(self._first):
             return None
-        if self._is_total(line, places):
+        ends_range = since[-1].pieces[-1].words[-1].text in DASHES and gap < _CLOSE
+        if self._is_total(line, places) and not ends_range:
             return Role.TOTAL
         misfits = [piece for at, piece in zip(places, line, strict=True) if at in self.figures - figures]
         fits = all(piece.ems < _PLACEHOLDER for piece in misfits)
@@ -94,7 +97,11 @@ class Pattern:
             return Role.LEAD
         if since[-1].role is Role.DETAIL and gap < _CLOSE:
             return Role.DETAIL
-        if opens and is_full and self._lines_up(line) and (figures or fits):
+        # The first row may only head a group, and leave the columns of figures empty.
+        is_grouped = len(self.filled) <= _FILLED * len(columns) and len(figures - self.filled) > 1
+        has_own_figures = is_grouped and not any(crosses(piece, columns) for piece in line)
+        is_filled = is_full or (len(line) > _FEWEST_CELLS and bool(figures & self.figures))
+        if opens and (has_own_figures or (is_filled and self._lines_up(line) and (figures or fits))):
             return Role.LEAD
         if figures or not misfits or len(line) < 3 or any(":" in piece.text for piece in line):
             return Role.FURTHER
@@ -126,13 +133,17 @@ class Pattern:
         lined_up = sum(shift < _SHIFT * line[0].size for shift in shifts)
         return lined_up >= _FILLED * len(line) and not any(crosses(piece, self._columns) for piece in line)
 
+    def _only_lacks_code(self, line: Row) -> bool:
+        """Whether a line has all the first row's cells but the first, the others in their places."""
+        return len(line) == len(self._first) - 1 > 2 and abs(line[0].left - self._first[1].left) < _SHIFT * line[0].size
+
     def _is_total(self, line: Row, places: list[int]) -> bool:
         """Whether a line is a label and its amounts: with a colon, or further right than the rows have their names."""
         if len(line) < 2 or not is_figure(line[-1].text) or places[-1] < max(self.filled) or is_figure(line[0].text):
             return False
         name = next((piece for piece in self._first if not is_figure(piece.text)), None)
         edge = min(name.right, name.left + _INDENT * name.size) if name else self._columns[0].right
-        is_indented = line[0].left > edge and len(line) < len(self.filled)
+        is_indented = line[0].left > edge and len(line) < len(self.filled) and not self._only_lacks_code(line)
         is_unnumbered = len(line) == 2 < len(self.filled) and is_figure(self._first[0].text) and places[0] == 0
         return (
             line[0].text[-1] in ":："

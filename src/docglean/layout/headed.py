@@ -21,7 +21,7 @@ from docglean.layout.entries import (
     white_between,
 )
 from docglean.layout.grids import Grid
-from docglean.layout.markers import AMOUNT, TICK_BOXES, has_bullet, is_figure
+from docglean.layout.markers import AMOUNT, BULLETS, CHECK_MARKS, TICK_BOXES, has_bullet, is_figure
 from docglean.layout.marks import PlacedWord, Rule
 from docglean.layout.ruled import Fill
 from docglean.layout.spans import Row
@@ -36,6 +36,8 @@ _HEADER_GAP = 0.7  # ems of white between a header's lines
 _MOST_OPENING_LINES = 6  # between the header and the first row
 _COLUMNS_TO_A_CROSSING = 5  # in a wide table, a text may run into the next column
 _TALL_BOX = 6  # times as high as its header
+_BAND = 4.5  # ems; a box that is no higher holds only a header
+_ROW_WHITE = 0.5  # ems; the lines of an address are closer
 _REACH = 0.7  # of the header's width, for a line to be the first row
 _NOTE_GAP = 3.0  # ems between the parts of a note
 _RULE_SHARE = 0.75  # of the header's width
@@ -52,8 +54,10 @@ def take_headed_tables(
     rest: list[Row] = []
     at = 0
     while at < len(rows):
-        if len(rows[at]) >= _FEWEST_COLUMNS and _is_wording(rows[at]) and not _is_in_one_box(rows[at], grids):
-            header = _Header(rows[at], rules, _walls(rows[at], grids))
+        # Headings may stand so close that they pass for words of one text.
+        row = pieces_of(rows[at]) if len(rows[at]) == _FEWEST_COLUMNS - 1 else rows[at]
+        if len(row) >= _FEWEST_COLUMNS and _is_wording(row) and not _is_in_one_box(row, grids):
+            header = _Header(row, rules, _walls(row, grids))
             below = rows[at + 1 + header.extend_down(rows[at + 1 :]) :]
             if entries := _body(header, below, grids):
                 del rest[len(rest) - header.extend_up(rest) :]
@@ -69,7 +73,7 @@ def _is_wording(row: Row) -> bool:
     """Whether a line could hold headings, and neither values nor labels that have theirs beside them."""
     for span in row:
         text = span.text
-        if len(span.words) > _MOST_HEADING_WORDS or ":" in text or "：" in text or is_figure(text):
+        if len(span.words) > _MOST_HEADING_WORDS or any(sign in text for sign in ":：=") or is_figure(text):
             return False
         if span.ems > PROSE and 2 * sum(word.text[0].islower() for word in span.words) > len(span.words):
             return False  # the next column of the page
@@ -83,11 +87,13 @@ def _holders(row: Row, grid: Grid) -> set[int]:
 
 
 def _is_in_one_box(row: Row, grids: Sequence[Grid]) -> bool:
-    """Whether a line is just the text of a box, and no band of headings over one tall box that holds all the rows."""
+    """Whether a line is just the text of a box, and no band of headings over the rows, which one tall box may hold."""
     for grid in grids:
         if 0 < len(holders := _holders(row, grid)) < len(row) / 2:
             _, top, _, bottom = grid.boxes[min(holders)]
             under = grid.find(row[0].right, bottom + 1)
+            if len(grid.boxes) == 1:
+                return bottom - top > _BAND * row[0].size
             return under < 0 or grid.boxes[under][3] - bottom < _TALL_BOX * (bottom - top)
     return False
 
@@ -161,7 +167,8 @@ class _Header:
     def _goes_on(self, row: Row, gap: float) -> bool:
         seed = self._seed
         is_alike = is_bold(row) == is_bold(seed) or row[0].size < 0.9 * seed[0].size or row[0].text[0] == "("
-        is_bold_end = len(row) == 1 and is_bold(row) and is_bold(seed) and row[0].left > seed[0].right
+        is_bold_end = is_bold(row) and is_bold(seed) and row[0].left > seed[0].right
+        is_bold_end = is_bold_end and (len(row) == 1 or not any(is_figure(span.text) for span in row))
         return gap < _HEADER_GAP and is_alike and (is_bold_end or _is_wording(row))
 
 
@@ -173,6 +180,8 @@ def _body(header: _Header, below: list[Row], grids: Sequence[Grid]) -> list[Entr
     first = entries[-1]
     if _is_boxed(below[len(entries) - 1], grids) or any(piece.text[-1] in ":：" for piece in first.pieces):
         return []
+    if first.ruled and is_bold(first.pieces) > is_bold(header.rows[0]) and _is_wording(first.pieces):
+        return []  # that line is the header
     columns = columns_of(header.rows, [first.pieces], header.walls)
     pattern = Pattern(first.pieces, columns)
     crossing = sum(
@@ -200,7 +209,7 @@ def _opening(header: _Header, below: list[Row]) -> list[Entry]:
         reaches = row[-1].right > left + _REACH * (right - left) or (
             not entries and len(row) >= len(header.rows[0]) - 1
         )
-        if entry.gap > FARTHEST:
+        if entry.gap > (2 if entry.ruled and not entries else 1) * FARTHEST:
             break
         if len(row) > 1 and reaches:
             return [*entries, replace(entry, role=Role.LEAD)]
@@ -216,12 +225,16 @@ def _is_table(header: _Header, entries: list[Entry], pattern: Pattern) -> bool:
     """The less a header is set off, and the fewer the rows, the more figures it takes."""
     leads = [entry.pieces for entry in entries if entry.role is Role.LEAD]
     is_underlined = entries[0].ruled
+    is_set_off = is_bold(header.rows[0]) and not is_bold(leads[0])
     if len(leads) == 1:
         has_amounts = len(pattern.figures) > 1 and any(AMOUNT.search(piece.text) for piece in leads[0][-2:])
-        return len(pattern.filled) >= _FEWEST_COLUMNS and (has_amounts or (is_underlined and header.is_overlined))
+        is_listed = is_set_off and leads[0][0].words[0].text in (*CHECK_MARKS, *BULLETS)
+        is_framed = is_underlined and header.is_overlined
+        return len(pattern.filled) >= _FEWEST_COLUMNS and (has_amounts or is_framed or is_listed)
     if is_underlined:
         return bool(pattern.figures) or len(pattern.filled) >= _FEWEST_COLUMNS
-    is_set_off = is_bold(header.rows[0]) and not is_bold(leads[0])
+    if is_set_off and all(entry.gap > _ROW_WHITE for entry in entries if entry.role is Role.LEAD):
+        return bool(pattern.figures) or len(pattern.filled) >= _FEWEST_COLUMNS
     return len(pattern.figures) >= (1 if is_set_off else 2)
 
 

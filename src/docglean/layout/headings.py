@@ -3,8 +3,8 @@
 import re
 from collections import Counter
 
-from docglean.document import Block, Paragraph, paragraphs_of
-from docglean.layout.boxes import box_of, gap_down
+from docglean.document import Block, Control, Line, Paragraph, Word, paragraphs_of
+from docglean.layout.boxes import box_of, gap_across, gap_down
 
 _LARGER = 1.14  # than the body's type
 _LARGER_ON_A_SCAN = 1.35
@@ -13,6 +13,9 @@ _USUAL_BODY = 12.0  # points; where most of a page is larger, it is a cover or a
 _TALLEST_STACK = 2
 _LONGEST = 160
 _LONGEST_BOLD = 90
+_LIST_NUMBER = re.compile(r"\(?(?:\d{1,2}|[a-zA-Z])[.)]")
+_TAB = 0.4  # ems; wider than a space
+_LONGEST_SUBLIST = 12
 _OUTLINE_NUMBER = re.compile(r"\d{1,2}((?:\.\d{1,2})*)\.?\s")
 
 
@@ -71,8 +74,43 @@ def _are_nested(*pair: Paragraph) -> bool:
     return len(numbers) == 2 and numbers[1] == numbers[0] + ".1"
 
 
+def _number_lists(blocks: list[Block]) -> None:
+    """Keep the numbers of a list apart from its text, as a word processor does. A lone number may be anything."""
+    items = [b for b in blocks if isinstance(b, Paragraph) and b.kind == "item" and _is_tabbed_number(b)]
+    listed = [
+        item
+        for at, item in enumerate(items)
+        if any(_is_next(before, item) for before in items[max(at - _LONGEST_SUBLIST, 0) : at])
+        or any(_is_next(item, after) for after in items[at + 1 : at + 1 + _LONGEST_SUBLIST])
+    ]
+    for item in listed:
+        line = item.lines[0]
+        number, cut = line.words.pop(0), line.words[0].start
+        item.style = item.style_at(cut)
+        item.number, item.text = item.text[: number.end], item.text[cut:]
+        item.changes = tuple((start - cut, style) for start, style in item.changes if start > cut)
+        line.start, line.box = cut, (line.words[0].box[0], *line.box[1:])
+        parts: list[Line | Word | Control] = [*item.lines, *item.words(0, len(item.text) + cut), *item.controls]
+        for part in parts:
+            part.start, part.end = part.start - cut, part.end - cut
+
+
+def _is_tabbed_number(item: Paragraph) -> bool:
+    words = item.lines[0].words
+    if item.number or len(words) < 2 or not _LIST_NUMBER.fullmatch(item.text[: words[0].end]):
+        return False
+    return gap_across(words[0].box, words[1].box) > _TAB * item.style.size
+
+
+def _is_next(before: Paragraph, after: Paragraph) -> bool:
+    first, second = (item.text[: item.lines[0].words[0].end].strip("().") for item in (before, after))
+    follows = int(first) + 1 == int(second) if (first + second).isdecimal() else ord(first[0]) + 1 == ord(second[0])
+    return follows and abs(box_of(before)[0] - box_of(after)[0]) < after.style.size
+
+
 def nest_items(blocks: list[Block]) -> None:
-    """Give each list item the depth that its indent shows."""
+    """Give each list item its number, and the depth that its indent shows."""
+    _number_lists(blocks)
     indents: list[float] = []
     for block in blocks:
         if not isinstance(block, Paragraph) or block.kind != "item":

@@ -7,6 +7,8 @@ from docglean.layout.marks import PlacedWord
 from docglean.text import HAN
 
 BULLETS = frozenset("•·∙●○◦◉◎▪▫■◼◾⚫◆◇♦❖⬥⬧⧫❍❑►▶▸‣⁃➢⮚➤➔→⇒⇨✦★\uf0b7\uf0a7\uf0d8")
+CHECK_MARKS = ("✓", "✔")
+"""They open items as bullets do, but stay in the text, where they may be an answer."""
 DASHES = frozenset("-–—−‐*+")
 TICK_BOXES = frozenset(f"{TICKED}{UNTICKED}☑□")
 NUMBER = re.compile(r"\(?(?:\d{1,2}[a-z]?|[a-zA-Z]|[ivx]{2,5}|[IVX]{2,5})[.)]|\d{1,2}(?:\.\d{1,2})+\.?|\[\d{1,3}\]")

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from docglean.document import Block, Box, Line, Page, Paragraph, Word
 from docglean.layout.boxes import box_of
 from docglean.layout.drawing import REACH, SCAN_REACH, drawn_grids, grids_around, is_tiny, row_rules
+from docglean.layout.footnotes import set_footnotes_aside
 from docglean.layout.furniture import is_cell_text, take_stamps, usual_size, without_line_numbers
 from docglean.layout.grids import Grid
 from docglean.layout.headed import take_headed_tables
@@ -21,10 +22,10 @@ from docglean.layout.paragraphs import paragraph_of
 from docglean.layout.partly_ruled import completed
 from docglean.layout.ruled import ruled_table, take_words
 from docglean.layout.rules import outer_shades
-from docglean.layout.scripts import is_right_to_left
+from docglean.layout.scripts import is_right_to_left, is_vertical
 from docglean.layout.spans import Row, fenced, rows_of
 from docglean.layout.stacks import Region
-from docglean.layout.superscripts import without_note_marks
+from docglean.layout.superscripts import take_note_marks
 from docglean.layout.ticks import with_tick_boxes
 from docglean.layout.underlines import take_underlines
 from docglean.layout.unruled import take_tables
@@ -52,23 +53,37 @@ def lay_out(
     right; outside a table they go to the margins. `placed` are blocks that have been laid out already.
     """
     text = without_line_numbers(list(words), width, height)
-    text, stamps = (text, []) if scanned else take_stamps(without_note_marks(text))
+    text, note_marks = (text, set()) if scanned else take_note_marks(text)
+    text, stamps = (text, []) if scanned else take_stamps(text)
     page = Page(list(placed), [_line_paragraph(line) for line in stamps], width, height, scanned)
-    if not is_right_to_left(word.text for word in text):
-        _fill_page(page, text, rules, shades, marks, turned, mirrored=False)
-        return page
+    fill = _fill_mirrored if is_right_to_left(word.text for word in text) else _fill_page
+    fill(page, text, rules, shades, marks, turned)
+    if note_marks:
+        set_footnotes_aside(page, note_marks, usual_size(text))
+    if is_vertical(text):
+        page.unread = "its vertical writing is not read in order"
+    return page
 
-    # In a mirror such a page has its labels, bullets and first columns on the left, as all the steps expect.
+
+def _fill_mirrored(
+    page: Page,
+    words: list[PlacedWord],
+    rules: Sequence[Rule],
+    shades: Sequence[Shade],
+    marks: Sequence[Box],
+    turned: Sequence[PlacedWord],
+) -> None:
+    """In a mirror a right-to-left page has its labels, bullets and first columns on the left, as the steps expect."""
+
     def mirror(box: Box) -> Box:
-        return width - box[2], box[1], width - box[0], box[3]
+        return page.width - box[2], box[1], page.width - box[0], box[3]
 
-    text, turned = ([replace(word, box=mirror(word.box)) for word in some] for some in (text, turned))
+    words, turned = ([replace(word, box=mirror(word.box)) for word in some] for some in (words, turned))
     rules = [Rule.along(mirror(rule.box)) for rule in rules]
     shades = [Shade(mirror(shade.box), shade.color) for shade in shades]
     move_blocks(page.blocks + page.margins, mirror)
-    _fill_page(page, text, rules, shades, list(map(mirror, marks)), turned, mirrored=True)
+    _fill_page(page, words, rules, shades, list(map(mirror, marks)), turned, mirrored=True)
     move_blocks(page.blocks + page.margins, mirror)
-    return page
 
 
 def _fill_page(
@@ -79,7 +94,7 @@ def _fill_page(
     marks: Sequence[Box],
     turned: Sequence[PlacedWord],
     *,
-    mirrored: bool,
+    mirrored: bool = False,
 ) -> None:
     width, height, scanned = page.width, page.height, page.scanned
     reach = SCAN_REACH if scanned else REACH

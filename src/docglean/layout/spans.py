@@ -11,7 +11,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from docglean.document import Box
-from docglean.layout.markers import AMOUNT, BULLETS, CURRENCIES, DASHES, NUMBER, TICK_BOXES
+from docglean.layout.markers import AMOUNT, BULLETS, CHECK_MARKS, CURRENCIES, DASHES, NUMBER, TICK_BOXES
 from docglean.layout.marks import DESCENT, PlacedWord
 
 # All in ems.
@@ -22,12 +22,14 @@ _MARKER_GAP = 4.0
 _OVERLAP = 0.4
 _FENCED_GAP = _FIGURE_GAP = 0.4
 _OTHER_TYPE = 0.15  # of difference in size
+_LABEL_SIZE = 0.78  # of its value's
+_LEVEL = 0.1  # between two baselines; a subscript is lower
 _RAISED_GAP = 0.2
 _SAME_ROW = 0.32
 _NEXT_ROW = 2.6
 _RAISED_SIZE = 0.9  # of the line's size
 _SCAN_SLACK = 1.3  # OCR's boxes hug the ink and wander
-_FLUSH = 1.5  # points
+_FLUSH, _EVEN = 1.5, 0.2  # points
 _NEARBY_ROWS = 4
 _MOST_FENCES = 300
 
@@ -117,7 +119,7 @@ def _runs(words: Sequence[PlacedWord], slack: float) -> list[Span]:
                 or min(bottom, last_bottom) - max(top, last_top) > 0.5 * min(bottom - top, last_bottom - last_top)
             )
             and not word.apart
-            and not (left - last_right > _FIGURE_GAP * size and _are_amounts(run[-1], word))
+            and not (left - last_right > _FIGURE_GAP * size and _are_apart(run[-1], word, slack))
         ):
             run.append(word)
         else:
@@ -127,8 +129,21 @@ def _runs(words: Sequence[PlacedWord], slack: float) -> list[Span]:
     return [span_of(run) for run in runs]
 
 
-def _are_amounts(before: PlacedWord, after: PlacedWord) -> bool:
-    """Whether two words are figures of neighbouring columns, which may be hardly more than a space apart."""
+def _are_apart(before: PlacedWord, after: PlacedWord, slack: float) -> bool:
+    """Whether two words are of two texts, though hardly more than a space apart.
+
+    They may be the figures of neighbouring columns, or a form's small label and what was typed beside it.
+    """
+    small, large = sorted((before.style.size, after.style.size))
+    if slack == 1 and small < _LABEL_SIZE * large and after.box[0] - before.box[2] > _FIGURE_GAP * large:
+        drop = after.box[3] - before.box[3] - DESCENT * (after.style.size - before.style.size)
+        is_small_capitals = (before if before.style.size == small else after).text.isupper()
+        return (
+            abs(drop) < _LEVEL * large
+            and not is_small_capitals
+            and before.text[-1].isalnum()
+            and after.text[0].isalnum()
+        )
     return before.text[-1].isdigit() and bool(AMOUNT.fullmatch(after.text) and AMOUNT.fullmatch(before.text))
 
 
@@ -153,7 +168,7 @@ def _touching_joined(row: Row, slack: float) -> Row:
         if (
             gap > _SPACE * slack
             or (run.words[0].apart and (run.words[0].control is None or last.words[-1].apart))
-            or (gap > _FIGURE_GAP and _are_amounts(last.words[-1], run.words[0]))
+            or (gap > _FIGURE_GAP and _are_apart(last.words[-1], run.words[0], slack))
         ):
             joined.append(run)
         elif gap >= -_OVERLAP:
@@ -195,9 +210,12 @@ def _spaces_bridged(rows: list[Row], index: int, slack: float) -> Row:
 
 
 def _is_justified(row: Row, nearby: list[Row]) -> bool:
-    """Whether a few words are stretched to both edges of a narrow column, which a whole line near them shows."""
+    """Whether a few words are stretched to both edges of a narrow column, as even gaps or a line nearby show."""
     if any(len(run.words) > 1 or run.words[0].apart for run in row) or not row[-1].words[0].text[0].islower():
         return False
+    gaps = [after.left - before.right for before, after in pairwise(row)]
+    if len(gaps) > 2 and max(gaps) - min(gaps) < _EVEN and max(gaps) < _STRETCHED_SPACE * row[0].size:
+        return len({round(run.right - run.left) for run in row}) > 2  # and not the like cells of a table
     left, right = row[0].left, row[-1].right
     return any(len(other) == 1 and abs(other[0].left - left) + abs(other[0].right - right) < _FLUSH for other in nearby)
 
@@ -206,7 +224,7 @@ def _is_marker(span: Span, after: Span) -> bool:
     if len(span.words) > 1 or not 0 < after.left - span.right < _MARKER_GAP * after.size:
         return False
     text, following = span.words[0].text, after.words[0]
-    if text in BULLETS or text in ("o", "§") or (len(text) == 1 and "\ue000" <= text <= "\uf8ff"):
+    if text in BULLETS or text in ("o", "§", *CHECK_MARKS) or (len(text) == 1 and "\ue000" <= text <= "\uf8ff"):
         return True
     if text in CURRENCIES:
         return following.text.lstrip("(-")[:1].isdigit()

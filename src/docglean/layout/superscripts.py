@@ -15,8 +15,9 @@ _GAP = (-0.2, 0.4)
 _TOUCHING = 0.15
 
 
-def without_note_marks(words: Sequence[PlacedWord]) -> list[PlacedWord]:
-    """The words, with those that are raised after another as they read in plain text."""
+def take_note_marks(words: Sequence[PlacedWord]) -> tuple[list[PlacedWord], set[str]]:
+    """The words, with those that are raised after another as they read in plain text; and the raised texts."""
+    marks: set[str] = set()
     kept: list[PlacedWord] = []
     at = 0
     while at < len(words):
@@ -28,6 +29,7 @@ def without_note_marks(words: Sequence[PlacedWord]) -> list[PlacedWord]:
             before = (words[at - 1].text if base.joined else "") + base.text + _space(base, raised[0])
             after = "".join(_space(raised[-1], word) + word.text for word in words[end : end + 1])
             printed = "".join(word.text for word in raised)
+            marks.update(printed.split(","))
             text = on_the_line(before, printed, after)
             box = (*raised[0].box[:2], *raised[-1].box[2:])
             if text == printed:
@@ -39,7 +41,7 @@ def without_note_marks(words: Sequence[PlacedWord]) -> list[PlacedWord]:
                 if after[:1].isalnum():
                     words = [*words[:end], replace(words[end], joined=False), *words[end + 1 :]]
         at = end
-    return kept
+    return kept, marks
 
 
 def _is_raised(word: PlacedWord, base: PlacedWord, last: PlacedWord) -> bool:

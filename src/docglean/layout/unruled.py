@@ -157,6 +157,8 @@ def _header_above(rows: list[Row], first: Row, columns: Columns) -> list[Row]:
             break
         header.insert(0, row)
         below, gap = row[0], 0.6
+    if sum(len(row) >= len(columns) and any(map(str.isdigit, row[-1].text)) for row in header) > 1:
+        return []  # those are rows too
     return header if sum(map(len, header)) >= _FILLED * len(columns) else []
 
 

@@ -11,7 +11,7 @@ from docglean.document import Control, Style
 from docglean.errors import ReadError
 from docglean.readers.pdf import open_pdf, read_pdf, render_page
 from docglean.readers.pdf.characters import mend, with_ligatures
-from tests.builders.pdf import HEIGHT, WIDTH, Pdf, shown
+from tests.builders.pdf import HEIGHT, WIDTH, Pdf, notice_with, shown
 
 
 def edited(data, edit):
@@ -335,3 +335,15 @@ def test_a_scan_with_a_note_typed_on_it_still_needs_ocr():
     pdf = scan_of(Pdf().text(72, 300, "Harbour Survey", 20))
     pdf.canvas.acroForm.textfield(name="note", value="Received", x=72, y=600)
     assert pdf.read().glance(1).needs_ocr
+
+
+def test_a_font_that_is_not_embedded_is_measured_alike_whatever_was_drawn_before():
+    def in_absent_font(width):
+        font = f"/BaseFont/Absent/FirstChar 32/LastChar 122/Widths[{f'{width} ' * 91}]/FontDescriptor<</Flags 32>>"
+        return notice_with("").replace(b"/BaseFont/Helvetica", font.encode())
+
+    boxes = []
+    for width in (250, 900):
+        render_page(in_absent_font(width), 1, 50)
+        boxes.append([word.box for word in read_pdf(in_absent_font(400)).page(1).blocks[0].words()])
+    assert boxes[0] == boxes[1]

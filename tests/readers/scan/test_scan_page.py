@@ -206,3 +206,12 @@ def test_a_scan_whose_hidden_text_is_only_a_note_is_read_by_ocr():
     scan = Pdf().draw(lambda canvas: canvas.drawImage(ImageReader(cover(width=612, height=792).image), 0, 0, 612, 792))
     scan.text(200, 400, "\n".join(["Filed by the registry under its usual number"] * 9), mode=3)
     assert text_of(scan.page().blocks).splitlines() == LINES
+
+
+def test_tick_boxes_are_found_under_an_ocr_layer():
+    paper = Paper(612, 792).box(72, 291, 82, 301).text(88, 300, "Yes").box(172, 291, 182, 301).text(188, 300, "No")
+    picture = ImageReader(paper.line(173, 292, 181, 300).line(173, 300, 181, 292).image)
+    scan = Pdf().draw(lambda canvas: canvas.drawImage(picture, 0, 0, 612, 792))
+    for x, word in (73, "D"), (88, "Yes"), (172, "IZI"), (188, "No"):
+        scan.text(x, 300, word, 11, mode=3)
+    assert words_of(scan.page()) == ["☐", "Yes", "☒", "No"]

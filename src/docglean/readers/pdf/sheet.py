@@ -18,6 +18,7 @@ from docglean.readers.pdf.fields import read_fields
 from docglean.readers.pdf.fonts import OBLIQUE, Look, Looks
 from docglean.readers.pdf.frame import Frame
 from docglean.readers.pdf.graphics import Graphics, read_graphics
+from docglean.readers.pdf.stand_ins import reset_stand_ins
 from docglean.readers.pdf.visibility import Visibility, is_blank
 
 if TYPE_CHECKING:
@@ -43,6 +44,7 @@ class Sheet:
     def __init__(self, document: Any, number: int, answers: dict[str, str] | None = None) -> None:
         """`answers` are those of an XFA form, for the fields that lack their own."""
         self._answers = answers or {}
+        reset_stand_ins()
         try:
             self.page = document[number - 1]
             self.text_page = self.page.get_textpage()

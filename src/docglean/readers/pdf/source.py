@@ -2,15 +2,18 @@
 
 import math
 from contextlib import suppress
+from functools import cache
 from typing import TYPE_CHECKING
 
 import pypdfium2.raw as raw
 from msgspec.structs import replace
 
-from docglean.document import Box, Glance, Page
+from docglean.document import TICKED, Box, Glance, Page
 from docglean.errors import ReadError
-from docglean.layout import Rule, lay_out
+from docglean.layout import PlacedWord, Rule, lay_out
+from docglean.layout.boxes import holds
 from docglean.layout.margins import set_margins_aside
+from docglean.layout.ticks import with_tick_boxes
 from docglean.readers.pdf import engine
 from docglean.readers.pdf.attachments import attachment_names
 from docglean.readers.pdf.characters import LOST_LETTERS, plain_text
@@ -28,6 +31,7 @@ if TYPE_CHECKING:
 
 _FARTHEST = 1e7  # points: a word beyond this, or at no number at all, comes from a broken matrix
 _BLACKOUT_DPI = 72
+_BOX_LETTERS = 3
 _KEPT_SHEETS = 14  # parsing is most of a page's cost, so the pages at both ends and their neighbours stay loaded
 _PROPERTIES = {
     "title": b"Title",
@@ -123,16 +127,10 @@ class PdfSource:
             placed[:] = [word for word in placed if math.hypot(*word.box) < _FARTHEST]
         rules, shades = sheet.rules, sheet.graphics.shades
         scanned = sheet.is_scan(len(found.words), found.invisible)
-        words = fitted(found.words) if scanned else found.words
-        hidden = read_words(text_page, sheet.text(hidden=True), sheet.frame).words
+        words, hidden = found.words, read_words(text_page, sheet.text(hidden=True), sheet.frame).words
         if scanned:
-            from docglean.readers import scan
-
-            rules, shades = [Rule.along(box) for box in scan.find_rules(sheet.render, width, height)], []
-            picture = sheet.render(_BLACKOUT_DPI)
-            blacked = {id(word) for word in words if is_blacked_out(picture, word.box, picture.width / width)}
-            hidden += [word for word in words if id(word) in blacked]
-            words = [word for word in words if id(word) not in blacked]
+            words, blacked_out, rules = _with_picture(sheet, fitted(words))
+            hidden, shades = hidden + blacked_out, []
         marks = sheet.graphics.marks + sheet.graphics.pictures
         if self._hidden:
             words += [replace(word, style=replace(word.style, hidden=True)) for word in hidden]
@@ -171,3 +169,20 @@ class PdfSource:
         if len(self._sheets) > _KEPT_SHEETS:
             self._sheets.pop(next(iter(self._sheets))).close()
         return sheet
+
+
+def _with_picture(sheet: Sheet, layer: list[PlacedWord]) -> tuple[list[PlacedWord], list[PlacedWord], list[Rule]]:
+    """An OCR layer's words with the tick boxes of the picture under it; those that are blacked out; and the rules."""
+    from docglean.readers import scan
+
+    (width, height), render = sheet.frame.size, cache(sheet.render)
+    rules = [Rule.along(box) for box in scan.find_rules(render, width, height)]
+    ticks, picture = scan.find_ticks(render, width, height, rules), render(_BLACKOUT_DPI)
+    words: list[PlacedWord] = []
+    blacked_out: list[PlacedWord] = []
+    for word in layer:
+        # Other OCR programs take a box for a letter or a figure.
+        if len(word.text) > _BOX_LETTERS or not any(holds(tick.box, word.box) for tick in ticks):
+            (blacked_out if is_blacked_out(picture, word.box, picture.width / width) else words).append(word)
+    ticked = [tick.box for tick in ticks if tick.text == TICKED]
+    return with_tick_boxes(words, [tick.box for tick in ticks], ticked, ()), blacked_out, rules

@@ -16,7 +16,7 @@ from docglean.readers.scan.rulings import form_top, rules_of, without_rules
 from docglean.readers.scan.sheet import Pixels, Sheet, letters_of, lines_of
 from docglean.readers.scan.styles import styled_words
 from docglean.readers.scan.ticks import blanked, find_tick_boxes, with_tick_boxes
-from docglean.readers.scan.words import ReadLine, is_unread, read_line
+from docglean.readers.scan.words import ReadLine, ReadWord, is_unread, read_line
 
 Render = Callable[[float], Image.Image]
 """Draws the page at so many dots to the inch."""
@@ -83,6 +83,12 @@ def find_rules(render: Render, width: float, height: float) -> list[Box]:
             x, drift = rule.place - (middle - height / 2) * slope, (rule.place - width / 2) * slope
             boxes.append((x, rule.start + min(drift, 0), x, rule.end + max(drift, 0)))
     return boxes
+
+
+def find_ticks(render: Render, width: float, height: float, rules: list[Rule]) -> list[ReadWord]:
+    """The tick boxes of such a page, given its rules."""
+    sheet = _sheet(render, width, height, RULES_DPI)
+    return find_tick_boxes(sheet, without_rules(sheet, rules))
 
 
 def _sheet(render: Render, width: float, height: float, dpi: float) -> Sheet:

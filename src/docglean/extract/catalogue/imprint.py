@@ -13,8 +13,8 @@ from docglean.extract.catalogue.identifiers import Found, find_dois, find_isbns,
 from docglean.extract.catalogue.tidying import unmarked
 from docglean.extract.catalogue.vocabulary import vocabulary
 from docglean.extract.covers import Cover
-from docglean.extract.covers.imprint import without_copyright
 from docglean.extract.covers.locate import is_sparse
+from docglean.extract.covers.imprint import without_copyright
 from docglean.extract.findings import Findings
 from docglean.extract.names import classify
 from docglean.extract.types import looks_like_organisation
@@ -115,9 +115,8 @@ def _on_cover(cover: Cover) -> Iterator[tuple[str, Value, str]]:
         pattern = re.compile("|".join(patterns), re.IGNORECASE)
         if line := next((line for line in lines if line.text[0].isalnum() and pattern.fullmatch(line.text)), None):
             yield name, Value("", line.text, line.text, FOUND_IN_PROSE, Evidence.of(_RULE, line.ranges)), element
-    beside = [guess.lines[-1] for name, guess in cover.guesses.items() if name == "date"]
-    beside += [guess.lines[-1].below for name, guess in cover.guesses.items() if name == "publisher"]
-    for line in filter(None, beside):
+    date, publisher = cover.guesses.get("date"), cover.guesses.get("publisher")
+    for line in filter(None, [date.lines[-1] if date else None, publisher.lines[-1].below if publisher else None]):
         if (town := _TOWN.match(line.text)) and classify(town[1]).kind == "place":
             evidence = Evidence.of(_RULE, line.cut(*town.span(1)))
             yield "publication_place", Value("", town[1], town[1], FOUND_IN_PROSE, evidence), ""

@@ -40,8 +40,8 @@ class Extractor:
     def __init__(self, templates: list[Template]) -> None:
         """Of templates with one name, the user's replaces the built-in one."""
         by_rank = sorted(templates, key=lambda template: (-RANKS[template.origin], template.name))
-        self._templates = {template.name: template for template in by_rank}
-        ranked = sorted(self._templates.values(), key=lambda template: (RANKS[template.origin], template.name))
+        self.templates = {template.name: template for template in by_rank}
+        ranked = sorted(self.templates.values(), key=lambda template: (RANKS[template.origin], template.name))
         labels = [_as_learned(template) for template in ranked if template.match.page is None]
         self._written = LabelTemplates([template for template in labels if template.origin != "learned"])
         self._learned = LabelTemplates([template for template in labels if template.origin == "learned"])
@@ -70,7 +70,7 @@ class Extractor:
         sources = _sources(matches, outlines, cover, path)
         group = force or next((source.template.name for source in sources.ranked() if source.template), None)
         findings = combined(sources, outlines, cover)
-        rename_columns(findings, self._templates.get(group or ""))
+        rename_columns(findings, self.templates.get(group or ""))
         record = record_of(path, findings, group, _read(outlines, matches, findings))
         record.warnings = document.warnings
         if unread := document.unread:
@@ -106,9 +106,9 @@ class Extractor:
         return best
 
     def _forced(self, name: str, document: Document, cover: Cover) -> Matches:
-        template = self._templates.get(name)
+        template = self.templates.get(name)
         if template is None:
-            raise TemplateError(f'there is no template named "{name}"; {suggestion(name, sorted(self._templates))}')
+            raise TemplateError(f'there is no template named "{name}"; {suggestion(name, sorted(self.templates))}')
         if template.match.page == "form":
             return Matches(form=Forms([template]).find(document, forced=True))
         if template.match.page is None:

@@ -51,7 +51,7 @@ def extract(brief: Brief, file: File) -> bytes:
         with _opened(brief.collection, file) as document:
             record = _record(extractor, brief, document, file)
             if record and brief.domain:
-                record = conform(record, brief.domain)
+                record = conform(record, brief.domain, document, extractor.templates.get(record.template or ""))
             outcome = Outcome(record)
             group = record.group if record else None
             if group not in own and not file.pinned:

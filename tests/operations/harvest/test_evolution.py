@@ -281,3 +281,12 @@ def test_names_order_and_workers_do_not_change_the_result(folder, into, tmp_path
     assert found[::-1] == [(r.group, r.fields, r.dc) for r in records(into).values()]
     for template in (into / "templates").iterdir():
         assert (tmp_path / "c2/templates" / template.name).read_bytes() == template.read_bytes()
+
+
+def test_a_later_look_alike_that_grouping_leaves_out_is_not_claimed_by_the_template(tmp_path):
+    folder, into = tmp_path / "in", tmp_path / "c"
+    shared = ["Ticket", "Building", "Fault", "Reported by", "Remedy", "Parts used", "Floor", "Urgency"]
+    harvest(fill(folder, (REQUEST[0], shared), range(5)), into, workers=0)
+    own = [f"{noun} {kind}" for noun in ("Policy", "Insurer", "Witness") for kind in ("name", "code", "note", "place")]
+    harvest(fill(folder, ("Insurance Claim", [*own, *reversed(shared[:7])]), range(1)), into, workers=0)
+    assert sizes(into) == {"repair-request": 5, None: 1}

@@ -1,6 +1,7 @@
 """Full-text search over a real collection."""
 
 import shutil
+import time
 
 import pytest
 from hypothesis import given, settings
@@ -11,6 +12,7 @@ from docglean.errors import CollectionError
 from docglean.operations.query import search
 from docglean.store import Store
 from docglean.store import search as searching
+from docglean.store.search_words import codes_in
 from tests.builders import notes
 from tests.builders.pdf import Pdf
 from tests.builders.records import collection, process, record, value
@@ -194,3 +196,10 @@ def test_a_rare_ending_does_not_outrank_a_common_one(tmp_path):
     texts = ["meeting after meeting", "we meet now", *["one meeting here"] * 4, *["nothing of note"] * 9]
     folder = collection(tmp_path, [record(str(number), note=text) for number, text in enumerate(texts)])
     assert search(folder, "meetings").hits[0].record.path == "0"
+
+
+@pytest.mark.parametrize("unit", ["A/", "a-", "1."])
+def test_a_long_run_of_signs_is_indexed_in_time_that_grows_with_its_length(unit):
+    started = time.process_time()
+    codes_in(unit * 30_000)
+    assert time.process_time() - started < 3

@@ -20,11 +20,12 @@ _SHORTEST_STEM, _LONGEST_ENDING = 3, 8
 
 _PART = re.compile(r"\d+|[^\W\d_]+")
 _LINK = "[./\u2010-\u2015-]"
-_CHAIN = rf"(?=(?:[^\W\d]++{_LINK}?)*+\d)\w++(?:{_LINK}\w++)*+"
+# Each look ahead is bounded, or a long run of signs would be read again from each of its words.
+_CHAIN = rf"(?=(?:[^\W\d]++{_LINK}?){{0,{MOST_PARTS}}}+\d)\w++(?:{_LINK}\w++)*+"
 # In running text, only capitals before it or "ISBN" show that a space is part of a number. An amount is none.
-_IN_TEXT = re.compile(
-    rf"ISBN[^\n]{{10,30}}|\b(?:(?:[A-Z][A-Z/-]++ ){{1,2}}|(?![\d.]++(?![\w/\u2010-\u2015-]))){_CHAIN}"
-)
+_CAPITALS = r"(?:[A-Z][A-Z/-]{1,20}+ ){1,2}"
+_AMOUNT = r"[\d.]{1,30}+(?![\w/\u2010-\u2015-])"
+_IN_TEXT = re.compile(rf"ISBN[^\n]{{10,30}}|\b(?:{_CAPITALS}|(?!{_AMOUNT})){_CHAIN}")
 
 
 def is_code(joined: str) -> bool:

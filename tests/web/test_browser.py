@@ -99,7 +99,7 @@ def test_a_selection_corrects_a_value_the_group_follows_and_the_workbook_shows_i
         page.get_by_role("button", name="Use as").click()
         expect(page.locator("#proposal tbody ins")).to_have_text(["Bob Ray", "Di Moss"])
         assert notes.column(collection, "driver")[:2] == ["Ann Lee", "Bob Ray (south)"]
-        page.get_by_role("button", name="Yes, the whole group").click()
+        page.get_by_role("button", name="Yes, the others too").click()
         told(page, 'The template has learned "driver", and 2 other records followed.')
         expect(page.locator("mark.current")).to_have_text("Ann Lee")
 
@@ -478,3 +478,24 @@ def test_columns_are_chosen_hidden_moved_and_typed(tmp_path, page):
         page.click("th[data-name=goods] a")
         expect(page.locator("th[aria-sort], th[data-name]")).to_have_text(["Goods", "Customer"])
     assert notes.column(folder, "goods", "value") == [["2 crates"], ["3 crates"]]
+
+
+def test_a_wanted_column_is_added_and_taught_across_layouts(tmp_path, page):
+    notes.write(tmp_path / "in/a.rtf", "Hire of a tent", "Due date: 3 May 2021", "Collected: 9 May 2021")
+    notes.write(tmp_path / "in/b.rtf", "Your piano is tuned.", "Due date: 4 June 2021")
+    with serving(folder := notes.gather(tmp_path)) as server:
+        page.goto(server.url)
+        page.get_by_role("button", name="Add a column").click()
+        page.get_by_label("Name").fill("Pay BY:date=Due date")
+        press(page, "Enter")
+        told(page, 'Every document is now searched for "Pay BY".')
+        expect(page.locator(".wanted li")).to_have_text("Pay BY 100%", use_inner_text=True)
+        assert notes.column(folder, "Pay BY", "value") == ["2021-05-03", "2021-06-04"]
+        review(page, server, folder, "a.rtf", "Pay%20BY")
+        drag(page, "9 May 2021")
+        press(page, "Enter")
+        expect(page.locator("#proposal h2")).to_have_text("Seek “Pay BY” by this example?")
+        assert notes.column(folder, "Pay BY", "evidence")[0].rule == "corrected here only"
+        press(page, "y")
+        told(page, '"Pay BY" is now sought by this example too.')
+    assert notes.column(folder, "Pay BY", "evidence")[0].rule == "correction"

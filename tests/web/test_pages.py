@@ -7,6 +7,7 @@ import random
 import sys
 from urllib.parse import urljoin
 
+import openpyxl
 import pytest
 from PIL import Image
 
@@ -14,7 +15,9 @@ from docglean.operations.corrections.conflicts import version_of
 from docglean.publish import FORMATS
 from docglean.record import Evidence
 from docglean.store import Store
+from docglean.store.headings import keep_heading
 from docglean.store.lock import harvest_lock
+from docglean.text import slug
 from tests.builders import notes
 from tests.builders.pdf import Pdf
 from tests.builders.records import collection, many_records, process, record, value
@@ -86,7 +89,7 @@ def test_a_table_is_sorted_and_filtered_and_its_download_holds_the_same_records(
     assert texts(page, FILES) == [f"{name}.docx" for name in order]
     download = client.get(texts(page, "//a[contains(@href, 'format=csv')]/@href")[0])
     rows = list(csv.reader(io.StringIO(download.text)))[1:]
-    assert [cell for row in rows for cell in row if ".docx" in cell] == [f"in/{name}.docx" for name in sorted(order)]
+    assert [cell for row in rows for cell in row if ".docx" in cell] == [f"in/{name}.docx" for name in order]
 
 
 def test_sorting_follows_corrections_and_survives_a_damaged_cache(costs):
@@ -390,3 +393,25 @@ def test_a_template_that_is_broken_or_fits_nothing_can_be_reached_and_mended(tmp
     assert "would join" in client.post("/api/preview-template", json={"group": "note", "text": notes.TEMPLATE}).text
     client.post("/api/save-template", json={"group": "note", "text": notes.TEMPLATE})
     assert notes.groups(folder) == ["note", "note"]
+
+
+@pytest.mark.parametrize("format", ["csv", "xlsx"])
+@pytest.mark.parametrize(
+    ("query", "columns"),
+    [("field=cost&state=empty", ["Cost", "CAS Number"]), ("column=cas_number&column=cost", ["CAS Number", "Cost"])],
+)
+def test_a_download_has_the_pages_columns_under_their_typed_names(tmp_path, format, query, columns):
+    made = [record("a.docx", cost=1, cas_number="7-1", kind="x"), record("b.docx", cost=None, cas_number="7-2")]
+    made[0].fields["kind"].hidden = True
+    with Store.open(collection(tmp_path, made)) as store:
+        keep_heading(store.db, "cas_number", "CAS Number")
+    client = visitor(tmp_path)
+    page = client.get(f"/groups/process?{query}")
+    assert texts(page, "//thead//th")[1:] == columns
+    download = client.get(texts(page, f"//a[contains(@href, 'format={format}')]/@href")[0])
+    if format == "csv":
+        header = next(csv.reader(io.StringIO(download.text)))
+        columns = [slug(column, "_") for column in columns]
+    else:
+        header = next(openpyxl.load_workbook(io.BytesIO(download.content)).active.values)
+    assert [name for name in header if slug(name, "_") in ("cost", "cas_number", "kind")] == columns

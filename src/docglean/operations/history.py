@@ -13,6 +13,7 @@ from msgspec.structs import replace
 from docglean.errors import CollectionError, TemplateError
 from docglean.operations.harvest import refresh
 from docglean.operations.harvest.changes import queue_changes
+from docglean.operations.wanted import is_wanted
 from docglean.record import Record
 from docglean.store import Filter, Store, journal
 from docglean.store.arrangement import Arrangement
@@ -226,7 +227,7 @@ def _reverse(store: Store, number: int | None, source: str, target: str, verb: s
                 step.arrangement.restore(store.db, store.templates.taken())
         _keep(store, source, steps)
         _keep(store, target, [*_steps(store, target), back])
-    if step.edits or step.rejected or step.arrangement:
+    if step.edits or step.rejected or step.arrangement or any(is_wanted(store, each[1]) for each in step.replaced):
         remake_records(store)
     return step.what
 

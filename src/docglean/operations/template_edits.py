@@ -22,10 +22,10 @@ from docglean.operations.history import (
     remake_records,
     spare_acceptances,
 )
+from docglean.operations.wanted import applied_domain
 from docglean.publish.values import shown
 from docglean.record import SURE, Record, Rows, Scalar, Value
 from docglean.store import Filter, Store
-from docglean.templates.domain import load_domain
 from docglean.templates.editing import edited
 from docglean.templates.files import BUILTIN, claim_name, load_template, parse_template, template_paths, with_builtins
 from docglean.templates.model import Template
@@ -185,7 +185,7 @@ def _extracted(store: Store, template: Template, records: Iterable[Record]) -> I
     now = own.get(template.name)
     keeps_members = now is not None and now.match == template.match
     own[template.name] = replace(template, origin=now.origin if now and keeps_members else "user")
-    extractor, domain = Extractor(with_builtins(own.values())), load_domain(store.folder)
+    extractor, domain = Extractor(with_builtins(own.values())), applied_domain(store)
     outranks_learned = now is None or template.name in store.templates.written_by_hand()
     for record in records:
         query = "SELECT pinned, member FROM files WHERE id = ?"
@@ -193,7 +193,7 @@ def _extracted(store: Store, template: Template, records: Iterable[Record]) -> I
         stays = keeps_members if member == template.name else not outranks_learned
         with suppress(ReadError), store.document(record.id) as document:
             fresh = extractor.extract(document, record.path, force=pinned or (member if stays else None))
-            yield record, fresh and conform(fresh, domain)
+            yield record, fresh and conform(fresh, domain, document, own[template.name])
 
 
 def _compare(store: Store, old: Record, new: Record, effect: Effect) -> None:

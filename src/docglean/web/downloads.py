@@ -33,7 +33,9 @@ def table(visit: Visit) -> Response:
     """A group's table as its page has it, with the rows of all its pages."""
     listing = Listing.of(visit, visit.group(visit.request.path_params["name"]))
     ids = ids_of(visit.store, listing.numbers(visit.store))
-    return _download(visit, listing.group, listing.statuses, ids=ids, hidden=visit.reveals)
+    return _download(
+        visit, listing.group, listing.statuses, ids=ids, columns=[column.name for column in listing.columns]
+    )
 
 
 def found(visit: Visit) -> Response:
@@ -48,7 +50,7 @@ def found(visit: Visit) -> Response:
 def _download(visit: Visit, group: Group | None, statuses: Sequence[str], **options: Any) -> Response:
     format, groups = visit.choice("format", FORMATS) or "xlsx", [group.name] if group else []
     name, links = (group and group.name) or visit.name, guard.is_local(visit.request)
-    return _exported(visit, format, name, groups=groups, statuses=statuses, links=links, **options)
+    return _exported(visit, format, name, groups=groups, statuses=statuses, links=links, ordered=True, **options)
 
 
 def citation(visit: Visit) -> Response:

@@ -14,7 +14,7 @@ from starlette.exceptions import HTTPException
 from starlette.responses import JSONResponse, Response
 
 from docglean.errors import DocgleanError, TemplateError
-from docglean.operations import corrections, field_edits, history, regroup, rejection, template_edits
+from docglean.operations import corrections, field_edits, history, regroup, rejection, template_edits, wanted
 from docglean.operations.corrections.conflicts import check_free, check_version, version_of
 from docglean.record import Record, Span, ValueType
 from docglean.store import Store
@@ -96,6 +96,10 @@ class _FieldType(_OfField):
     type: ValueType
 
 
+class _Column(_Asked):
+    name: str
+
+
 class _GroupName(_Asked):
     group: str
     name: str
@@ -124,6 +128,7 @@ class Editor:
             "hide-field": (_Hiding, _hide_field),
             "move-field": (_FieldPlace, _move_field),
             "type-field": (_FieldType, _type_field),
+            "add-column": (_Column, _add_column),
             "rename-group": (_GroupName, _rename_group),
         }
 
@@ -186,7 +191,7 @@ def _preview(visit: Visit, asked: _Correction) -> Answer:
 
 
 def _offer(visit: Visit, proposal: corrections.Proposal, is_revised: bool) -> Answer:
-    if proposal.edit is None:
+    if proposal.edit is None and not wanted.is_wanted(visit.store, proposal.field):
         return {"note": f"Only this record has changed{': ' * bool(proposal.note)}{proposal.note.rstrip('.')}."}
     old = visit.store.corrections.extracted(proposal.record_id).fields.get(proposal.field)
     return {
@@ -200,7 +205,10 @@ def _teach(visit: Visit, asked: _Correction) -> Answer:
     proposal = _proposal(visit, asked, teach=True)
     if (offer := _offer(visit, proposal, is_revised=True)).get("offer") != asked.offer:
         return offer
-    if delay := corrections.apply(visit.store, proposal, teach=True, joining=asked.joining).delay:
+    delay = corrections.apply(visit.store, proposal, teach=True, joining=asked.joining).delay
+    if proposal.edit is None:
+        return {"message": f'"{proposal.field}" is now sought by this example too. {delay}'.strip()}
+    if delay:
         return {"message": f'The template has learned "{proposal.field}". {delay}'}
     others = len({change.record_id for change in proposal.effect.changes} - {proposal.record_id})
     least = "at least " * (proposal.effect.tested < proposal.effect.total)
@@ -286,6 +294,14 @@ def _type_field(visit: Visit, asked: _FieldType) -> Answer:
     misfits = field_edits.type_field(visit.store, asked.group, asked.field, asked.type)
     kept = f" Kept as text, for not fitting it: {counted(misfits, 'value')}." * bool(misfits)
     return {"message": f'"{asked.field}" has the type {asked.type}.{kept}'}
+
+
+def _add_column(visit: Visit, asked: _Column) -> Answer:
+    added = wanted.add_columns(visit.store, [asked.name])
+    if not added:
+        raise HTTPException(409, f'"{squeeze(asked.name)}" is sought already.')
+    names = ", ".join(f'"{name}"' for name in added)
+    return {"message": f"Every document is now searched for {names}. {history.remake_records(visit.store)}".strip()}
 
 
 def _rename_group(visit: Visit, asked: _GroupName) -> Answer:

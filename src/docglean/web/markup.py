@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import cache, lru_cache
+from functools import cache
 from http import HTTPStatus
 from pathlib import Path
 from typing import Any
@@ -16,11 +16,9 @@ from docglean.operations.choice import NO_GROUP
 from docglean.publish import FORMATS, Format, values
 from docglean.publish.publication import file_name
 from docglean.record import SURE, Rows, Value
-from docglean.text import bare_label, letters
 from docglean.wording import counted, shortened
 
 STATUS_NAMES = {"ok": "OK", "review": "To review", "failed": "Failed"}
-_LONGEST_ABBREVIATION = 5
 _FORMAT_NAMES = {
     "xlsx": "Excel workbook",
     "jsonl": "JSON Lines",
@@ -37,14 +35,6 @@ _FORMAT_NAMES = {
 
 def _group_title(name: str | None) -> str:
     return "No group" if name is None else values.group_title(name)
-
-
-@lru_cache(maxsize=4096)
-def field_title(name: str, label: str) -> str:
-    """A field's heading where room is short: without number or hint, and not in capitals."""
-    bare = bare_label(label)
-    shouts = bare.isupper() and len(letters(bare)) > _LONGEST_ABBREVIATION
-    return values.heading(name, "" if shouts else bare)
 
 
 def unhidden(fields: dict[str, Value]) -> dict[str, Value]:

@@ -19,13 +19,14 @@ from starlette.responses import HTMLResponse, JSONResponse, Response
 from docglean.errors import DocgleanError
 from docglean.operations import history
 from docglean.operations.choice import NO_GROUP
-from docglean.publish.values import group_title
+from docglean.operations.wanted import applied_domain
+from docglean.publish.values import group_title, heading
 from docglean.record import Record
 from docglean.store import Group, Store
 from docglean.store.audience import OWNER, Audience
 from docglean.store.headings import typed_headings
 from docglean.store.search import search
-from docglean.web.markup import field_title, render
+from docglean.web.markup import render
 from docglean.wording import suggestion
 
 LARGEST_BODY = 2**20
@@ -72,6 +73,12 @@ class Visit:
         sizes = search(self.store, None, limit=0, audience=self.audience).groups
         return [Group(name, [], ok=size) for name, size in sizes.items()]
 
+    @cached_property
+    def wanted(self) -> list[str]:
+        """The fields that are sought in every document."""
+        domain = applied_domain(self.store)
+        return list(domain.fields) if domain else []
+
     @property
     def history(self) -> dict[str, list[tuple[int, str]]]:
         """The number and the name of each step that can be undone, and redone; the latest last."""
@@ -82,8 +89,9 @@ class Visit:
     def _headings(self) -> dict[str, str]:
         return typed_headings(self.store.db)
 
-    def heading(self, name: str, label: str) -> str:
-        return self._headings.get(name) or field_title(name, label)
+    def field_title(self, name: str, label: str) -> str:
+        """What a workbook would call a field."""
+        return self._headings.get(name) or heading(name, label)
 
     @property
     def name(self) -> str:
@@ -155,7 +163,7 @@ class Visit:
         return HTMLResponse(self.render(template, root=_root(self.request), waiting=waiting, **context))
 
     def render(self, template: str, **context: Any) -> str:
-        return render(template, visit=self, field_title=self.heading, **context)
+        return render(template, visit=self, field_title=self.field_title, **context)
 
 
 def disposition(kind: str, name: str) -> dict[str, str]:

@@ -23,6 +23,7 @@ from docglean.operations.history import (
     reversal,
     undo,
 )
+from docglean.operations.wanted import is_wanted, untaught
 from docglean.operations.workbooks import mark_read
 from docglean.record import Record
 from docglean.store import Filter, Store
@@ -166,7 +167,7 @@ def revert(store: Store, record_id: str, field: str) -> str:
         step.edits = list(filter(None, [reversal(store, edit) for edit in lessons[-1].edits]))
     with recording(store, step):
         store.corrections.remove(record_id, name)
-    if step.edits and (delay := remake_records(store)):
+    if (step.edits or is_wanted(store, name)) and (delay := remake_records(store)):
         return f'The correction of "{name}" and its rule are gone. {delay}'
     value = store.corrections.extracted(record_id).fields.get(name)
     text = quoted(value)
@@ -200,13 +201,15 @@ def _catch_up(store: Store) -> None:
 
 def _make(store: Store, proposal: Proposal, step: Step, teach: bool | None, joining: int | None) -> str:
     proposal.is_taught = _teaches(proposal, teach)
+    is_sought = is_wanted(store, proposal.field)
+    value = untaught(proposal.value) if is_sought and teach is False else proposal.value
     with recording(store, step, joining=joining):
-        before = store.corrections.set(proposal.record_id, proposal.field, proposal.value)
+        before = store.corrections.set(proposal.record_id, proposal.field, value)
         step.replaced = [(proposal.record_id, proposal.field, before)]
         keep_heading(store.db, proposal.field, proposal.typed_name)
         if proposal.edit and proposal.is_taught:
             step.edits, step.taught = [proposal.edit], (proposal.record_id, proposal.field)
-    return _refresh_keeping_acceptances(store, proposal) if step.edits else ""
+    return _refresh_keeping_acceptances(store, proposal) if step.edits or (is_sought and teach is not False) else ""
 
 
 def _refresh_keeping_acceptances(store: Store, proposal: Proposal) -> str:

@@ -29,6 +29,7 @@ from docglean.operations.corrections.values import (
 )
 from docglean.operations.history import TemplateEdit
 from docglean.operations.template_edits import Effect, Source, effect_of, source_of
+from docglean.operations.wanted import is_wanted
 from docglean.record import Evidence, Record, Span, Value, ValueType
 from docglean.store import Store
 from docglean.templates.domain import Domain, load_domain
@@ -116,7 +117,9 @@ def preview(
             raise CollectionError(f'{record.path}: "{field}": {error}') from None
         places = [place] if place else places_in(document, value.text, old) if document else []
         proposal = Proposal(record_id, record.path, field, value, known is None, note, typed_name=typed_name)
-        if teach and document and not store.cleansed:
+        if teach and document and not source and is_wanted(store, field):
+            proposal.note = "the value is an example by which this column is sought in other documents"
+        elif teach and document and not store.cleansed:
             example = Example(Specimen(document, record.path, old), value.text, places)
             example.is_names = kind == "names"
             teaching = Teaching(store, stack, record, field, example)

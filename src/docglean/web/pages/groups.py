@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from starlette.exceptions import HTTPException
@@ -17,7 +18,7 @@ from docglean.web.visit import Visit
 
 _ROWS = 50
 _LOOSE_COLUMNS = 12
-"""Documents in no group share few fields, so their table shows only the commonest."""
+"""Documents in no group share few fields, so their table shows only the wanted ones and the commonest."""
 _EXAMPLES_FROM = 20
 
 
@@ -44,7 +45,7 @@ class Listing:
         chosen = [
             columns[name] for name in dict.fromkeys(visit.request.query_params.getlist("column")) if name in columns
         ]
-        shown = chosen or leading_columns(group, visit.reveals)
+        shown = chosen or leading_columns(group, visit.reveals, visit.wanted)
         by, descending = visit.choice("sort", columns) or "", visit.choice("order", ("up", "down")) == "down"
         shown += [columns[name] for name in dict.fromkeys([field, by]) if name and columns[name] not in shown]
         return cls(group, [status] if status else [*READABLE], visit.text("q"), field, state, by, descending, shown)
@@ -65,10 +66,13 @@ def field_names(groups: list[Group]) -> list[str]:
     return list(dict.fromkeys(column.name for group in groups for column in group.columns))
 
 
-def leading_columns(group: Group, hidden: bool = False) -> list[Column]:
+def leading_columns(group: Group, hidden: bool = False, wanted: Collection[str] = ()) -> list[Column]:
     """The columns that a table has until others are chosen."""
     columns = [column for column in group.columns if hidden or not column.hidden or column.doubtful]
-    return columns if group.name else sorted(columns, key=lambda column: -column.filled)[:_LOOSE_COLUMNS]
+    if group.name:
+        return columns
+    others = sorted((column for column in columns if column.name not in wanted), key=lambda column: -column.filled)
+    return [column for column in columns if column.name in wanted] + others[:_LOOSE_COLUMNS]
 
 
 def table(visit: Visit) -> Response:

@@ -104,7 +104,7 @@ def page(visit: Visit) -> Response:
         version_of=version_of,
         seen=fingerprint(record),
         # Reports in no series have nothing in common from which a rule could be learned.
-        teaches=not store.cleansed and (record.group is not None or not is_report(record)),
+        teaches=not store.cleansed and bool(record.group is not None or visit.wanted or not is_report(record)),
         nearest=nearest_group(record, visit.groups),
         confidence=confidence,
         problem=problem,

@@ -35,7 +35,7 @@ export const offer = () => proposal.showModal();
 
 function prepareOffer(correction, answer) {
   const [text, button] = lesson.children;
-  text.textContent = answer.note ?? "Only this record has changed, but there is a rule for the group.";
+  text.textContent = answer.note ?? "Only this record has changed, but the others can follow it.";
   button.hidden = !answer.offer;
   if (!answer.offer) return false;
   proposal.querySelector(".body").innerHTML = answer.html;

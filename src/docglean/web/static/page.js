@@ -172,8 +172,6 @@ const sight = new IntersectionObserver((entries) => {
 document.querySelectorAll("[data-load]").forEach((element) => sight.observe(element));
 
 document.addEventListener("click", ({ target }) => {
-  const record = target.closest("[data-restore]")?.dataset.restore;
-  if (record) alone(async () => leave((await post("restore", { record })).message));
   target.closest("[data-close]")?.closest("dialog").close();
   for (const menu of document.querySelectorAll(".menu[open]")) {
     if (!menu.contains(target) || target.closest("a")) menu.open = false;

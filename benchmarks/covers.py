@@ -79,7 +79,7 @@ def templates_against_classifier(reports: list[Case], sketches: dict[str, CoverS
     results: dict[str, list] = {"classifier alone": [], "learned rules alone": [], "rules and classifier": []}
     templates = []
     for group in group_covers(sketches):
-        if template := learn_cover([by_file[file][1] for file in group], []):
+        if template := learn_cover([Cover(by_file[file][1]) for file in group], []):
             templates.append(template)
             for case, document in map(by_file.__getitem__, group):
                 cover = Cover(document)

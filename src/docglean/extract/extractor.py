@@ -77,16 +77,19 @@ class Extractor:
             record.status, record.reasons = "review", record.reasons + unread
         return record
 
+    def best_template(self, document: Document) -> Template | None:
+        """The template that `extract` would name, found without reading any value."""
+        present = _templates(self._matches(Outlines(document), cover_of(document), ()))
+        return min(present, key=lambda template: template.origin != "user", default=None)
+
     def _matches(self, outlines: Outlines, cover: Cover, strict: Container[str]) -> Matches:
         if written := self._written.find(outlines):
             return self._beside(written, outlines.document, cover)
         learned = self._learned.find(outlines, strict)
         matches = self._beside(learned, outlines.document, cover)
-        others = [matches.form.form.template] if matches.form else []
-        others += [matches.cover[0].template] if matches.cover else []
         # A template without `cover` was not learned from documents that a built-in one fits.
         ranks = ("user", "builtin") if learned and learned.template.cover is None else ("user",)
-        return matches._replace(labels=None) if any(other.origin in ranks for other in others) else matches
+        return matches._replace(labels=None) if any(other.origin in ranks for other in _templates(matches)) else matches
 
     def _beside(self, labels: Reading | None, document: Document, cover: Cover) -> Matches:
         """The form and cover templates that fit too. Those that are not the user's have no say in a form."""
@@ -115,6 +118,11 @@ class Extractor:
             return self._beside(self._readings[name], document, cover)
         reading = self._covers[name]
         return Matches(None, self._forms.find(document), (reading, reading.fit(cover).page or cover.number))
+
+
+def _templates(matches: Matches) -> list[Template]:
+    labels, form, cover = matches
+    return [each.template for each in (labels, form and form.form, cover and cover[0]) if each]
 
 
 def _as_learned(template: Template) -> Template:

@@ -33,4 +33,4 @@ def learn(documents: list[Document], taken: Collection[str]) -> Template | None:
     kind = GroupKind(documents)
     if kind.has_fields and (template := learn_labels(documents, taken)):
         return kind.with_cover(template)
-    return learn_cover(documents, taken) if kind.has_covers and not kind.has_builtin else None
+    return learn_cover(kind.covers, taken) if not kind.has_builtin and kind.has_covers else None

@@ -12,7 +12,7 @@ from docglean.document import Document
 from docglean.document.outline import Outline
 from docglean.extract import Extractor
 from docglean.extract.catalogue.naming import CATALOGUE_CORE
-from docglean.extract.covers import cover_of
+from docglean.extract.covers import Cover, cover_of
 from docglean.extract.kinds import is_long, may_be_report, opens_as_report
 from docglean.extract.labels import Reading
 from docglean.extract.matching import Outlines
@@ -30,6 +30,8 @@ COMPARED = 3
 """So many documents' headings are compared, on their first `SECTION_PAGES`."""
 SECTION_PAGES = 12
 FEWEST_SECTIONS = 4
+LONGEST_HEADING = 70
+LINES_UNDER = 4
 COMMON_HEADINGS = 1 / 3
 
 
@@ -42,19 +44,20 @@ class _Member:
     """A document as it is read without a template of its group."""
 
     def __init__(self, document: Document) -> None:
-        cover = cover_of(document)
-        self.document = document
-        self.has_cover = may_be_report(cover)
-        self.opens_as_report = opens_as_report(cover)
-        record = _builtin_extractor().extract(document, "", final=self.has_cover)
-        self.builtin = next((each for each in builtin_templates() if record and each.name == record.group), None)
-        self.core: dict[str, Value] = {}
-        """By element, its title, authors and date, as far as they are likely."""
-        for name, value in record.fields.items() if record else ():
-            if record and record.dc_fields.get(name) in CATALOGUE_CORE and value.text and value.confidence >= DOUBTFUL:
-                self.core.setdefault(record.dc_fields[name], value)
-        guess = cover.guesses.get("title") if self.has_cover else None
-        self.title = letters(guess.text) if guess else ""
+        self.document, self.cover = document, cover_of(document)
+        self.builtin = _builtin_extractor().best_template(document)
+
+    @property
+    def title(self) -> str:
+        return letters(self.cover.guesses["title"].text) if may_be_report(self.cover) else ""
+
+    @cached_property
+    def core(self) -> dict[str, Value]:
+        """The first likely value of each Dublin Core element."""
+        record = _builtin_extractor().extract(self.document, "")
+        assert record is not None
+        fed = ((record.dc_fields.get(name, ""), value) for name, value in reversed(record.fields.items()))
+        return {element: value for element, value in fed if value.text and value.confidence >= DOUBTFUL}
 
 
 class GroupKind:
@@ -63,8 +66,12 @@ class GroupKind:
     def __init__(self, documents: list[Document]) -> None:
         self._members = [_Member(document) for document in documents[:FIRST_LOOK]]
         self._documents = documents[:FIRST_LOOK]
-        self.has_covers = _most(member.has_cover for member in self._members)
+        self.covers = [member.cover for member in self._members] + list(map(Cover, documents[FIRST_LOOK:]))
         self.has_builtin = _most(member.builtin is not None for member in self._members)
+
+    @cached_property
+    def has_covers(self) -> bool:
+        return _most(may_be_report(member.cover) for member in self._members)
 
     @cached_property
     def _open_as_forms(self) -> bool:
@@ -80,10 +87,10 @@ class GroupKind:
             return False
         if self._open_as_forms:
             captions = ("".join(filter(str.isalpha, member.title)) for member in members)
-            return self._differ(captions) and _most(member.opens_as_report for member in members)
+            return self._differ(captions) and _most(opens_as_report(member.cover) for member in members)
         is_scan = _most(document.page(1).scanned for document in self._documents)
-        is_signed = _most(member.opens_as_report or "creator" in member.core for member in members)
-        return self._differ(member.title for member in members) and (is_scan or is_signed)
+        is_signed = (opens_as_report(member.cover) or "creator" in member.core for member in members)
+        return self._differ(member.title for member in members) and (is_scan or _most(is_signed))
 
     def _differ(self, titles: Iterable[str]) -> bool:
         return len(set(titles)) >= OWN_TITLES * len(self._members)
@@ -121,21 +128,32 @@ def _most(answers: Iterable[bool]) -> bool:
 
 
 def _share_sections(documents: list[Document]) -> bool:
-    """Whether many headings are common to all, over text that differs. No page is read by OCR for this."""
+    """Whether many headings behind the cover are common to all, over text that differs.
+
+    Plain text settles most cases. At most one document is laid out, and no page is read by OCR.
+    """
     if not all(is_long(document) and not document.glance(document.numbers[:2][-1]).needs_ocr for document in documents):
         return False
-    sections: list[dict[str, str]] = []
-    for document in documents:
-        numbers = [number for number in document.numbers[:SECTION_PAGES] if not document.glance(number).needs_ocr]
-        paragraphs = Outline(document.blocks(numbers)).paragraphs
-        headings = [at for at, paragraph in enumerate(paragraphs) if paragraph.is_heading]
-        ends = [*headings[1:], len(paragraphs)]
-        texts = ("".join(p.text for p in paragraphs[at + 1 : end]) for at, end in zip(headings, ends, strict=False))
-        sections.append(
-            {label_key(paragraphs[at].text): letters(text) for at, text in zip(headings, texts, strict=True)}
-        )
-        common = set(sections[0]).intersection(*sections)
-        # Pages are dear, so two documents that differ settle it.
-        if len(common) < max(FEWEST_SECTIONS, COMMON_HEADINGS * sum(map(len, sections)) / len(sections)):
-            return False
-    return sum(len({each[key] for each in sections}) == len(sections) for key in common) >= FEWEST_SECTIONS
+    lines = list(map(_short_lines, documents))
+    common = set(lines[0]).intersection(*lines)
+    varying = {key for key in common if len({each[key] for each in lines}) == len(lines)}
+    if len(varying) < FEWEST_SECTIONS:
+        return False
+    first = documents[0]
+    body = Outline(first.blocks(_text_pages(first)[1 if first.paged else 0 :]))
+    headings = {label_key(p.text) for p in body.paragraphs if p.is_heading}
+    return len(headings & varying) >= FEWEST_SECTIONS and len(headings & common) >= COMMON_HEADINGS * len(headings)
+
+
+def _short_lines(document: Document) -> dict[str, str]:
+    """By key, the lines that could be headings, each with the letters under its last occurrence."""
+    lines = [line for number in _text_pages(document) for line in document.glance(number).text.splitlines()]
+    return {
+        label_key(line): letters("".join(lines[at + 1 : at + 1 + LINES_UNDER]))
+        for at, line in enumerate(lines)
+        if len(line) <= LONGEST_HEADING
+    }
+
+
+def _text_pages(document: Document) -> list[int]:
+    return [number for number in document.numbers[:SECTION_PAGES] if not document.glance(number).needs_ocr]

@@ -66,9 +66,9 @@ def extract(brief: Brief, file: File) -> bytes:
 
 def _record(extractor: Extractor, brief: Brief, document: Document, file: File) -> Record | None:
     if file.member and not file.pinned and brief.written_by_hand:
-        record = extractor.extract(document, file.path, final=False)
-        if record and record.template in brief.written_by_hand:
-            return record
+        best = extractor.best_template(document)
+        if best and best.name in brief.written_by_hand:
+            return extractor.extract(document, file.path)
     # Grouping decides on a document that fits only in part, and is not overruled once it has left it out.
     strict = brief.anchored if file.is_stray or not brief.final else ()
     return extractor.extract(document, file.path, force=file.pinned or file.member, final=brief.final, strict=strict)

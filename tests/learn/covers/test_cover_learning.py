@@ -59,7 +59,7 @@ def test_grouping_compares_each_cover_with_a_few_samples():
 
 
 def test_a_learned_template_reads_another_cover_of_its_series_only():
-    template = learn_cover(reports(), taken=["technical-report-ics-tr-cover"])
+    template = learn_cover(map(Cover, reports()), taken=["technical-report-ics-tr-cover"])
     assert template.name == "technical-report-ics-tr-cover-2"
     reading = CoverReading(parse_template(dump_template(template), "learned.yaml"))
     cover = Cover(paged(report_cover("Salt and Its Uses", "Wei Zhang", "June 2020", 99)))
@@ -69,7 +69,7 @@ def test_a_learned_template_reads_another_cover_of_its_series_only():
 
 
 def test_too_few_covers_teach_nothing():
-    assert learn_cover([*reports()[:2], paged(body())], []) is None
+    assert learn_cover(map(Cover, [*reports()[:2], paged(body())]), []) is None
 
 
 def value(text, confidence):
@@ -115,4 +115,4 @@ def test_a_series_is_named_by_its_wording_and_never_by_a_person(opening, foot, n
     heads = [
         [row(opening + TOPICS[n], 200, 18, bold=True), row(PEOPLE[n], 300), row("May 2011", 380)] for n in range(4)
     ]
-    assert learn_cover([paged(sheet(*head, row(foot, 700))) for head in heads], ()).name == name
+    assert learn_cover([Cover(paged(sheet(*head, row(foot, 700)))) for head in heads], ()).name == name

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from statistics import median
 from typing import Literal
 
 from msgspec import structs
 
-from docglean.document import Document
 from docglean.extract.covers import COVER_DC, Cover
 from docglean.extract.covers.conditions import Scene
 from docglean.extract.covers.cover import COVER_TYPES
@@ -42,9 +41,9 @@ _FORMS: dict[str, Form] = {"authors": "name", "date": "date", "report_number": "
 _BEFORE_NUMBER = re.compile(r"\D*")
 
 
-def learn_cover(documents: list[Document], taken: Collection[str]) -> Template | None:
+def learn_cover(sample: Iterable[Cover], taken: Collection[str]) -> Template | None:
     """None unless some rule reproduces most of the model's answers. `taken` are the names in use."""
-    covers = [cover for cover in map(Cover, documents) if cover.number is not None]
+    covers = [cover for cover in sample if cover.number is not None]
     if len(covers) < LEAST_GROUP:
         return None
     scenes = [Scene(cover, cover.guesses["title"].page) for cover in covers]

@@ -92,6 +92,13 @@ def test_a_change_to_one_cell_leaves_the_others_however_the_table_is_printed(dat
         assert (new.value.rows, new.text) == (wanted, text())
 
 
+def test_a_text_in_a_column_of_lists_stays_a_text(tmp_path):
+    made = [records.record(name, steps=["1", "2"]) for name in "ab"] + [records.record("c", steps="Wait\nthen go")]
+    with Store.create(tmp_path, cleansed=True) as store:
+        store.write((each, "") for each in made)
+        assert corrections.correct(store, "c", "steps", "Wait\nthen run").proposals[0].value.value == "Wait\nthen run"
+
+
 def test_a_known_name_is_not_read_again():
     old = records.value(["Lee Okafor", "Roy, Bo"], "names", text="Lee Okafor, Bo Roy")
     for edit in ([["Lee Okafor"], ["Roy, Bo"], ["Cy Dunn"]], "Lee Okafor; Roy, Bo; Cy Dunn", f"{old.text}; Cy Dunn"):

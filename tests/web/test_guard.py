@@ -2,6 +2,7 @@
 
 import httpx
 import pytest
+from msgspec.structs import replace
 
 from docglean.errors import DocgleanError
 from docglean.operations.site_settings import describe_published
@@ -132,6 +133,7 @@ def test_a_form_is_public_only_as_far_as_its_owner_names_it(tmp_path):
         dc={"description": ["Nine herons"]},
     )
     form.dc_fields = {"pay": "description"}
+    form.fields["aside"] = replace(value("gout"), hidden=True)
     report = record("r.pdf", None, title="Tides", authors="Lee", date="2021", dc={"title": ["Tides"]})
     report.dc_fields = {"title": "title", "authors": "creator", "date": "date"}
     doubted = record("b.docx", "permit", status="review", site=value("Moor", label="SITE of the dispute"), otters="2")
@@ -140,7 +142,7 @@ def test_a_form_is_public_only_as_far_as_its_owner_names_it(tmp_path):
 
     def leaks():
         paths = ["/", "/search?q=whey", "/search?q=nine", "/search?q=nine&field=pay", "/search?group=none", page]
-        paths += [f"{page}/cite/ris", "/oai?verb=ListRecords&metadataPrefix=oai_dc", "/oai?verb=ListSets"]
+        paths += [f"{page}?hidden=show", f"{page}/cite/ris", "/oai?verb=ListRecords&metadataPrefix=oai_dc", "/oai?verb=ListSets"]
         shown = "".join(client.get(path).text for path in paths).lower()
         assert "tides" in shown
         return [

@@ -9,7 +9,7 @@ from docglean.extract.catalogue.naming import name_in
 from docglean.learn.types import ColumnType, column_type
 from docglean.operations.corrections.naming import column_labels, field_meant, rule_name
 from docglean.operations.corrections.values import value_for
-from docglean.operations.history import Step, recording, remake_records
+from docglean.operations.history import Step, recording, remake_records, take_step
 from docglean.operations.template_edits import PREVIEWED, Source, source_of
 from docglean.record import Record, ValueType
 from docglean.store import Filter, Store
@@ -25,7 +25,7 @@ def hide_field(store: Store, group: str, field: str, hidden: bool = True) -> Non
     """Leave a group's field out of workbooks and pages, or show it in every record."""
     source, field, name = _field(store, group, field)
     rule = replace(source.template.fields[name], hidden=hidden, usual="")
-    _take(store, _step(f'the {"hiding" if hidden else "showing"} of "{field}"', source, name, rule))
+    take_step(store, _step(f'the {"hiding" if hidden else "showing"} of "{field}"', source, name, rule))
 
 
 def move_field(store: Store, group: str, field: str, before: str | None = None) -> None:
@@ -37,7 +37,7 @@ def move_field(store: Store, group: str, field: str, before: str | None = None) 
         raise CollectionError(f'"{field}" cannot be put before itself; name another field')
     names.insert(names.index(following) if following else len(names), name)
     text = reordered(source.text, str(source.path), names)
-    _take(store, Step(f'the moving of "{field}"', edits=[source.edit(text)]))
+    take_step(store, Step(f'the moving of "{field}"', edits=[source.edit(text)]))
 
 
 def type_field(store: Store, group: str, field: str, type: ValueType) -> int:
@@ -80,9 +80,3 @@ def _field(store: Store, group: str, typed: str) -> tuple[Source, str, str]:
 
 def _step(what: str, source: Source, name: str, rule: Field) -> Step:
     return Step(what, edits=[source.changed_to(replace(source.template, fields=source.template.fields | {name: rule}))])
-
-
-def _take(store: Store, step: Step) -> None:
-    with recording(store, step):
-        pass
-    remake_records(store)

@@ -147,7 +147,7 @@ def take_step(
             step.arrangement = step.arrangement or Arrangement.of(store.db, (), [*chain(*pins.values())])
             for group, ids in pins.items():
                 store.ledger.pin(ids, group)
-    refresh(store)
+    remake_records(store)
 
 
 def accepted_in(store: Store, group: str | None) -> list[Record]:

@@ -56,7 +56,9 @@ class Audience(Struct, frozen=True):
         labels = {name: value.label for name, value in record.fields.items()}
         asked = {name for typed in named for name in fields_meant(typed, labels)}
         shown = asked | (record.dc_fields.keys() if is_report(record) else set())
-        is_whole = ALL in named or self.may_open(record)
+        if ALL in named:
+            shown |= {name for name, value in record.fields.items() if not value.hidden}
+        is_whole = self.may_open(record)
         fields = {
             name: replace(value, hidden=False) if name in asked else value
             for name, value in record.fields.items()
@@ -65,7 +67,7 @@ class Audience(Struct, frozen=True):
         withheld = {
             element for name, element in record.dc_fields.items() if name in record.fields.keys() - fields.keys()
         }
-        fed = record.dc if is_whole or is_report(record) else record.dc_fields.values()
+        fed = record.dc if ALL in named or is_report(record) else record.dc_fields.values()
         dc = {element: texts for element, texts in record.dc.items() if element in fed and element not in withheld}
         return replace(record, path=record.path.rpartition("/")[2], fields=fields, dc=dc, warnings=[])
 

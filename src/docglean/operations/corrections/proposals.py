@@ -9,28 +9,21 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
+from docglean.document import Document
 from docglean.errors import CollectionError, ReadError, TemplateError
 from docglean.extract.catalogue.naming import catalogue_elements, catalogue_fields
 from docglean.extract.domain import checked
 from docglean.extract.types import with_shared_order
-from docglean.learn.examples import Example, Lesson, Specimen, printed_at
+from docglean.learn.examples import Example, Lesson, Specimen
 from docglean.operations.corrections.entries import Entries, entries_of
-from docglean.operations.corrections.fitting import fitted, says_none
+from docglean.operations.corrections.fitting import fitted
 from docglean.operations.corrections.naming import column_labels, field_meant, near_miss, new_name, rule_name
 from docglean.operations.corrections.teaching import Teaching
-from docglean.operations.corrections.values import (
-    RULE,
-    places_in,
-    selected,
-    selected_rows,
-    tidied,
-    unchanged,
-    value_for,
-)
+from docglean.operations.corrections.values import Edit
 from docglean.operations.history import TemplateEdit
 from docglean.operations.template_edits import Effect, Source, effect_of, source_of
 from docglean.operations.wanted import is_wanted
-from docglean.record import Evidence, Record, Span, Value, ValueType
+from docglean.record import Record, Span, Value, ValueType
 from docglean.store import Store
 from docglean.templates.domain import Domain, load_domain
 from docglean.templates.dumping import flow, plain
@@ -90,53 +83,41 @@ def preview(
     typed_name, field = "" if known else field, known or new_name(field)
     name = rule_name(source.template, record, field, domain) if source else field
     rule = with_shared_order(source.template.fields).get(name, Field()) if source else Field()
-    old = record.fields.get(field)
-    now = (store.record(record_id) or record).fields.get(field)
-    kind = _type(store, record, field, rule)
-    if now and now.text and (entries is not None or (text and "\n" in now.text and kind in ("list", "table"))):
-        kind = now.type  # the value keeps its own shape, whatever most of its column has
-    if entries is not None and kind not in ("list", "names", "table"):
-        raise CollectionError(f'{record.path}: "{field}" is no list or table; give it a text')
+    old, now = record.fields.get(field), (store.record(record_id) or record).fields.get(field)
     with ExitStack() as stack:
-        document, note = None, ""
+        document, note = _opened(store, stack, record, is_needed=bool(spans))
+        edit = Edit(now, old, _type(store, record, field, rule), rule, _element(record, field))
         try:
-            document = stack.enter_context(store.document(record_id))
-        except ReadError as error:
-            if spans:
-                raise CollectionError(f"{record.path}: {error}") from None
-            note = f"the document cannot be opened ({error})"
-        place = selected(document, spans) if document else []
-        if document and text is None:
-            text = selected_rows(document, place) if kind == "table" else printed_at(place)
-        given: str | Entries = tidied(text or "") if entries is None else entries
-        if not (kept := unchanged(given, now, old)) and says_none(text or "", _element(record, field)):
-            given = ""
-        try:
-            value = kept or value_for(given, now, kind, rule, bool(place))
+            value, places = edit.read(document, text, spans, entries)
         except CollectionError as error:
             raise CollectionError(f'{record.path}: "{field}": {error}') from None
-        places = [place] if place else places_in(document, value.text, old) if document else []
         proposal = Proposal(record_id, record.path, field, value, known is None, note, typed_name=typed_name)
         if teach and document and not source and is_wanted(store, field):
             proposal.note = "the value is an example by which this column is sought in other documents"
         elif teach and document and not store.cleansed:
             example = Example(Specimen(document, record.path, old), value.text, places)
-            example.is_names = kind == "names"
+            example.is_names = edit.kind == "names"
             teaching = Teaching(store, stack, record, field, example)
             lesson = teaching.lesson(source.template, name) if source else teaching.first_lesson()
-            if taught := _add_lesson(store, proposal, record, lesson, source, name):
+            if (taught := _add_lesson(store, proposal, record, lesson, source, name)) and not entries_of(value):
+                # The new rule may give the text a type.
                 rule = taught.fields[name]
-        kind = kind if entries_of(value) else _type(store, record, field, rule)
-        if not entries_of(value) and (not kept or (proposal.edit and not unchanged(given, old))):
-            kept, proposal.value = None, value_for(value.text, old, kind, rule, bool(places))
-        if kept and not spans and kept.evidence.spans:
-            proposal.value.evidence = replace(kept.evidence, rule=RULE)
-        else:
-            proposal.value.evidence = Evidence.of(RULE, places[0] if places else [])
-    _conform(proposal, record, kind, domain, is_kept=bool(kept))
+                edit = Edit(old, old, _type(store, record, field, rule), rule, edit.element)
+                proposal.value = replace(edit.read(document, value.text)[0], evidence=value.evidence)
+    _conform(proposal, record, edit, domain)
     if meant := _meant(store, record, field, known is None):
         proposal.meant, proposal.warning = meant, f'"{field}" is a new field; did you mean "{meant}"?'
     return proposal
+
+
+def _opened(store: Store, stack: ExitStack, record: Record, is_needed: bool) -> tuple[Document | None, str]:
+    """A record's document, or else a note on why it cannot be had."""
+    try:
+        return stack.enter_context(store.document(record.id)), ""
+    except ReadError as error:
+        if is_needed:
+            raise CollectionError(f"{record.path}: {error}") from None
+        return None, f"the document cannot be opened ({error})"
 
 
 def _element(record: Record, field: str) -> str:
@@ -206,11 +187,11 @@ def _add_lesson(
     return template
 
 
-def _conform(proposal: Proposal, record: Record, kind: ValueType, domain: Domain | None, is_kept: bool) -> None:
+def _conform(proposal: Proposal, record: Record, edit: Edit, domain: Domain | None) -> None:
     """Give the value the form that extracted ones have, but never at the cost of what the user typed or left."""
-    value, proposal.warning = fitted(proposal.value, kind, _element(record, proposal.field), record.path)
+    value, proposal.warning = fitted(proposal.value, edit.kind, edit.element, record.path)
     if domain and (wanted := domain.for_group(record.group).get(proposal.field)):
         value = checked(value, wanted)
         proposal.warning = f"by the domain model, {value.doubt}" if value.doubt else proposal.warning
-    if not is_kept:
+    if not edit.changes_nothing:
         proposal.value = value

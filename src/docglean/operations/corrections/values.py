@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from msgspec.structs import replace
 
@@ -13,12 +14,65 @@ from docglean.errors import CollectionError
 from docglean.extract.types import given_names, typed
 from docglean.learn.examples import Range, places_of, printed_at
 from docglean.operations.corrections.entries import Entries, PrintedList, PrintedTable, entries_of, names_in
+from docglean.operations.corrections.fitting import says_none
 from docglean.record import Evidence, Rows, Scalar, Span, Value, ValueType
 from docglean.templates.model import Column, Field
 from docglean.text import letters, squeeze
 from docglean.wording import counted
 
 RULE = "correction"
+
+
+@dataclass
+class Edit:
+    """What a user gives for one field of one record."""
+
+    now: Value | None
+    extracted: Value | None
+    kind: ValueType
+    """The column's type."""
+    rule: Field
+    element: str
+    """The Dublin Core element that the field feeds."""
+    changes_nothing: bool = False
+    """What was given is the value as it is now, or as it was extracted."""
+
+    def read(
+        self, document: Document | None, text: str | None, spans: Sequence[Span] = (), entries: Entries | None = None
+    ) -> tuple[Value, list[list[Range]]]:
+        """The corrected value, and the places where the document prints it."""
+        place = _selected(document, spans) if document else []
+        given = self._given(document, text, place, entries)
+        kept = next((value for value in (self.now, self.extracted) if value and _is_as_given(value, given)), None)
+        self.changes_nothing = kept is not None
+        if not kept and says_none(text or "", self.element):
+            given = ""
+        value = kept or value_for(given, self.now, self.kind, self.rule)
+        places = [place] if place else places_in(document, value.text, self.extracted) if document else []
+        if places and not kept:
+            value = value_for(given, self.now, self.kind, self.rule, is_printed=True)
+        evidence = Evidence.of(RULE, places[0] if places else [])
+        if kept and kept.evidence.spans and not place:
+            evidence = replace(kept.evidence, rule=RULE)
+        return replace(value, evidence=evidence, confidence=1.0, doubt="", corrected=True, hidden=False), places
+
+    def _given(
+        self, document: Document | None, text: str | None, place: list[Range], entries: Entries | None
+    ) -> str | Entries:
+        now, has_parts = self.now, self.kind in ("list", "table")
+        if now and now.text and (entries is not None or (text and has_parts and "\n" in now.text)):
+            self.kind = now.type  # the value keeps its own shape, whatever most of its column has
+        if entries is not None:
+            if self.kind not in ("list", "names", "table"):
+                raise CollectionError("it is no list or table; give it a text")
+            return entries
+        if document and text is None:
+            text = _selected_rows(document, place) if self.kind == "table" else printed_at(place)
+        return _tidied(text or "")
+
+
+def _is_as_given(value: Value, given: str | Entries) -> bool:
+    return bool(given) and given == (_tidied(value.text) if isinstance(given, str) else entries_of(value))
 
 
 def places_in(document: Document, text: str, near: Value | None) -> list[list[Range]]:
@@ -37,7 +91,7 @@ def _address(place: list[Range]) -> tuple[int, int, int]:
     return paragraph.page, paragraph.index, start
 
 
-def selected(document: Document, spans: Sequence[Span]) -> list[Range]:
+def _selected(document: Document, spans: Sequence[Span]) -> list[Range]:
     """The text that a user has selected, without the space around it."""
     place = []
     for span in spans:
@@ -51,7 +105,7 @@ def selected(document: Document, spans: Sequence[Span]) -> list[Range]:
     return place
 
 
-def selected_rows(document: Document, place: list[Range]) -> str:
+def _selected_rows(document: Document, place: list[Range]) -> str:
     """A selection as lines with tabs between the cells, if it lies in tables; else as it is printed."""
     chosen = {id(paragraph): paragraph.text[start:end] for paragraph, start, end in place}
 
@@ -72,16 +126,8 @@ def selected_rows(document: Document, place: list[Range]) -> str:
     return "\n".join(line for n, line in enumerate(lines) if not n or line != lines[0]) or printed_at(place)
 
 
-def tidied(text: str) -> str:
+def _tidied(text: str) -> str:
     return "\n".join(text.splitlines()).strip(" \n\xa0")
-
-
-def unchanged(given: str | Entries, *known: Value | None) -> Value | None:
-    """The first of some values that a text, or a list's or table's entries, would leave as it is."""
-    for value in filter(None, known):
-        if given and given == (tidied(value.text) if isinstance(given, str) else entries_of(value)):
-            return replace(value, confidence=1.0, doubt="", corrected=True, hidden=False)
-    return None
 
 
 def table_of(value: Value | None, rule: Field) -> Rows:

@@ -79,3 +79,13 @@ def test_vertical_writing_is_noted_as_unread():
     document = Pdf().text(500, 100, "風が強い日には凧を高く揚げることができます", 12, "HeiseiMin-W3").read()
     document.page(1)
     assert document.unread == ["page 1: its vertical writing is not read in order"]
+
+
+def test_a_double_spaced_paragraph_goes_on_after_a_first_line_that_ends_a_sentence():
+    lines = [
+        "We flew four kites over a salt marsh and measured the pull.",
+        "The largest rose fastest in the morning, when the air above",
+        "the water was still cold.",
+    ]
+    pdf = with_rows(Pdf(), 100, [[line] for line in lines], (130,), 24, font="Courier")
+    assert shown(pdf.page().blocks) == [" ".join(lines)]

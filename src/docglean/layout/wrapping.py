@@ -98,7 +98,16 @@ def _is_double_spaced(above: Node, seam: _Seam) -> bool:
     """Whether a wide pitch is the paragraph's line spacing, and not the space after it."""
     if seam.mid_sentence or (is_unspaced(above.span.words[-1].text[-1]) and not seam.ended):
         return True
-    return seam.in_prose and (not seam.ended or len(above.paragraph) > 1)
+    return seam.in_prose and (not seam.ended or len(above.paragraph) > 1 or _runs_on_at_pitch(above))
+
+
+def _runs_on_at_pitch(above: Node) -> bool:
+    """Whether a sentence goes from the next line on to a third, which is as far below it as it is below this one."""
+    if not (above.below and above.below.below):
+        return False
+    first, second, third = above.span, above.below.span, above.below.below.span
+    is_even = abs(first.bottom - 2 * second.bottom + third.bottom) < _PARAGRAPH_SPACE * second.size
+    return is_even and _runs_on(second, third)
 
 
 def _changes_style(upper: Span, lower: Span, seam: _Seam, region: Region) -> bool:

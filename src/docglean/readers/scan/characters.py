@@ -50,7 +50,7 @@ def read_characters(grey: Pixels, ink: Pixels, inked: Pixels) -> list[Character]
     reach = np.ones((1, round(WIDEST_GAP * height) | 1), np.uint8)
     columns = np.flatnonzero(cv2.dilate(inked.view(np.uint8)[None], reach))
     natural = LINE_HEIGHT / height
-    zoom = float(np.clip(STEP * STEPS * (count_characters(ink, inked) + 1) / len(columns), TIGHTEST * natural, natural))
+    zoom = float(np.clip(STEP * STEPS * (_count(ink, inked) + 1) / len(columns), TIGHTEST * natural, natural))
     found = _read(grey, columns, zoom)
     if mean_confidence(found) < HOPELESS:
         return []
@@ -95,7 +95,7 @@ def mean_confidence(characters: list[Character]) -> float:
     return sum(character.confidence for character in characters) / max(1, len(characters))
 
 
-def count_characters(ink: Pixels, inked: Pixels) -> int:
+def _count(ink: Pixels, inked: Pixels) -> int:
     """About how many characters a line has, spaces among them."""
     heights = marks_of(ink)[:, 3]
     letter = max(float(np.median(heights[heights >= heights.max() / 3])), len(ink) / 4)

@@ -10,7 +10,7 @@ import numpy as np
 from docglean.document import Box, enclose
 from docglean.layout.boxes import centre, holds
 from docglean.layout.marks import ASCENT, DESCENT
-from docglean.readers.scan.characters import count_characters, gap_between, read_characters, split_words
+from docglean.readers.scan.characters import gap_between, read_characters, split_words
 from docglean.readers.scan.engine import Character
 from docglean.readers.scan.lines import Strip
 from docglean.readers.scan.sheet import Pixels, Sheet, marks_of, runs_of
@@ -25,7 +25,9 @@ CAPITAL_HEIGHT, SMALL_HEIGHT = 0.69, 0.47
 """As shares of the type size, in common typefaces."""
 LINE_HEIGHTS = (9.0, 28.0)
 """Points, of the strip around a line of print. A signature's is higher."""
-FEWEST_CHARACTERS = 12
+LETTER_HEIGHTS = (0.27, 0.85)
+"""Of the strip's height. The dots of a leader are lower, and the strokes of a signature higher."""
+FEWEST_LETTERS, READ_SHARE = 9, 0.55
 SURE_WORD = 0.2
 STRIKE = 1.7
 """In ems. No letter has so long a stroke."""
@@ -72,22 +74,15 @@ def read_line(sheet: Sheet, print_ink: Pixels, strip: Strip) -> ReadLine | None:
 
 
 def is_unread(sheet: Sheet, print_ink: Pixels, strip: Strip, lines: list[ReadLine]) -> bool:
-    """Whether a strip has the size of a line of print, of which the page's lines hold under half the characters."""
+    """Whether a strip has the size of a line of print, of which the page's lines hold few of the letters."""
     if not LINE_HEIGHTS[0] < strip.height / sheet.scale < LINE_HEIGHTS[1] or strip.width < 3 * strip.height:
         return False
-    _, ink, inked = _cut(sheet, print_ink, strip)
-    printed = count_characters(ink, inked) if inked.any() else 0
+    heights = marks_of(_dark_on_light(strip.cut(sheet.grey), strip.cut(print_ink))[1])[:, 3] / strip.height
+    printed = np.count_nonzero((heights > LETTER_HEIGHTS[0]) & (heights < LETTER_HEIGHTS[1]))
     x, y, width, height = (length / sheet.scale for length in strip[:4])
     box = (x - width / 2, y - height / 2, x + width / 2, y + height / 2)
     words = [word for line in lines for word in line.words if word.confidence > SURE_WORD and holds(box, word.box)]
-    return printed >= FEWEST_CHARACTERS and 2 * len(" ".join(word.text for word in words)) < printed
-
-
-def _cut(sheet: Sheet, print_ink: Pixels, strip: Strip) -> tuple[Pixels, Pixels, Pixels]:
-    """A strip's grey levels, its ink, and which of its columns hold print."""
-    grey, ink = _dark_on_light(strip.cut(sheet.grey), strip.cut(print_ink))
-    middle = ink[len(ink) // 4 : len(ink) - len(ink) // 5]
-    return grey, ink, middle.max(axis=0, initial=0) > 0
+    return bool(printed >= FEWEST_LETTERS and sum(len(word.text) for word in words) < READ_SHARE * printed)
 
 
 def _is_struck(ink: Pixels, left: float, right: float, baseline: float, size: float) -> bool:
@@ -97,7 +92,9 @@ def _is_struck(ink: Pixels, left: float, right: float, baseline: float, size: fl
 
 
 def _read(sheet: Sheet, print_ink: Pixels, strip: Strip) -> ReadLine | None:
-    grey, ink, inked = _cut(sheet, print_ink, strip)
+    grey, ink = _dark_on_light(strip.cut(sheet.grey), strip.cut(print_ink))
+    middle = ink[len(ink) // 4 : len(ink) - len(ink) // 5]
+    inked = middle.max(axis=0, initial=0) > 0
     if not inked.any():
         return None
     characters = read_characters(grey, ink, inked)

@@ -8,7 +8,7 @@ from typing import NamedTuple, get_args
 from docglean.extract.types import name_likeness, parse_boolean
 from docglean.extract.types.dates import date_readings, lacks_century
 from docglean.extract.types.names import LIKELY
-from docglean.extract.types.numbers import DecimalMark, currency_of, number_readings
+from docglean.extract.types.numbers import DecimalMark, number_readings
 from docglean.record import ValueType
 from docglean.templates.model import DateOrder
 
@@ -89,7 +89,7 @@ def _numbers(texts: list[str]) -> ColumnType | None:
     numbers = {text: found for text in texts if (found := number_readings(text))}
     if not _most(sum(text in numbers for text in texts), texts):
         return None
-    if _are_codes(texts, numbers) or len({currency_of(text) for text in numbers} - {""}) > 1:
+    if _are_codes(texts, numbers):
         return ColumnType()
     votes = Counter(next(iter(found)) for found in numbers.values() if len(found) == 1)
     if len(votes) == 1:

@@ -49,8 +49,8 @@ class Step(Struct):
     replaced: list[tuple[str, str, Correction | None]] = []
     """Each corrected record's id and field, with the correction that it had before."""
     edits: list[TemplateEdit] = []
-    accepted: list[tuple[str, bool]] = []
-    """Each record's id, with whether it had been accepted before."""
+    accepted: list[tuple[str, bool | str]] = []
+    """Each record's id, with the acceptance that it had before."""
     rejected: list[str] = []
     restored: list[str] = []
     arrangement: Arrangement | None = None
@@ -241,17 +241,13 @@ def _restore_records(store: Store, step: Step, back: Step) -> None:
         else:
             store.corrections.remove(record_id, field)
     for record_id, was_accepted in reversed(step.accepted):
-        back.accepted.append((record_id, is_accepted(store, record_id)))
+        back.accepted.append((record_id, store.corrections.acceptance(record_id)))
         store.corrections.accept(record_id, was_accepted)
     for record_id in step.rejected:
         store.rejections.remove(record_id)
     for record_id in step.restored:
         store.rejections.add(record_id)
     back.rejected, back.restored = step.restored, step.rejected
-
-
-def is_accepted(store: Store, record_id: str) -> bool:
-    return bool(store.db.execute("SELECT 1 FROM acceptances WHERE id = ?", (record_id,)).fetchone())
 
 
 def _combined(edits: list[TemplateEdit]) -> list[TemplateEdit]:

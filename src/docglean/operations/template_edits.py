@@ -17,7 +17,6 @@ from docglean.operations.history import (
     Step,
     TemplateEdit,
     accepted_in,
-    is_accepted,
     recording,
     remake_records,
     spare_acceptances,
@@ -211,7 +210,7 @@ def _compare(store: Store, old: Record, new: Record, effect: Effect) -> None:
             )
             effect.changes.append(Change(old.id, old.path, name, *texts, was_sure))
             has_changed |= is_other
-    if has_changed or old.status != "ok" or not is_accepted(store, old.id):
+    if has_changed or old.status != "ok" or not store.corrections.acceptance(old.id):
         is_settled = not new.reasons and not any(
             value.is_doubtful and not (name in old.fields and old.fields[name].corrected)
             for name, value in new.fields.items()

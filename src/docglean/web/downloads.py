@@ -23,9 +23,9 @@ from docglean.store.sort_index import ids_of
 from docglean.text import slug
 from docglean.web import guard
 from docglean.web.pages.groups import Listing
+from docglean.web.pages.records import CITATION_FORMATS
 from docglean.web.visit import Visit, disposition
 
-CITATION_FORMATS = ("bibtex", "ris", "marcxml")
 _CHUNK = 2**16
 
 

@@ -95,6 +95,16 @@ def test_a_revision_of_the_corrected_value_goes_to_review_until_it_is_checked(fo
     assert collection.record("repair-1.docx").status == "review"
 
 
+def test_undoing_a_second_acceptance_reopens_a_revised_record(folder, collection):
+    collection.accept("repair-1.docx")
+    (folder / "repair-1.docx").write_bytes(form(REQUEST, 1, Fault="cracked pane"))
+    harvest(collection)
+    collection.accept("repair-1.docx")
+    assert collection.record("repair-1.docx").status == "ok"
+    collection.undo()
+    assert collection.record("repair-1.docx").status == "review"
+
+
 def test_a_revision_that_makes_the_correction_itself_needs_no_review(folder, collection):
     (folder / "repair-1.docx").write_bytes(form(REQUEST, 1, Fault="leak"))
     harvest(collection)
@@ -244,16 +254,16 @@ class Office:
             paper.accepted.add(paper.shown())
 
     def accept(self):
-        if not (paper := self.judged()).accepted:
-            self.collection.accept(f"in/{paper.name}")
-            self.steps.append((paper, "accepted", set(), None))
-            paper.accepted = {paper.shown()}
+        paper = self.judged()
+        self.collection.accept(f"in/{paper.name}")
+        self.steps.append((paper, "accepted", paper.accepted, None))
+        paper.accepted = {paper.shown()}
 
     def undo(self):
         if self.steps:
             self.collection.undo()
             paper, verdict, before, version = self.steps.pop()
-            if before and version != paper.harvested:
+            if verdict == "correction" and before and version != paper.harvested:
                 before = before[0], None  # it was made for an earlier version, so it only asks for a review
             setattr(paper, verdict, before)
 

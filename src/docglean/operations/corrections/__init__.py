@@ -16,7 +16,6 @@ from docglean.operations.history import (
     Step,
     accepted_in,
     done,
-    is_accepted,
     recording,
     redo,
     remake_records,
@@ -189,7 +188,7 @@ def accept(
     with recording(store, step, joining=joining):
         if seen is not None and seen != fingerprint(store.record(record_id) or record):
             raise CollectionError("the values have changed since this page was loaded; load it again")
-        step.accepted = [(record_id, is_accepted(store, record_id))]
+        step.accepted = [(record_id, store.corrections.acceptance(record_id))]
         store.corrections.accept(record_id, accepted)
 
 

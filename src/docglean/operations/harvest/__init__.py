@@ -11,6 +11,7 @@ from pathlib import Path
 
 from docglean.errors import CollectionError, DocgleanError
 from docglean.operations.choice import Place
+from docglean.operations.export.settling import settle_columns
 from docglean.operations.harvest.changes import check_files, check_forced, copy_templates, domain_notes, queue_changes
 from docglean.operations.harvest.context import Progress, Run
 from docglean.operations.harvest.extraction import extract_stage
@@ -101,6 +102,7 @@ class Harvest:
             _extract_due(run)
         if summary.changed or summary.deleted:
             store.drop_unused()
+        summary.notes += settle_columns(store)
         summary.describe(store)
         summary.notes = list(dict.fromkeys([*summary.notes, *domain_notes(store, summary.groups)]))
         summary.failed_here = count_failed(run) if summary.failed else 0

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from docglean import __version__, readers
 from docglean.errors import TemplateError
+from docglean.operations.wanted import taught_domain
 from docglean.store import Group, Store
 from docglean.store.database import get_meta, set_meta
 from docglean.store.digests import digest_of
@@ -49,7 +50,7 @@ def queue_changes(store: Store) -> None:
         ledger.redo_failed()
     if _differs(store, "limits", f"{settings.seconds_per_file} {settings.megabytes_per_worker}"):
         ledger.redo_failed()
-    domain = load_domain(store.folder)
+    domain = taught_domain(store)
     if _differs(store, "domain", msgspec.json.encode(domain).decode() if domain else ""):
         ledger.redo_read()
         if domain:

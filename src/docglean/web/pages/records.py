@@ -10,11 +10,11 @@ from docglean.publish import xml_form
 from docglean.publish.values import one_line
 from docglean.publish.xslt import Stylesheet
 from docglean.record import Record
-from docglean.web.downloads import CITATION_FORMATS
 from docglean.web.guard import POLICY
 from docglean.web.sources import source_problem
 from docglean.web.visit import Visit
 
+CITATION_FORMATS = ("bibtex", "ris", "marcxml")
 # A user's page may style itself inline. It may run no script, as its stylesheet might copy text unescaped.
 _STYLED_POLICY = POLICY.replace("script-src 'self'; style-src 'self'", "style-src 'self' 'unsafe-inline'")
 

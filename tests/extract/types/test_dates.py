@@ -65,6 +65,10 @@ def test_other_text_is_no_date(text):
     assert parse_date(text) is None
 
 
+def test_a_raised_digit_is_no_part_of_the_day():
+    assert parse_date("3¹ May 2021") is None
+
+
 def test_dates_inside_text():
     text = "Report 12, issued May 3, 2021 (revised 4 June 2022), covers Jan. 2019 and 1998; TR-2001-05, set 2000."
     assert [(text[start:end], iso) for start, end, iso in find_dates(text)] == [

@@ -15,6 +15,7 @@ from docglean.extract.types import find_dates, typed
         ("12,34,567", 1234567),
         ("0.125", 0.125),
         ("0", 0),
+        *[(text, None) for text in ("340²", "10⁶", "€1.659")],
         *[(text, None) for text in ("0017", "1,234", "1.2.3", "12 34", "+15550100123", "1" * 16, "3 days", "(3)", "")],
     ],
 )

@@ -7,6 +7,7 @@ import re
 from functools import cache
 from typing import NamedTuple
 
+from docglean.extract.types.numbers import RAISED_DIGIT
 from docglean.extract.types.words import listed
 from docglean.templates.model import DateOrder
 from docglean.text import fold, squeeze
@@ -104,7 +105,7 @@ def find_dates(text: str, *, years: bool = False) -> list[FoundDate]:
 
 def date_readings(text: str) -> dict[DateOrder | None, str]:
     """What the text means in each order in which it can be read; under None if it needs no order."""
-    if len(text) > _LONGEST:
+    if len(text) > _LONGEST or RAISED_DIGIT.search(text):
         return {}
     text, time = _without_time(squeeze(fold(text)))
     readings: dict[DateOrder | None, str | None]

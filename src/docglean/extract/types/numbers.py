@@ -29,6 +29,8 @@ _DIGITS = {
 _SIGNS = str.maketrans("−–’٫٬٠١٢٣٤٥٦٧٨٩", "--'.,0123456789")
 _GAPS = str.maketrans("", "", ".,' ")
 _LONGEST = 40
+RAISED_DIGIT = re.compile("[⁰¹²³⁴-⁹₀-₉]")
+"""A power or a footnote's mark, which normalising would make a digit of the number."""
 
 
 def parse_number(text: str, decimal: DecimalMark | None = None) -> int | float | None:
@@ -67,7 +69,7 @@ def currency_of(text: str) -> str:
 
 
 def _amount(text: str) -> re.Match[str] | None:
-    if len(text) > _LONGEST:
+    if len(text) > _LONGEST or RAISED_DIGIT.search(text):
         return None
     text = (text if text.isascii() else unicodedata.normalize("NFKC", text).translate(_SIGNS)).strip()
     if text.startswith("(") and text.endswith(")") and not text[1:-1].isdigit():

@@ -89,3 +89,15 @@ def test_a_double_spaced_paragraph_goes_on_after_a_first_line_that_ends_a_senten
     ]
     pdf = with_rows(Pdf(), 100, [[line] for line in lines], (130,), 24, font="Courier")
     assert shown(pdf.page().blocks) == [" ".join(lines)]
+
+
+def test_a_tall_letterhead_goes_to_the_margins_whole():
+    pdf = Pdf()
+    for text in ("First page", "Second page"):
+        pdf.text(400, 70, "Kiteworks\nSalt Lane 14\nMarrow\nMA1 2RW\nTel 0100").text(72, 200, text).next_page()
+    assert shown(pdf.read().blocks()) == ["First page", "Second page"]
+
+
+def test_a_line_goes_on_until_its_bracket_closes():
+    pdf = Pdf().text(72, 100, "None in the union (Kite\nMakers Group)").text(72, 300, "_" * 50)
+    assert shown(pdf.page().blocks)[0] == "None in the union (Kite Makers Group)"

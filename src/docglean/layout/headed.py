@@ -221,11 +221,17 @@ def _opening(header: _Header, below: list[Row]) -> list[Entry]:
     return []
 
 
+def _is_underlined(row: Row) -> bool:
+    return all(span.words[0].style.underline for span in row)
+
+
 def _is_table(header: _Header, entries: list[Entry], pattern: Pattern) -> bool:
     """The less a header is set off, and the fewer the rows, the more figures it takes."""
     leads = [entry.pieces for entry in entries if entry.role is Role.LEAD]
     is_underlined = entries[0].ruled
-    is_set_off = is_bold(header.rows[0]) and not is_bold(leads[0])
+    is_set_off = is_bold(header.rows[0]) > is_bold(leads[0]) or _is_underlined(header.rows[-1]) > _is_underlined(
+        leads[0]
+    )
     if len(leads) == 1:
         has_amounts = len(pattern.figures) > 1 and any(AMOUNT.search(piece.text) for piece in leads[0][-2:])
         is_listed = is_set_off and leads[0][0].words[0].text in (*CHECK_MARKS, *BULLETS)

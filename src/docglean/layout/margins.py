@@ -4,10 +4,11 @@ import re
 from collections.abc import Callable
 
 from docglean.document import Block, Box, Page, Paragraph, paragraphs_of, text_of
-from docglean.layout.boxes import box_of, gap_down
+from docglean.layout.boxes import box_of, distance, gap_down
 
 _TOP, _BOTTOM = 0.125, 0.14  # the shares of a page's height in which they stand
-_DEEP_BOTTOM = 0.22
+_DEEP_TOP = _DEEP_BOTTOM = 0.22
+_LEADING = 0.5  # ems of white between two lines of a header
 _FOOT = 0.07  # a footer this low may move from one section to the next
 _FEWEST_MOVED_WORDS = 4
 _SIDE = 0.09  # and of its width
@@ -51,9 +52,26 @@ def set_margins_aside(page: Page, number: int, text_in: TextIn) -> None:
             # Beside a running header or a page number stands the name of the chapter, which changes.
             whole = len(running) == len(row) or (number > 1 and index == 0 and _is_set_off(row, page))
             found += row if whole else numbers or (running if len(row) <= 3 and index == 0 else [])
+    found += _rest_of_header(found, page, number, text_in)
     aside = {id(block) for block in found}
     page.margins = [block for block in page.blocks if id(block) in aside] + page.margins
     page.blocks = [block for block in page.blocks if id(block) not in aside]
+
+
+def _rest_of_header(found: list[Block], page: Page, number: int, text_in: TextIn) -> list[Block]:
+    """The further lines of a tall letterhead: each runs too, and stands close under a line of the header."""
+    header = [block for block in found if isinstance(block, Paragraph) and box_of(block)[3] <= _TOP * page.height]
+    count = len(header)
+    for block in sorted(page.blocks, key=lambda block: box_of(block)[1]) if header else ():
+        box = box_of(block)
+        if isinstance(block, Paragraph) and _TOP < box[3] / page.height < _DEEP_TOP:
+            size = block.style.size
+            is_next = any(
+                above.style.size == size and distance(box_of(above), box) < _LEADING * size for above in header
+            )
+            if is_next and _is_running(block, page, number, text_in):
+                header.append(block)
+    return [*header[count:]]
 
 
 def _high_footer(page: Page, number: int, text_in: TextIn) -> list[Block]:

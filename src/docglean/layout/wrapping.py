@@ -68,6 +68,7 @@ def _continues(above: Node, node: Node, region: Region) -> bool:
     runs_on = _runs_on(upper, lower)
     is_close = pitch <= _SINGLE_SPACED * lower.size
     left_open = bool(_CONNECTOR.fullmatch(last)) or (len(last) > 1 and last[-1] in (",-" if is_close else ","))
+    left_open |= _closes_bracket(upper, lower)
     fill = _fill(above, node, window, region)
     if fill == _SHORT or (fill == _LONGEST and not (left_open or (runs_on and len(upper.words) > 1))):
         return runs_on and last[-1] == "-" and last[-2:-1].isalpha()
@@ -92,6 +93,11 @@ def _runs_on(upper: Span, lower: Span) -> bool:
     if not first[0].islower() or "@" in first or first.startswith(("http", "www.")):
         return False
     return not (len(lower.words) == 1 and _CONNECTOR.fullmatch(first) and lower.left > upper.left + lower.size)
+
+
+def _closes_bracket(upper: Span, lower: Span) -> bool:
+    opened, closed = upper.text.rfind("("), lower.text.find(")")
+    return opened > upper.text.rfind(")") and closed > 2 and "(" not in lower.text[:closed]
 
 
 def _is_double_spaced(above: Node, seam: _Seam) -> bool:

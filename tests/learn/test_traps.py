@@ -6,7 +6,7 @@ from docglean import learn
 from docglean.document import Cell, Document, Page, Paragraph, Table
 from docglean.document.outline import Outline
 from docglean.extract.labels import Reading
-from docglean.learn.labels import learn_labels
+from docglean.learn.fields.templates import learn_labels
 from docglean.record import Rows
 from docglean.templates.files import dump_template, parse_template
 from tests.builders.blocks import BOLD, bold, document, heading, italic, item, page, placed, table
@@ -15,11 +15,11 @@ WORDS = ["amber", "birch", "cedar", "delta", "ember", "fjord", "grove", "heath",
 
 
 def learned(make, count=6):
-    """Each document's values, by the template as its file gives it."""
+    """Each document's shown values, by the template as its file gives it."""
     documents = [make(n, WORDS[n]) for n in range(count)]
     template = parse_template(dump_template(learn.learn(documents, ())), "learned.yaml")
     values = [Reading(template).values(Outline(d.blocks())) for d in documents]
-    return [{name: value.value for name, value in found.items()} for found in values]
+    return [{name: value.value for name, value in found.items() if not value.hidden} for found in values]
 
 
 def test_a_recurring_value_is_no_label_even_without_styles():
@@ -392,7 +392,7 @@ def test_a_long_data_sheet_with_a_cover_keeps_the_labels_of_its_later_pages():
                 paragraph.page = number
         return Document.of_pages([Page(paragraphs, width=612, height=792) for paragraphs in pages])
 
-    assert "flash_point" in learn_labels([make(n, w) for n, w in enumerate(WORDS[:5])], (), covered=True).fields
+    assert "flash_point" in learn_labels([make(n, w) for n, w in enumerate(WORDS[:5])], ()).fields
 
 
 def test_a_question_that_some_authors_delete_is_no_part_of_the_answer():

@@ -26,6 +26,7 @@ class Template:
         self._constancy = self.random.choice([0.03, 0.15, 0.35])
         self._case = self.random.choice([str.capitalize, str.capitalize, str.title, str.title, str.upper])
         kinds = [self._lines, self._lines, self._sections, self._form, self._form, self._table, self._letter]
+        kinds += [self._questions, self._options, self._blocks]
         title = [Paragraph(self._words(2, 3), Style(size + 5, True), align="center")] * self._maybe(0.7)
         self._parts = [lambda: title]
         for _ in range(self.random.randint(1, 4)):
@@ -73,8 +74,29 @@ class Template:
         constant, blanks = self._maybe(self._constancy) and draw(), blanks * self.random.choice([0, 0, 1, 5])
         return lambda: "" if self._maybe(blanks) else constant or draw()
 
+    def _prompted(self, draw):
+        """An answer that some authors leave at its prompt."""
+        text = self.random.choice(["DD/MM/YYYY", "<{}>", "[{}]", "Enter {} here"]).format(self._words(1, 2))
+        prompt = Paragraph(text, self._hint)
+        return lambda: ([prompt], "") if self._maybe(0.4) else draw()
+
+    def _with_inner_labels(self):
+        """An answer that is itself a few labelled lines."""
+        lines = [(self._label(), self._short(0)) for _ in range(self.random.randint(2, 3))]
+
+        def draw():
+            pairs = [(label, answer()) for label, answer in lines]
+            for label, answer in pairs:
+                self._note(label, answer)
+            texts = [f"{label}: {answer}" for label, answer in pairs]
+            return [Paragraph(text, self._plain) for text in texts], " ".join(texts)
+
+        return draw
+
     def _answer(self, long):
         """A function that gives an answer's paragraphs and its value."""
+        if long and self._maybe(0.12):
+            return self._with_inner_labels()
         kind, short = self.random.choice(["text", "text", "list", "address"]) if long else "short", self._short()
 
         def draw():
@@ -94,18 +116,23 @@ class Template:
             }[kind]()
             return [Paragraph(text, self._plain) for text in texts], " ".join(texts)
 
-        return draw
+        return self._prompted(draw) if self._maybe(0.07) else draw
 
     def _instruction(self):
         """A function that gives the paragraph of advice that a label has, unless the author has deleted it."""
         if not (self._is_instructed and self._maybe(0.7)):
             return list
-        text = self.random.choice(["{}.", "{}?", "({})", "[{}]"]).format(self.fake.sentence(12)[:-1])
+        text = self.random.choice(["{}.", "{}?", "({})", "[{}]"]).format(
+            self.fake.sentence(self.random.choice([4, 8, 14]))[:-1]
+        )
         kept = self.random.choice([1, 1, 0.7])
         return lambda: [Paragraph(text, self._hint)] * self._maybe(kept)
 
     def _boilerplate(self):
-        text, gap = self.fake.paragraph(2), [Paragraph("")] * self._maybe(0.7)
+        text, gap = (
+            self.random.choice([self.fake.paragraph(2), self._words(2, 3) + "!"]),
+            [Paragraph("")] * self._maybe(0.6),
+        )
         found = [*gap, Paragraph(text, self._hint), *gap] if self._maybe(0.15) else gap
         return lambda: found
 
@@ -132,7 +159,7 @@ class Template:
         size = self._plain.size + self.random.choice([0, 2, 4]) * self._is_styled
         kind = "heading" if self._is_styled and self._maybe(0.6) else "paragraph"
         close, gap = ":" * (not self._is_styled or self._maybe(0.3)), [Paragraph("")] * self._maybe(0.5)
-        is_boxed = self._maybe(0.15)
+        is_boxed, is_inline, style = self._maybe(0.15), self._maybe(0.3), Style(size, self._is_styled)
         fields = [
             (self._label(), self._instruction(), self._answer(self._maybe(0.8)))
             for _ in range(self.random.randint(1, 5))
@@ -148,7 +175,12 @@ class Template:
                     )
                     value = " ".join(paragraph.text for paragraph in paragraphs)
                 self._note(label, value)
-                blocks += [Paragraph(label + close, Style(size, self._is_styled), kind, level=1), *instruction()]
+                hints = instruction()
+                if is_inline and close and hints:
+                    head = Paragraph(f"{label}: {hints[0].text}", style, changes=((len(label) + 2, self._hint),))
+                    blocks.append(head)
+                else:
+                    blocks += [Paragraph(label + close, style, kind, level=1), *hints]
                 blocks += [*([Table([[Cell(paragraphs)]])] if is_boxed else paragraphs), *gap]
             return blocks
 
@@ -212,6 +244,60 @@ class Template:
             return [head, *instruction(), table] if caption else [table]
 
         return part
+
+    def _questions(self):
+        """Fixed questions in a table with a header, perhaps numbered."""
+        style, is_numbered = self._label_style(), self._maybe(0.6)
+        names = [self._words(1, 2) for _ in range(2 + is_numbered)]
+        fields = [(self._label(), self._answer(self._maybe(0.5))) for _ in range(self.random.randint(2, 6))]
+
+        def part():
+            rows = [[[Paragraph(name, replace(self._plain, bold=True))] for name in names]]
+            for number, (label, draw) in enumerate(fields, 1):
+                paragraphs, value = draw()
+                self._note(label, value)
+                rows.append(
+                    [*[[Paragraph(f"{number}.", self._plain)]] * is_numbered, [Paragraph(label, style)], paragraphs]
+                )
+            return [Table([[Cell(blocks, column) for column, blocks in enumerate(row)] for row in rows])]
+
+        return part
+
+    def _options(self):
+        """Questions with options: boxes, typed boxes, or a cell for a cross."""
+        boxes = self.random.choice([("☒", "☐"), ("☒", "☐"), ("[x]", "[ ]"), ("_x_", "__"), ("X", "")])
+        style, in_row, in_cell = self._label_style(), self._maybe(0.4), self._maybe(0.5)
+        fields = [
+            (self._label(), self._instruction(), [self._words(1, 1, 2, 7) for _ in range(self.random.randint(2, 4))])
+            for _ in range(self.random.randint(1, 3))
+        ]
+
+        def part():
+            blocks = []
+            for label, instruction, options in fields:
+                self._note(label, ticked := self.random.choice(options))
+                marked = [(boxes[option != ticked], option) for option in options]
+                head = Paragraph(label + ":" * (not style.bold), style)
+                if not boxes[1]:
+                    pairs = [[Paragraph(option, self._plain), Paragraph(mark, self._plain)] for mark, option in marked]
+                    rows = [[p for pair in pairs for p in pair]] if in_row else pairs
+                    cells = [[Cell([paragraph], n) for n, paragraph in enumerate(row)] for row in rows]
+                    blocks += [Table([[Cell([head], 0, len(rows[0]))], *cells])] if in_cell else [head, Table(cells)]
+                    continue
+                lines = [" ".join(pair) for pair in marked]
+                given = [
+                    *instruction(),
+                    *(Paragraph(text, self._plain) for text in (["  ".join(lines)] if in_row else lines)),
+                ]
+                blocks += [Table([[Cell([head]), Cell(given, 1)]])] if in_cell else [head, *given]
+            return blocks
+
+        return part
+
+    def _blocks(self):
+        """A part that repeats. Its labelled values are the first ones."""
+        part = self.random.choice([self._lines, self._form])()
+        return lambda: [block for _ in range(self.random.randint(1, 3)) for block in (*part(), Paragraph(""))]
 
     def _letter(self):
         """Sentences with gaps."""

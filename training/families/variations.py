@@ -26,7 +26,8 @@ def invented_family(seed):
     phrases = {"labels": template.labels, "headers": template.headers, "unknown": []}
     family = Family(f"invented-{seed}", None, [{"fields": values} for _, values in documents], -1, phrases)
     blocks = [Document.flowing(deepcopy(blocks)).blocks() for blocks, _ in documents]
-    return family, (random.random() < 0.4 and _printed(blocks, random)) or blocks
+    is_printed = random.random() < 0.45 and can_print(paragraphs_of(blocks[0]))
+    return family, (is_printed and _printed(blocks, random)) or blocks
 
 
 def variations(family, documents):

@@ -4,8 +4,8 @@ from collections.abc import Collection, Mapping
 
 from docglean.document import Document
 from docglean.learn.covers import group_covers, learn_cover
+from docglean.learn.fields.templates import extend, learn_labels
 from docglean.learn.grouping import group_texts
-from docglean.learn.labels import extend, learn_labels
 from docglean.learn.reports import GroupKind
 from docglean.learn.sketches import Sketch, markers, sketch
 from docglean.templates.model import Template

@@ -62,8 +62,8 @@ def typed_options(outline: Outline, parts: list[Part]) -> list[Part]:
     return boxed if boxed and has_typed_ticks("\n".join(map(outline.text, boxed))) else []
 
 
-def is_crossed(option: str) -> bool:
-    return TICKED in map(_sign, _TYPED_TICKS.findall(option))
+def has_typed_box(text: str) -> bool:
+    return _TYPED_TICKS.match(text) is not None
 
 
 def _sign(box: str) -> str:

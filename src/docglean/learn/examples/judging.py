@@ -12,8 +12,9 @@ from docglean.extract.covers import COVER_DC
 from docglean.extract.labels import Reading
 from docglean.extract.types import looks_like_date
 from docglean.learn.examples.patterns import has_cue, has_wording, is_open, shape_of
+from docglean.learn.examples.places import is_inside_token
 from docglean.learn.examples.search import Search
-from docglean.learn.examples.trials import Candidate, people_in
+from docglean.learn.examples.trials import Candidate, Specimen, people_in
 from docglean.record import Value
 from docglean.templates.model import Field
 from docglean.text import label_key, letters
@@ -28,6 +29,8 @@ ALIKE = 0.6
 """The likeness from which two texts may be values of one field."""
 MOST_BARE_WORDS = 3
 """Of a label that only one document has, and that no colon or cell marks as one."""
+SHORT_TEXT = 3
+"""Letters. So short a text stands under some label in most documents."""
 WATCHED = 5
 """In so many other documents, the rule's effect on the other fields is looked at."""
 COMPARED = 200
@@ -62,11 +65,14 @@ class Judge:
             return None
         if sum(not new for _, new in changed) > MOST_EMPTIED * sum(map(bool, before)):
             return None
+        if field.pattern and any(map(_cuts_a_token, values, self._search.others)):
+            return None
         if (not any(texts) and not field.label) or self._has_own_words_for_label(candidate):
             return None
         if self._is_first and (
             (self._is_boilerplate(before, texts) and not self._keeps_label(field))
             or self._strays(field)
+            or self._is_met_by_chance(candidate)
             or self._loses_people(field, changed)
             or self._pads_people(changed)
             or self._overrules(candidate, changed)
@@ -90,6 +96,14 @@ class Judge:
         if (now := self.newest.specimen.value) and now.label:
             return field.label != self.old.label
         return not self._keeps_label(field) and any(other.text for other in self._search.others)
+
+    def _is_met_by_chance(self, candidate: Candidate) -> bool:
+        """Whether a rule would leave a label that is in the document for another, only as a short text stands there."""
+        now = self.newest.specimen.value
+        is_short = len(letters(self.newest.text)) <= SHORT_TEXT or len(self.newest.places) > 2
+        has_moved = bool(self.old and self.old.label) and candidate.field.label != (self.old and self.old.label)
+        is_new = not self.old and not self._search.is_named(candidate) and len(self.newest.places) > 1
+        return is_short and ((has_moved and bool(now and now.label)) or is_new)
 
     def _loses_people(self, field: Field, changed: list[tuple[str, str]]) -> bool:
         """Whether a rule that was cut to one report's names would drop some of another's."""
@@ -121,13 +135,14 @@ class Judge:
     def _disturbs(self, candidate: Candidate) -> bool:
         """Whether another field would gain text, or lose all of a value that does not open with the rule's labels."""
         template, name = self._search.template, self._search.name
-        if template.match.page or candidate.freed:
+        if template.match.page:
             return False
         readings = Reading(template), Reading(candidate.within(template, name))
+        rest = [other for other, field in template.fields.items() if field.rest]
         labels = tuple(map(letters, (*candidate.field.label, *candidate.ends)))
         for specimen in [self.newest.specimen, *self._search.others[:WATCHED]]:
             before, after = (reading.values(specimen.outline(template), specimen.path) for reading in readings)
-            for other in (before.keys() | after.keys()) - {name}:
+            for other in (before.keys() | after.keys()) - {name, *rest}:
                 old, new = (letters(values[other].text) if other in values else "" for values in (before, after))
                 if not _is_within(new, old) or (old and not new and not old.lstrip("0123456789").startswith(labels)):
                     return True
@@ -176,6 +191,15 @@ class Judge:
             return FOUND + (1 - FOUND) * max(_likeness(value.text, given) for given in self.given)
         # On a cover, the general model fills in those of its own fields that a rule leaves out.
         return BLANK if (field.start and field.dc in COVER_DC.values()) or (value and not field.pattern) else ABSENT
+
+
+def _cuts_a_token(value: Value | None, specimen: Specimen) -> bool:
+    """Whether a value starts or ends inside a word or a number of its document."""
+    if not (value and value.text and value.evidence.spans):
+        return False
+    first, last = value.evidence.spans[0], value.evidence.spans[-1]
+    edges = ((first, first.start), (last, last.end))
+    return any(is_inside_token(specimen.document.page(s.page).paragraphs()[s.block].text, at) for s, at in edges)
 
 
 def _cuts(field: Field) -> bool:

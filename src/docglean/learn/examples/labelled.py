@@ -2,70 +2,132 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import cached_property
 from pathlib import PurePosixPath
 
 from msgspec.structs import replace
 
 from docglean.document.outline import Outline, Part
 from docglean.document.phrases import Phrase
+from docglean.extract.labels.anchors import traits_of
 from docglean.learn.examples.patterns import cutting_patterns, has_cue, has_wording, is_open
 from docglean.learn.examples.places import Place
-from docglean.learn.examples.trials import Candidate, Example
+from docglean.learn.examples.trials import Candidate, Example, Specimen
+from docglean.learn.fields.alignment import Sample
+from docglean.learn.fields.models import trained_models
+from docglean.learn.fields.proposals import MOST_DOCUMENTS, Proposer
+from docglean.learn.fields.ranking import Ranker
+from docglean.learn.fields.search import Choice, rank
+from docglean.learn.fields.sentences import Gap, find_gaps
+from docglean.learn.fields.skeleton import judge_phrases
 from docglean.record import Value
-from docglean.templates.model import Direction, Field, Template
+from docglean.templates.model import Field, Template
 from docglean.text import label_key, squeeze
+from docglean.trees import Matrix
 
 LONGEST_NUMBER = 4
 """Digits with which a label may open, as "2024 budget" does."""
 NEAR_PARAGRAPHS = 3
-DIRECTIONS: tuple[Direction, ...] = ("auto", "after", "right", "below")
+MOST_LABELS = 5
+MOST_READINGS, MOST_WIDER = 6, 2
+"""Of a label's readings, so many that give the example are kept, and so many that hold it among more."""
 
 LATER_PLACE = 0.03
 """Where a text is printed several times, the first is most likely meant."""
 NEW_LABEL, UNLABELLED, BY_SHAPE, BY_PATH = 0.06, 0.22, 0.35, 0.2
 """The costs of the kinds of rule. A bare shape finds something in most documents, so it has to be much better."""
+UNLIKELY = 0.12
+"""The cost of a reading that the ranker thinks wrong."""
 
 
-def reaching(template: Template, name: str, example: Example, outer: Value | None) -> Iterator[Candidate]:
-    """Rules whose value may hold the example. `outer` is another field's value, of which it is a part."""
-    old = template.fields.get(name)
-    blank = _without_rule(old or Field())
-    outline = example.specimen.outline(template)
-    if old and old.label:
-        yield from (Candidate(replace(old, where=where), 0.02) for where in DIRECTIONS if where != old.where)
-        yield from (Candidate(replace(old, take=take), 0.03) for take in ("first", "last", "all") if take != old.take)
-    for number, parts in enumerate(filter(None, (parts_of(outline, place) for place in example.places))):
-        yield from (each.varied(LATER_PLACE * number) for each in _at_place(template, old, outline, parts, outer))
-    yield from _by_path(blank, example)
+class PinnedSearch:
+    """The learner's search for one field's rule, with its value in one document given."""
+
+    def __init__(self, template: Template, name: str, example: Example, others: list[Specimen]) -> None:
+        self._template, self._name, self._example = template, name, example
+        self._old = template.fields.get(name)
+        self._blank = _without_rule(self._old or Field())
+        self._outline = example.specimen.outline(template)
+        outlines = [other.outline(template) for other in others[: MOST_DOCUMENTS - 1]]
+        self._sample = Sample([self._outline, *(outline for outline in outlines if outline.paragraphs)])
+
+    def candidates(self, outer: Value | None) -> Iterator[Candidate]:
+        """Rules whose value may hold the example. `outer` is another field's value, of which it is a part."""
+        old, outline = self._old, self._outline
+        places = list(filter(None, (parts_of(outline, place) for place in self._example.places)))
+        if old and old.label and places:
+            yield from self._readings(Candidate(_bare(old), 0.02), places)
+        for number, parts in enumerate(places):
+            yield from (each.varied(LATER_PLACE * number) for each in self._at_place(parts, outer))
+        yield from _by_path(self._blank, self._example)
+
+    def _at_place(self, parts: list[Part], outer: Value | None) -> Iterator[Candidate]:
+        old, outline, (at, start, end) = self._old, self._outline, parts[0]
+        for control in outline.paragraphs[at].controls:
+            if control.name and control.start <= start and end <= control.end:
+                yield Candidate(replace(old or self._blank, control=control.name), NEW_LABEL)
+        for distance, phrase in _labels_near(outline, at, start):
+            label, cost, bases = label_of(phrase), NEW_LABEL + 0.01 * distance, []
+            if old and phrase.key in map(label_key, old.label):
+                bases = [Candidate(replace(_bare(old), look=[]), 0.02)]
+            else:
+                if old and old.label and not old.wording:
+                    yield Candidate(replace(old, label=[*old.label, label]), cost - 0.03)
+                    bases.append(Candidate(replace(_bare(old), label=[*old.label, label]), cost - 0.02))
+                # A label that stands inside another value, or that some value passes over, must not cut it short.
+                is_minor = bool(outer and outer.label and _stands_in(outer, outline, phrase))
+                bases.append(Candidate(replace(self._blank, label=[label], minor=is_minor), cost))
+            for base in (placed for base in bases for placed in _told_apart(base, outline, phrase)):
+                yield from self._readings(base, [parts])
+        if len(parts) == 1:
+            fields = (field for gap in self._gaps if gap.at == at or gap.document for field in gap.fields)
+            for field in (f for f in fields if f.wording[0].split()[0].lower() in outline.lowered[at] + "…"):
+                worded = replace(self._blank, label=field.label, minor=True, wording=field.wording)
+                yield Candidate(worded, NEW_LABEL + UNLIKELY / 2)
+            yield from _by_pattern(self._blank, outline.paragraphs[at].text, start, end, is_first=not at)
+
+    def _readings(self, base: Candidate, places: list[list[Part]]) -> Iterator[Candidate]:
+        """The likeliest of a label's readings that give the example, or else hold it."""
+        proposer = Proposer(self._sample, base.within(self._template, self._name))
+        rivals = [rival for rival in proposer.propose(self._name) if rival.values[0].document == 0]
+        if not any(_holds(rival.values[0].parts, parts) for rival in rivals for parts in places):
+            return
+        ranked = rank(rivals, Ranker(proposer, self._probabilities).features(rivals, 1), trained_models().values)
+
+        def excess(choice: Choice) -> int:
+            held = choice.proposal.values[0].parts
+            return min((_length(held) - _length(parts) for parts in places if _holds(held, parts)), default=-99)
+
+        exact = [choice for choice in ranked if -99 < excess(choice) <= _SIGNS]
+        wider = [choice for choice in ranked if excess(choice) > _SIGNS]
+        for choice in exact[:MOST_READINGS] + wider[:MOST_WIDER]:
+            yield replace(base, field=choice.proposal.field, cost=base.cost + UNLIKELY * (1 - choice.score))
+
+    @cached_property
+    def _probabilities(self) -> Matrix:
+        return judge_phrases(self._sample, trained_models().phrases)[2]
+
+    @cached_property
+    def _gaps(self) -> list[Gap]:
+        return list(find_gaps(self._sample))
 
 
-def _at_place(
-    template: Template, old: Field | None, outline: Outline, parts: list[Part], outer: Value | None
-) -> Iterator[Candidate]:
-    blank = _without_rule(old or Field())
-    at, start, end = parts[0]
-    within = tuple(sorted(_labels_within(template, outline, parts) - set(map(label_key, old.label if old else ()))))
-    if old and old.label and within:
-        yield Candidate(old, 0.005, freed=within)
-        yield from (Candidate(replace(old, where=where), 0.025, freed=within) for where in DIRECTIONS)
-    for control in outline.paragraphs[at].controls:
-        if control.name and control.start <= start and end <= control.end:
-            yield Candidate(replace(old or blank, control=control.name), NEW_LABEL)
-    for distance, phrase in _labels_near(outline, at, start):
-        label, cost = label_of(phrase), NEW_LABEL + 0.01 * distance
-        if old and old.label and phrase.key not in map(label_key, old.label):
-            yield Candidate(replace(old, label=[*old.label, label]), cost - 0.02)
-            yield Candidate(replace(old, label=[*old.label, label], where="auto"), cost)
-        keeps = old is not None and phrase.key in map(label_key, old.label)
-        inside = [outer.label] if outer and outer.label and _stands_in(outer, outline, phrase) else []
-        base = Candidate(old, 0.02) if old and keeps else Candidate(replace(blank, label=[label], inside=inside), cost)
-        for placed in _told_apart(base, outline, phrase):
-            yield from (placed.varied(0.002 * n, where=where) for n, where in enumerate(DIRECTIONS))
-            if within and phrase.key not in within:
-                yield replace(placed, cost=placed.cost + 0.02, freed=within)
-    if len(parts) == 1:
-        yield from _by_pattern(blank, outline.paragraphs[at].text, start, end, is_first=not at)
+_SIGNS = 3
+"""Characters. A reading that has only so many more than the example differs in its punctuation."""
+
+
+def _bare(field: Field) -> Field:
+    """A field with its label, and no word on how the value is read."""
+    return replace(_without_rule(field), label=field.label, section=field.section, look=field.look, minor=field.minor)
+
+
+def _holds(held: tuple[Part, ...], parts: list[Part]) -> bool:
+    return all(any(at == a and s < end and start < e for a, s, e in held) for at, start, end in (parts[0], parts[-1]))
+
+
+def _length(parts: Sequence[Part]) -> int:
+    return sum(end - start for _, start, end in parts)
 
 
 def ending(candidate: Candidate, outline: Outline, place: Place) -> Iterator[Candidate]:
@@ -76,8 +138,11 @@ def ending(candidate: Candidate, outline: Outline, place: Place) -> Iterator[Can
     following = [p for p in outline.phrases if (at, end) <= (p.at, p.start) and p.at <= at + 1 and _may_be_label(p)]
     for phrase in sorted(following, key=lambda p: (p.at, p.start, p.form == "whole"))[:2]:
         label = label_of(phrase)
-        yield replace(candidate, cost=candidate.cost + 0.01, ends=(label,))
-        yield candidate.varied(0.02, until=[*candidate.field.until, label])
+        if candidate.field.to:
+            yield candidate.varied(0.01, where="after", to="until", until=[label])
+        else:
+            yield replace(candidate, cost=candidate.cost + 0.01, ends=(label,))
+            yield candidate.varied(0.02, until=[*candidate.field.until, label])
 
 
 def parts_of(outline: Outline, place: Place) -> list[Part]:
@@ -92,7 +157,7 @@ def label_of(phrase: Phrase) -> str:
 
 def _without_rule(field: Field) -> Field:
     """What a field says of its value, without how to find it."""
-    kept = ("type", "order", "decimal", "required", "dc", "default")
+    kept = ("type", "order", "decimal", "required", "dc", "default", "rare")
     return Field(**{key: getattr(field, key) for key in kept})
 
 
@@ -128,17 +193,7 @@ def _labels_near(outline: Outline, at: int, start: int) -> list[tuple[float, Phr
         if phrase.at in near and (phrase.last, phrase.end) <= (at, start) and _may_be_label(phrase):
             between = outline.paragraphs[phrase.last].text[phrase.end : start if phrase.last == at else None]
             found.append((near[phrase.at] + 2 * bool(between.strip()) + 0.3 * (phrase.form != "colon"), phrase))
-    return sorted(found, key=lambda pair: (pair[0], -len(pair[1].key)))[:8]
-
-
-def _labels_within(template: Template, outline: Outline, parts: list[Part]) -> set[str]:
-    """The keys of the template's labels that stand in a value, and so cut it short."""
-    known = [
-        *template.ends,
-        *(label for field in template.fields.values() if not field.inside for label in field.label),
-    ]
-    first, last = parts[0][:2], (parts[-1][0], parts[-1][2])
-    return {p.key for p in outline.phrases if first <= (p.at, p.start) < last} & set(map(label_key, known))
+    return sorted(found, key=lambda pair: (pair[0], -len(pair[1].key)))[:MOST_LABELS]
 
 
 def _heading_before(outline: Outline, at: int) -> int | None:
@@ -153,6 +208,9 @@ def _told_apart(candidate: Candidate, outline: Outline, phrase: Phrase) -> Itera
         return
     if phrase.at == twins[-1]:
         yield candidate.varied(0.02, take="last")
+    earlier = [traits_of(outline, twin) for twin in outline.by_key[phrase.key] if twin.at < phrase.at]
+    for trait in sorted(traits_of(outline, phrase).difference(*earlier))[:1]:
+        yield candidate.varied(0.005, look=[trait])
     previous = twins[twins.index(phrase.at) - 1]
     seen = {p.key for p in outline.phrases if p.at <= previous}
     openers = [p for p in outline.phrases if previous < p.at < phrase.at and p.key not in seen and _may_be_label(p)]

@@ -22,6 +22,7 @@ _ISO_DATE = re.compile(r"\d{4}-\d\d(?:-\d\d)?")
 _PLAIN_NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
 _PRINTED_NUMBER = re.compile(r"(?<![\w.,])-?\d+(?:[.,'\xa0\u202f]\d+)*(?!\w)")
 _LIST_NUMBER = re.compile(r"^[ \t]*\(?(?:\d{1,2}(?:\.\d+)*|[A-Za-z]|[ivx]+)[.)、](?!\d)", re.MULTILINE)
+_GROUPED_DIGITS = re.compile(r"\d[.,]\d")
 _FIRST_UNSPACED = "\u0e00"
 """From Thai on, scripts may have no spaces, so a value can begin at any character."""
 
@@ -59,7 +60,7 @@ def _as_typed(text: str, paragraphs: list[Paragraph]) -> Iterator[Place]:
         first, last = bisect_right(starts, at) - 1, bisect_right(starts, at + len(key) - 1) - 1
         opening, closing = paragraphs[first].text, paragraphs[last].text
         start, end = _offset(opening, at - starts[first]), _offset(closing, at + len(key) - 1 - starts[last]) + 1
-        if _inside_word(opening, start) or _inside_word(closing, end):
+        if is_inside_token(opening, start) or is_inside_token(closing, end):
             continue
         start, end = _with_signs(text.strip(), opening, start, closing, end)
         place = _between(paragraphs, first, start, last, end)
@@ -105,9 +106,13 @@ def _offset(text: str, count: int) -> int:
     return len(text) - 1
 
 
-def _inside_word(text: str, offset: int) -> bool:
+def is_inside_token(text: str, offset: int) -> bool:
+    """Whether a cut at this offset would part a word, or a number from its decimals or thousands."""
     pair = text[offset - 1 : offset + 1] if offset else ""
-    return len(pair) == 2 and max(pair) < _FIRST_UNSPACED and (pair.isalpha() or pair.isdigit())
+    if len(pair) < 2 or max(pair) >= _FIRST_UNSPACED:
+        return False
+    around = (found.span() for found in _GROUPED_DIGITS.finditer(text, max(offset - 2, 0), offset + 2))
+    return pair.isalpha() or pair.isdigit() or any(start < offset < end for start, end in around)
 
 
 def _digits(text: str) -> list[str]:

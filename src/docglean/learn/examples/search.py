@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from docglean.extract.labels.exclusions import SENTENCE
 from docglean.learn.examples import covers, labelled
 from docglean.learn.examples.patterns import cutting_patterns, wording_of
-from docglean.learn.examples.places import printed_at
+from docglean.learn.examples.places import is_inside_token, printed_at
 from docglean.learn.examples.trials import Candidate, Example, Specimen, Trial
 from docglean.record import Value
 from docglean.templates.model import Field, Template
@@ -122,7 +122,10 @@ class Search:
         if self.newest.text and page == "cover":
             yield from covers.reaching(self.template, self.name, self.newest)
         elif self.newest.text and page is None:
-            yield from labelled.reaching(self.template, self.name, self.newest, outer)
+            known = [example.specimen for example in self.examples[1:]]
+            yield from labelled.PinnedSearch(self.template, self.name, self.newest, known + self.others).candidates(
+                outer
+            )
 
     def _reshaped(self, base: Candidate, value: Value) -> Iterator[Candidate]:
         """The rule without the lines that the example lacks, or ending where the example ends."""
@@ -152,8 +155,9 @@ class Search:
         """A longer text as what stands before the example, the example as printed, and what stands after it."""
         for printed in [*map(printed_at, self.newest.places), self.newest.text]:
             words = r"\s+".join(map(re.escape, printed.split()))
-            if found := re.search(rf"(?<!\w){words}(?!\w)", text) or re.search(words, text):
-                return text[: found.start()], found[0], text[found.end() :]
+            for found in re.finditer(words, text):
+                if not (is_inside_token(text, found.start()) or is_inside_token(text, found.end())):
+                    return text[: found.start()], found[0], text[found.end() :]
         return None
 
     def _are_prompts(self, lines: list[str]) -> bool:
@@ -174,7 +178,7 @@ def _lines(text: str) -> list[str]:
 
 
 def _key(candidate: Candidate) -> bytes:
-    return msgspec.json.encode([candidate.field, candidate.ends, candidate.freed])
+    return msgspec.json.encode([candidate.field, candidate.ends])
 
 
 def _reach(candidate: Candidate, value: Value) -> bytes:

@@ -18,7 +18,7 @@ from docglean.extract.types import given_names, split_names
 from docglean.learn.examples.places import Place, printed_at, without_numbers
 from docglean.record import Span, Value
 from docglean.templates.model import Field, Template
-from docglean.text import fold, label_key, letters
+from docglean.text import fold, letters
 
 
 class Specimen:
@@ -94,21 +94,13 @@ class Candidate(Struct):
     cost: float
     ends: tuple[str, ...] = ()
     """Labels to add to the template's `ends`."""
-    freed: tuple[str, ...] = ()
-    """The keys of labels that stand inside the value, and must no longer end it."""
 
     def varied(self, cost: float, **changes: object) -> Candidate:
         return replace(self, field=replace(self.field, **changes), cost=self.cost + cost)
 
     def within(self, template: Template, name: str) -> Template:
-        fields = {
-            other: replace(rule, inside=self.field.label[:1])
-            if set(map(label_key, rule.label)) & {*self.freed}
-            else rule
-            for other, rule in template.fields.items()
-        }
-        ends = [label for label in template.ends if label_key(label) not in self.freed]
-        return replace(template, origin="user", fields=fields | {name: self.field}, ends=[*ends, *self.ends])
+        fields = template.fields | {name: self.field}
+        return replace(template, origin="user", fields=fields, ends=[*template.ends, *self.ends])
 
 
 class Trial:

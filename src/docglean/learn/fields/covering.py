@@ -83,7 +83,7 @@ def choose_fields(search: Search, model: Model) -> list[Chosen]:
         proposal, probability = best[number].proposal, entries[number].probability
         if (best[number].score >= LEAST_RULE or proposal.field.columns) and not claims.has(proposal.values):
             proposal.field = replace(proposal.field, hidden=not _adds_something(best[number], probability, claims))
-            if len(proposal.values) > 1 or not proposal.field.hidden:
+            if (len(proposal.values) > 1 and not proposal.field.wording) or not proposal.field.hidden:
                 chosen[number] = best[number]
                 claims.add([] if proposal.field.hidden else proposal.values)
     # A table that has a caption needs no field under its header too.

@@ -10,6 +10,8 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import LCSseq
 
+from docglean.document.phrases import has_ticks
+from docglean.extract.labels.content import has_typed_box
 from docglean.extract.labels.wording import TOKEN
 from docglean.learn.fields.alignment import Sample
 from docglean.templates.model import GAP, Field
@@ -81,7 +83,7 @@ def _shared_sentences(sample: Sample) -> Iterator[list[Sentence]]:
 def _varying_lines(sample: Sample, number: int) -> Iterator[Sentence]:
     for at, paragraph in enumerate(sample.outlines[number].paragraphs):
         if sample.text_counts[sample.texts[number][at]] < sample.size and len(paragraph.text) < 8 * MOST_TOKENS:
-            lines = _LINE.findall(paragraph.text)
+            lines = [line for line in _LINE.findall(paragraph.text) if not (has_ticks(line) or has_typed_box(line))]
             for line in [*lines, paragraph.text] if len(lines) == 2 and lines[1][0] in "(（" else lines:
                 if 1 < len(tokens := TOKEN.findall(line.lower())) <= MOST_TOKENS:
                     yield Sentence(number, at, line, tokens)

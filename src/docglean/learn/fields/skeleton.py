@@ -57,18 +57,24 @@ class Skeleton(NamedTuple):
 
 def find_skeleton(sample: Sample, model: Model) -> Skeleton:
     """The likely labels and tables of a sample."""
-    candidates = find_candidates(sample)
-    by_paragraph = np.zeros((len(sample.features), 2), np.float32)
-    if not candidates:
-        return Skeleton([], by_paragraph)
-    probabilities = model(candidate_features(sample, candidates))[:, 1:]
-    np.maximum.at(by_paragraph, [sample.starts[number] + phrase.at for number, phrase in candidates], probabilities)
+    candidates, probabilities, by_paragraph = judge_phrases(sample, model)
     labels = _without_overlaps(_by_label(candidates, probabilities[:, 0].tolist()))
     unique = _unique_labels(labels)
     entries = [entry for occurrences in labels for entry in _entries(sample, occurrences, unique)]
     for field, probability, openers in header_tables(sample, candidates, probabilities[:, 1].tolist()):
         entries.append(Entry(field, probability, [Occurrence(*opener, probability) for opener in openers]))
     return Skeleton(in_document_order(entries), by_paragraph)
+
+
+def judge_phrases(sample: Sample, model: Model) -> tuple[list[Candidate], Matrix, Matrix]:
+    """The candidates, and the probabilities of being a label and a header: of each, and of each paragraph."""
+    candidates = find_candidates(sample)
+    by_paragraph = np.zeros((len(sample.features), 2), np.float32)
+    if not candidates:
+        return [], by_paragraph[:0], by_paragraph
+    probabilities = model(candidate_features(sample, candidates))[:, 1:]
+    np.maximum.at(by_paragraph, [sample.starts[number] + phrase.at for number, phrase in candidates], probabilities)
+    return candidates, probabilities, by_paragraph
 
 
 def _probability(occurrences: list[Occurrence]) -> float:

@@ -111,7 +111,7 @@ class Teaching:
         paragraph, start, end = places[0][0]
         address = paragraph.page, paragraph.index
         for name, value in self.record.fields.items():
-            for span in value.evidence.spans if name != self.field else ():
+            for span in value.evidence.spans if name != self.field and value.label else ():
                 if (span.page, span.block) == address and span.start <= start < end <= span.end:
                     return value
         return None

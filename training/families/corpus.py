@@ -1,9 +1,16 @@
 """The labelled families as they lie in a folder, and their folds."""
 
+import hashlib
 import json
 import zlib
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import gettempdir
+
+import msgspec
+
+from docglean import readers
+from docglean.document import Block
 
 SHARED = Path(__file__).resolve().parents[3] / "shared"
 SHARED_SETS = ("families", "families-2")
@@ -53,3 +60,13 @@ def _deal_folds(families):
         fold = zlib.crc32(min(name for family in cluster for name in family.repositories).encode()) % FOLDS
         for family in cluster:
             family.fold = fold
+
+
+def read_blocks(path):
+    """A file's blocks. They are kept in a scratch folder, as scans and long PDFs are dear."""
+    key = hashlib.sha256(path.read_bytes()).hexdigest()
+    cached = Path(gettempdir(), f"docglean-readings-{readers.VERSION}", key)
+    if not cached.exists():
+        cached.parent.mkdir(exist_ok=True)
+        cached.write_bytes(msgspec.msgpack.encode(readers.read_file(path).blocks()))
+    return msgspec.msgpack.decode(cached.read_bytes(), type=list[Block])

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
 from itertools import groupby, pairwise
+from unicodedata import bidirectional
 
 from docglean.document.blocks import Block, Box, Cell, Paragraph, Table
 from docglean.document.phrases import Phrase, phrases_of
@@ -187,11 +188,15 @@ class Outline:
         return len(self.paragraphs)
 
     def beside(self, at: int, box: Box) -> list[int]:
-        """The paragraphs on the line of a box in paragraph `at` and to its right, nearest first."""
+        """The paragraphs on the line of a box in paragraph `at` and after it in its script's direction, nearest first."""
         if (at, box) not in self._beside:
-            _, top, right, bottom = box
-            near = [(b, p) for p, b in self._on_page(at) if b[1] < bottom and b[3] > top and b[0] >= right - 1]
-            self._beside[at, box] = [p for b, p in sorted(near) if p != at and on_one_line(b, box)]
+            letter = next(filter(str.isalpha, self.paragraphs[at].text), "a")
+            line = sorted((b, p) for p, b in self._on_page(at) if b[1] < box[3] and b[3] > box[1] and p != at)
+            line = [(b, p) for b, p in line if on_one_line(b, box)]
+            if bidirectional(letter) in ("R", "AL"):
+                self._beside[at, box] = [p for b, p in reversed(line) if b[2] <= box[0] + 1]
+            else:
+                self._beside[at, box] = [p for b, p in line if b[0] >= box[2] - 1]
         return self._beside[at, box]
 
     def beneath(self, at: int, box: Box) -> list[int]:

@@ -31,7 +31,7 @@ _CLOSER = re.compile(
 _WORD_START = re.compile(r"(?<=[\s,;，；。])\w")
 _CONTENTS_LINE = re.compile(r"(?:\. ?){5}\s*\d+$")
 _NUMBER_SIGN = re.compile(r"(?:\bn[°º]|\bn[or]\.|[№#])(?=\s*\w)", re.IGNORECASE)
-_DASHED = re.compile(r"[^\W\d_](?:[\w/'’.]* ){0,4}[\w/'’.]* ?[-–](?= \S)")
+_DASHED = re.compile(r"[^\W\d_](?:[\w/'’.]* ){0,4}[\w/'’.]* ?[-–=](?= \S)")
 _OPENING = re.compile(r'[^\W\d_]{2,}\.? (?:[^\W\d_]+\.? ){0,4}(?=[\d«"“\[])')
 _FIGURE = re.compile(r"\d[\d.,/-]{3,} (?=[^\W\d_])")
 _LAST_WORD = re.compile(r"[^\W\d_]{3}\s+$")
@@ -73,7 +73,7 @@ def phrases_of(paragraphs: list[Paragraph], cells: dict[int, int], closed: Conta
             if len(whole) <= LONGEST_LABEL and not has_ticks(whole):
                 found.append(Phrase(at, 0, last, len(paragraphs[last].text), whole, label_key(whole), "wrapped"))
         head = text[: SHORT_LINE // 2]
-        signed = "o." in head or "r." in head or "- " in head or "– " in head
+        signed = "o." in head or "r." in head or "- " in head or "– " in head or "= " in head
         if paragraph.changes or paragraph.controls or signed or _SIGNS.search(text) or "  " in text:
             _add_segments(found, at, paragraph)
         else:

@@ -129,7 +129,7 @@ class Template(Struct, kw_only=True, omit_defaults=True):
     pages: list[int] = []
     """The pages that hold the fields, counted from the end if negative; by default, all."""
     cover: list[Literal["title", "authors", "date"]] | None = None
-    """What the documents' covers give, besides the fields; none for a form. By default each document is judged alone."""
+    """What the documents' covers give, besides the fields; none for a form. By default each is judged alone."""
     catalogue: dict[str, str] = {}
     """Other names for the fields that any report gets, such as `title`. An empty name drops the field."""
     fields: dict[str, Field] = {}

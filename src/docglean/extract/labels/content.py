@@ -66,6 +66,10 @@ def has_typed_box(text: str) -> bool:
     return _TYPED_TICKS.match(text) is not None
 
 
+def is_ticked(option: str) -> bool:
+    return TICKED in option or TICKED in map(_sign, _TYPED_TICKS.findall(option))
+
+
 def _sign(box: str) -> str:
     return UNTICKED if CROSSES.isdisjoint(box) else TICKED
 

@@ -227,7 +227,7 @@ class Finder:
         def is_end(header: list[Slot], row: list[Slot]) -> bool:
             openers = (None if slot.empty else self.regions.opening.get(slot.first) for slot in row)
             labelled = [opener is not None and opener.name not in rule.inner for opener in openers]
-            return is_form_row(header, row, labelled) or id(row) in self._header_rows
+            return (not rule.field.to and is_form_row(header, row, labelled)) or id(row) in self._header_rows
 
         label = _printed_label(anchor) if anchor else next(filter(None, headers.names), "")
         sources = [
@@ -271,4 +271,4 @@ def _is_bounded(rule: Rule) -> bool:
 
 
 def _printed_label(anchor: Anchor) -> str:
-    return squeeze(anchor.phrase.text).rstrip(" :：-–")
+    return squeeze(anchor.phrase.text).rstrip(" :：-–=")

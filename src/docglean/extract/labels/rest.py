@@ -7,6 +7,7 @@ from collections.abc import Iterable
 
 from docglean.document.outline import Outline, Part
 from docglean.document.phrases import Phrase, has_ticks
+from docglean.extract.labels.content import has_typed_box, is_ticked
 
 
 def unclaimed(outline: Outline, parts: Iterable[Part], labels: Iterable[Phrase]) -> list[Part]:
@@ -22,6 +23,7 @@ def unclaimed(outline: Outline, parts: Iterable[Part], labels: Iterable[Phrase])
         reached = 0
         for start, end in [*sorted(held.get(at, ())), (len(paragraph.text), 0)]:
             if start > reached and any(map(str.isalnum, text := paragraph.text[reached:start])):
-                left += [] if has_ticks(text) and at in held else [(at, reached, start)]
+                is_option = has_ticks(text) or has_typed_box(paragraph.text)
+                left += [] if is_option and (at in held or not is_ticked(paragraph.text)) else [(at, reached, start)]
             reached = max(reached, end)
     return left

@@ -78,8 +78,8 @@ class PinnedSearch:
                 # A label that stands inside another value, or that some value passes over, must not cut it short.
                 is_minor = bool(outer and outer.label and _stands_in(outer, outline, phrase))
                 bases.append(Candidate(replace(self._blank, label=[label], minor=is_minor), cost))
-            for base in (placed for base in bases for placed in _told_apart(base, outline, phrase)):
-                yield from self._readings(base, [parts])
+            for placed in (each for base in bases for each in _told_apart(base, outline, phrase)):
+                yield from self._readings(placed, [parts])
         if len(parts) == 1:
             fields = (field for gap in self._gaps if gap.at == at or gap.document for field in gap.fields)
             for field in (f for f in fields if f.wording[0].split()[0].lower() in outline.lowered[at] + "…"):

@@ -43,9 +43,17 @@ class Sample:
         """The share of the other documents that have what so many have."""
         return (count - 1) / max(self.size - 1, 1)
 
-    def is_fixed(self, document: int, at: int) -> bool:
-        """Whether most documents have a paragraph."""
-        return 2 * self.text_counts[self.texts[document][at]] > self.size
+    @cached_property
+    def fixed(self) -> list[set[tuple[int, int]]]:
+        """For each document, the addresses of its paragraphs that most documents have."""
+        return [
+            {
+                (p.page, p.index)
+                for p, text in zip(o.paragraphs, texts, strict=True)
+                if 2 * self.text_counts[text] > self.size
+            }
+            for o, texts in zip(self.outlines, self.texts, strict=True)
+        ]
 
     @cached_property
     def features(self) -> Matrix:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections import Counter
+import re
+from collections import Counter, defaultdict
 
 from msgspec.structs import replace
 
@@ -17,11 +18,15 @@ USUALLY_FOUND = 0.9
 """A field whose label fewer documents have than this is `rare`."""
 LONG_CONSTANT = 60
 """Letters. A text this long that every document has is the template's own."""
-SURE_CONSTANT = 8
+SURE_CONSTANT = 10
 """Documents. A shorter text that so many have is hidden too; in fewer it may be one author's habit."""
 LENGTH_MARGIN, SHORT_VALUES = 4, 100
 """A column of values under the second length doubts one that is longer than the first times its longest."""
-MOSTLY_INNER = 0.8
+MOSTLY_INNER, FEWEST_INNER = 0.8, 3
+"""A section is hidden when this share of it is in inner fields, and they are at least so many."""
+
+_PROMPT = re.compile(r"<+[^<>@/]+>+|(?i:([dmyjtax])\1+[-./]([dmyjtax])\2+[-./]([dmyjtax])\3+)")
+"""What stands in a blank that nobody has filled: "<your name>", "DD/MM/YYYY"."""
 
 Records = list[dict[str, Value]]
 
@@ -32,8 +37,10 @@ def described(fields: dict[str, Field], records: Records, sample: Sample) -> dic
     for name, field in fields.items():
         values = [record[name] for record in records if name in record]
         texts = tuple(letters(record[name].text) if name in record else "" for record in records)
-        field = _typed(field, [value for value in values if value.text])
-        filled = [squeeze(value.text) for value in values if value.text]
+        prompts = sorted({value.text for value in values if _PROMPT.fullmatch(value.text) and not field.rest})
+        answers = [value for value in values if value.text and value.text not in prompts]
+        field = _typed(replace(field, exclude=field.exclude + prompts), answers)
+        filled = [squeeze(value.text) for value in answers]
         field.rare = not filled or len(values) < USUALLY_FOUND * len(records)
         if filled and (longest := max(map(len, filled))) < SHORT_VALUES and not field.columns:
             field.longest = LENGTH_MARGIN * max(longest, SHORT_VALUES // LENGTH_MARGIN)
@@ -42,7 +49,7 @@ def described(fields: dict[str, Field], records: Records, sample: Sample) -> dic
         if len(set(map(letters, filled))) == 1 and (field.rest or _is_fixed(filled, field)):
             field.usual = "" if field.hidden else abridged(Counter(filled).most_common(1)[0][0])
         elif filled:
-            is_copy = texts in shown and len(set(texts) - {""}) > 1
+            is_copy = texts in shown and len(set(texts) - {""}) > (1 if field.minor else SURE_CONSTANT)
             is_scarce = field.minor and 5 * len(filled) < len(records)
             field.hidden = field.hidden or is_copy or is_scarce or _is_told_elsewhere(name, fields, records, sample)
             shown |= set() if field.hidden else {texts}
@@ -57,29 +64,32 @@ def _is_fixed(filled: list[str], field: Field) -> bool:
 
 def _is_told_elsewhere(name: str, fields: dict[str, Field], records: Records, sample: Sample) -> bool:
     """Whether a column's variable text is little, or nearly all in the short values that stand inside it."""
-    told = total = fixed = 0
+    told = total = fixed = pieces = 0
     for number, record in enumerate(records):
         if (value := record.get(name)) is None:
             continue
-        own = {(span.page, span.block): span.end - span.start for span in value.evidence.spans}
-        inner = {
-            (span.page, span.block)
-            for other, each in record.items()
-            if other != name and not fields[other].minor and not fields[other].wording
-            if 0 < len(each.text) < len(value.text) and (len(each.text) < SHORT_VALUES or fields[other].columns)
-            for span in each.evidence.spans
-        }
-        for at, paragraph in enumerate(sample.outlines[number].paragraphs):
-            if length := own.get((paragraph.page, paragraph.index)):
-                if (paragraph.page, paragraph.index) in inner:
-                    told, total = told + length, total + length
-                elif sample.is_fixed(number, at):
-                    fixed += length
-                else:
-                    total += length
+        inner = defaultdict(list)
+        for other, each in record.items():
+            is_short = len(each.text) < SHORT_VALUES or bool(fields[other].columns)
+            if is_short and len(each.text) < len(value.text) and not (fields[other].hidden or fields[other].wording):
+                for span in each.evidence.spans:
+                    inner[span.page, span.block].append(span)
+        for span in value.evidence.spans:
+            length = span.end - span.start
+            if any(span.start <= each.start and each.end <= span.end for each in inner[span.page, span.block]):
+                told, total, pieces = told + length, total + length, pieces + 1
+            elif (span.page, span.block) in sample.fixed[number]:
+                fixed += length
+            else:
+                total += length
     if fields[name].rest:
         return total - told <= fixed
-    return told > MOSTLY_INNER * total and fields[name].take != "all" and not fields[name].columns
+    field = fields[name]
+    is_flat = not field.label and all(
+        len(v.value.rows) == 1 for r in records if (v := r.get(name)) and isinstance(v.value, Rows)
+    )
+    is_section = field.take != "all" and pieces >= FEWEST_INNER * sum(name in record for record in records)
+    return told > MOSTLY_INNER * total and (is_flat if field.columns else is_section)
 
 
 def _typed(field: Field, values: list[Value]) -> Field:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable
 from itertools import groupby
 from typing import NamedTuple
 
@@ -12,14 +11,17 @@ from msgspec.structs import replace
 from docglean.document.outline import Part
 from docglean.learn.fields.alignment import Sample
 from docglean.learn.fields.models import Model
-from docglean.learn.fields.proposals import Found
+from docglean.learn.fields.proposals import Found, Proposal
 from docglean.learn.fields.search import Choice, Search
 from docglean.templates.model import Column, Field
 
 LEAST_RULE = 0.2
 """A doubtful label gets a field when its rule has this probability and gives a column of its own."""
-WORTH_SHOWING = 0.08
+WORTH_SHOWING = 0.06
 """The field is shown if its text is in no other, or the probabilities of its label and rule multiply to this."""
+LEAST_WORDING = 0.4
+LONGEST_GAP = 250
+"""Characters. Where sentences differ by more, their authors have written freely."""
 SHORT_VALUE = 80
 """Characters. A value of this length is not worth parting into more columns."""
 
@@ -37,11 +39,13 @@ class Claims:
 
     def __init__(self, sample: Sample) -> None:
         self._sample = sample
+        self._rows: set[tuple[int, int]] = set()
         self._values: set[tuple[int, tuple[Part, ...]]] = set()
         self._held: dict[tuple[int, int], list[tuple[int, int, int]]] = defaultdict(list)
 
-    def add(self, values: Iterable[Found]) -> None:
-        for value in values:
+    def add(self, proposal: Proposal) -> None:
+        for value in proposal.values:
+            self._rows.update((value.document, at) for at, _, _ in value.parts if proposal.field.columns)
             size = _length(value)
             self._values.add((value.document, value.parts))
             for at, start, end in value.parts:
@@ -51,6 +55,13 @@ class Claims:
         """Whether most of a column's filled values are, to the letter, those of chosen rules."""
         filled = [(value.document, value.parts) for value in values if value.parts]
         return 2 * sum(value in self._values for value in filled) >= len(filled)
+
+    def are_short_and_own(self, values: list[Found]) -> bool:
+        """Whether some gaps hold answers: short, varied, and no cell of a table's many rows."""
+        outlines = self._sample.outlines
+        texts = [" ".join(map(outlines[value.document].text, value.parts)) for value in values]
+        in_rows = any((value.document, at) in self._rows for value in values for at, _, _ in value.parts)
+        return not in_rows and all(texts) and len(set(texts)) > 1 and max(map(len, texts)) <= LONGEST_GAP
 
     def free_share(self, values: list[Found], *, of_longer: bool = False) -> float:
         """The share of some values' variable text that no rule holds; or, `of_longer`, that only far longer ones do."""
@@ -76,7 +87,7 @@ def choose_fields(search: Search, model: Model) -> list[Chosen]:
     sure = [number for number, entry in enumerate(entries) if not entry.field.minor]
     chosen = {number: found[0] for number in sure if (found := search.ranked(number, model))}
     for choice in chosen.values():
-        claims.add(choice.proposal.values)
+        claims.add(choice.proposal)
     doubtful = [number for number, entry in enumerate(entries) if entry.field.minor]
     best = {number: found[0] for number in doubtful if (found := search.ranked(number, model))}
     for number in sorted(best, key=lambda number: -best[number].score * entries[number].probability):
@@ -85,7 +96,8 @@ def choose_fields(search: Search, model: Model) -> list[Chosen]:
             proposal.field = replace(proposal.field, hidden=not _adds_something(best[number], probability, claims))
             if (len(proposal.values) > 1 and not proposal.field.wording) or not proposal.field.hidden:
                 chosen[number] = best[number]
-                claims.add([] if proposal.field.hidden else proposal.values)
+            if not proposal.field.hidden:
+                claims.add(proposal)
     # A table that has a caption needs no field under its header too.
     for number in [n for n, choice in chosen.items() if choice.proposal.field.columns and entries[n].field.label]:
         field = chosen[number].proposal.field
@@ -105,8 +117,10 @@ def choose_fields(search: Search, model: Model) -> list[Chosen]:
 
 def _adds_something(choice: Choice, probability: float, claims: Claims) -> bool:
     values = choice.proposal.values
-    if choice.proposal.field.columns and choice.score * probability >= WORTH_SHOWING:
+    if choice.proposal.field.columns and max(choice.score, probability) * probability >= WORTH_SHOWING:
         return True
+    if choice.proposal.field.wording and (choice.score < LEAST_WORDING or not claims.are_short_and_own(values)):
+        return False
     if choice.score >= LEAST_RULE and claims.free_share(values) > 0.5:
         return True
     is_inner = len(values) > 1 and claims.free_share(values, of_longer=True) > 0.5

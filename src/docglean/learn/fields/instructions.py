@@ -12,7 +12,6 @@ from rapidfuzz.distance import Prefix
 
 from docglean.document.outline import Outline, Part
 from docglean.document.phrases import has_ticks
-from docglean.extract.labels.content import has_typed_box
 from docglean.extract.labels.exclusions import SENTENCE, SHORTEST_OPENING
 from docglean.text import letters, squeeze
 
@@ -20,7 +19,6 @@ MOST_EXCLUDED = 40
 """Texts. What has more fixed ones than this is no single value."""
 
 _LINE = re.compile(r"[^\n]+")
-_DIGIT = re.compile(r"\d")
 _CLOSED = re.compile(r".*[.:?!)\]>。：？）](?=\s|$)", re.DOTALL)
 
 
@@ -51,10 +49,6 @@ def instruction_sets(values: Sequence[tuple[Outline, Sequence[Part]]]) -> Iterat
         is_apart = any(line.tint) and 10 * tints[line.tint] <= len(own)
         return counts[line.key] > 1 and (is_apart or line.text[0] in "([<（")
 
-    def is_prompt(line: Line) -> bool:
-        """Whether a recurring answer has no figure where the documents' own answers all have one."""
-        return bool(own) and not _DIGIT.search(line.key) and all(_DIGIT.search(other.key) for other in own)
-
     leading = [line for lines in documents for line in takewhile(is_sentence, lines)]
     trailing = [line for lines in documents for line in takewhile(is_sentence, reversed(lines))]
     guesses = {
@@ -63,9 +57,6 @@ def instruction_sets(values: Sequence[tuple[Outline, Sequence[Part]]]) -> Iterat
         "trailing": trailing,
         "both": leading + trailing,
         "tinted": [line for lines in documents for line in lines if is_tinted(line)],
-        "prompt": [
-            lines[0] for lines in documents if len(lines) == 1 and counts[lines[0].key] > 1 and is_prompt(lines[0])
-        ],
         "usual": [line for lines in documents for line in lines if is_sentence(line)],
     }
     for kind, lines in guesses.items():
@@ -81,7 +72,7 @@ def _lines(outline: Outline, parts: Sequence[Part]) -> list[Line]:
         in_table = slot is not None and slot.grid.first >= parts[0][0] and len(slot.grid.rows[slot.row]) > 1
         for line in _LINE.finditer(paragraph.text, start, end):
             if text := line[0].strip():
-                style, is_option = paragraph.style_at(line.start() + 1), has_ticks(text) or has_typed_box(text)
+                style, is_option = paragraph.style_at(line.start() + 1), has_ticks(text)
                 found.append(Line(text, "" if is_option else letters(text), (style.italic, style.color), in_table))
     return found
 

@@ -73,7 +73,7 @@ class Proposer:
         for field, values, ways in self._readings(rule) if rule.field.label else self._headed(rule):
             proposal = proposals.setdefault(tuple(value.parts for value in values), Proposal(field, values, set()))
             proposal.ways |= ways
-            if field.columns:
+            if field.columns and not proposal.field.columns:
                 proposal.field = field
         return list(proposals.values())
 
@@ -203,7 +203,7 @@ class Proposer:
         for name, count in following.most_common(1):
             if 2 * count >= len(anchors):
                 captioned = rule.varied(replace(rule.field, columns=self.rules[name].field.columns))
-                yield captioned.field, [self._sourced(captioned, n, _place(a)) for n, a in anchors], {"caption"}
+                yield from self._rows(captioned, [(number, _place(anchor)) for number, anchor in anchors], "caption")
 
     def _crossed(self, rule: Rule, anchors: list[tuple[int, Anchor]]) -> Iterator[tuple[Field, list[Found], set[str]]]:
         """The label as a question, whose options follow with a cell beside each for a cross."""
@@ -215,9 +215,16 @@ class Proposer:
                 yield asked.field, values, {"options"}
 
     def _headed(self, rule: Rule) -> Iterator[tuple[Field, list[Found], set[str]]]:
-        places = [(n, at) for n, finder in enumerate(self.finders) for at in finder.header_positions(rule)[:1]]
+        places = [(n, (at, 0, 0)) for n, finder in enumerate(self.finders) for at in finder.header_positions(rule)[:1]]
         if places:
-            yield rule.field, [self._sourced(rule, n, (at, 0, 0)) for n, at in places[:MOST_DOCUMENTS]], {"header"}
+            yield from self._rows(rule, places[:MOST_DOCUMENTS], "header")
+
+    def _rows(
+        self, rule: Rule, places: list[tuple[int, Part]], way: str
+    ) -> Iterator[tuple[Field, list[Found], set[str]]]:
+        """A table down to its first labelled row, and to its end."""
+        for each, ways in ((rule, {way}), (rule.varied(replace(rule.field, to="section")), {way, "all rows"})):
+            yield each.field, [self._sourced(each, number, label) for number, label in places], ways
 
     def _sourced(self, rule: Rule, number: int, label: Part) -> Found:
         source = self.finders[number].source(rule, "")

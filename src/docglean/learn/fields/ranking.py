@@ -22,7 +22,7 @@ _WAYS = [
     *_READINGS,
     *(f"from {way}" for way in _READINGS),
     *(f"only {only}" for only in (None, *get_args(Cut))),
-    *("nothing", "opening", "first", "leading", "trailing", "both", "tinted", "prompt", "usual"),
+    *("nothing", "opening", "first", "leading", "trailing", "both", "tinted", "all rows", "usual"),
     *("caption", "options", "header", "wording", "last"),
 ]
 _AT = {name: place for place, name in enumerate((*PARAGRAPH_FEATURES, "label", "header", "major"))}

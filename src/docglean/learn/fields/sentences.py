@@ -21,6 +21,8 @@ MOST_DOCUMENTS = 8
 MOST_TOKENS = 400
 USUAL = 0.7
 """A sentence stands in this share of the documents, and a word in this share of its sentences."""
+LEAST_FIXED = 0.2
+"""The share of a sentence's tokens that must be fixed. Below it, free texts merely open alike."""
 CONTEXT = 4
 """The tokens on each side of a gap that a wording quotes."""
 MOST_TRAILS = 4
@@ -100,6 +102,8 @@ def _gaps(typical: Sentence, others: list[Sentence]) -> Iterator[list[Field]]:
         matches[n] + 1 >= USUAL * (len(others) + 1) + 0.5 and not any(map(str.isdigit, t[0]))
         for n, t in enumerate(tokens)
     ]
+    if sum(fixed) < LEAST_FIXED * len(tokens):
+        return
     runs = [
         (places[0], places[-1] + 1)
         for is_fixed, group in groupby(range(len(tokens)), fixed.__getitem__)

@@ -26,6 +26,7 @@ MAJOR = 0.5
 """The probability from which a phrase is a label that ends other values."""
 MINOR = 0.04
 """The probability from which a phrase may still announce a value."""
+FLAT_HEADER = 0.4
 
 _DIGITS = re.compile(r"\d")
 T = TypeVar("T", bound=Hashable)
@@ -58,12 +59,20 @@ class Skeleton(NamedTuple):
 def find_skeleton(sample: Sample, model: Model) -> Skeleton:
     """The likely labels and tables of a sample."""
     candidates, probabilities, by_paragraph = judge_phrases(sample, model)
-    labels = _without_overlaps(_by_label(candidates, probabilities[:, 0].tolist()))
+    # A header over one row is a row of labels as well.
+    is_flat = np.array([_heads_one_row(sample, candidate) for candidate in candidates], bool)
+    of_labels = np.maximum(probabilities[:, 0], is_flat * probabilities[:, 1] * FLAT_HEADER)
+    labels = _without_overlaps(_by_label(candidates, of_labels.tolist()))
     unique = _unique_labels(labels)
     entries = [entry for occurrences in labels for entry in _entries(sample, occurrences, unique)]
     for field, probability, openers in header_tables(sample, candidates, probabilities[:, 1].tolist()):
         entries.append(Entry(field, probability, [Occurrence(*opener, probability) for opener in openers]))
     return Skeleton(in_document_order(entries), by_paragraph)
+
+
+def _heads_one_row(sample: Sample, candidate: Candidate) -> bool:
+    slot = sample.outlines[candidate.document].slots[candidate.phrase.at]
+    return slot is not None and len(slot.grid.rows) == slot.row + 2
 
 
 def judge_phrases(sample: Sample, model: Model) -> tuple[list[Candidate], Matrix, Matrix]:
@@ -119,7 +128,7 @@ def _without_overlaps(labels: list[list[Occurrence]]) -> list[list[Occurrence]]:
         )
 
     kept = []
-    for occurrences in sorted(labels, key=lambda each: -_probability(each) * len(_documents(each)) ** 0.25):
+    for occurrences in sorted(labels, key=_support, reverse=True):
         free = list(filter(is_free, occurrences))
         if 2 * len(_documents(free)) > len(_documents(occurrences)):
             kept.append(free)
@@ -127,6 +136,12 @@ def _without_overlaps(labels: list[list[Occurrence]]) -> list[list[Occurrence]]:
                 for at in range(phrase.at, phrase.last + 1):
                     taken[document, at].append(phrase)
     return kept
+
+
+def _support(occurrences: list[Occurrence]) -> float:
+    """A label over several paragraphs of a cell stands for all the labels that they would be one by one."""
+    phrase = occurrences[0].phrase
+    return float(_probability(occurrences) * len(_documents(occurrences)) ** 0.25 * (1 + phrase.last - phrase.at))
 
 
 def _unique_labels(labels: list[list[Occurrence]]) -> dict[int, list[Phrase]]:
@@ -202,7 +217,7 @@ def _look(sample: Sample, occurrences: list[Occurrence]) -> list[Trait]:
 
 def printed_label(occurrences: Iterable[Occurrence]) -> str:
     """A label's commonest spelling."""
-    text = Counter(squeeze(each.phrase.text).rstrip(" :：-–") for each in occurrences).most_common(1)[0][0]
+    text = Counter(squeeze(each.phrase.text).rstrip(" :：-–=") for each in occurrences).most_common(1)[0][0]
     return text if label_key(text) else text + ":"
 
 

@@ -1,0 +1,135 @@
+"""Trains the learner's two models: `python -m training.families.train FOLDER [--folds OUT]`.
+
+The ranker learns from what the model of phrases says of families that it was not trained on.
+"""
+
+import argparse
+from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+
+from docglean.document.outline import Outline
+from docglean.extract.labels.content import found_in
+from docglean.learn.fields import models
+from docglean.learn.fields.alignment import Sample
+from docglean.learn.fields.candidates import candidate_features, find_candidates
+from docglean.learn.fields.search import Search
+from docglean.trees import load_trees
+from training.families.corpus import FOLDS, load_families, read_blocks
+from training.families.fitting import Rows, fit
+from training.families.targets import is_right, phrase_targets, truth_under
+from training.families.variations import invented_family, variations
+
+INVENTED = 260
+MOST_DOCUMENTS = 10
+MADE_UP_WEIGHT = 0.5
+PHRASES = {"objective": "multiclass", "num_class": 3, "num_leaves": 24, "learning_rate": 0.12, "feature_fraction": 0.25}
+VALUES = {"objective": "binary", "num_leaves": 40, "learning_rate": 0.1, "feature_fraction": 0.2, "lambda_l2": 10}
+PLACES = {name: Path(models.__file__).with_name(f"{name}.onnx") for name in models.Models._fields}
+
+
+def material_of(family):
+    """A real family and its variations, each as (family, blocks, weight)."""
+    family.cases = sorted(family.cases, key=lambda case: not case["fields"])[:MOST_DOCUMENTS]
+    documents = [read_blocks(family.folder / case["file"]) for case in family.cases]
+    return [(family, documents, 1), *((*varied, MADE_UP_WEIGHT) for varied in variations(family, documents))]
+
+
+def phrase_rows(material):
+    family, documents, weight = material
+    sample = Sample(list(map(Outline, documents)))
+    if not (candidates := find_candidates(sample)):
+        return None
+    targets, weights = phrase_targets(family, sample, candidates)
+    counts = Counter(phrase.key for _, phrase in candidates)
+    weights = weights / np.array([counts[phrase.key] for _, phrase in candidates]) ** 0.8
+    # No family may outweigh the rest by its length; and light rows are thinned, as they cost as much as any.
+    weights *= weight / max(1, weights[targets >= 0].sum() / 60) ** 0.6
+    kept = (targets >= 0) & (np.random.default_rng(0).random(len(targets)) < 6 * weights)
+    features = candidate_features(sample, candidates)[kept]
+    return Rows(features, targets[kept], np.maximum(weights[kept], 1 / 6), np.full(kept.sum(), family.fold))
+
+
+def judged_rivals(family, search):
+    """For each entry with a labelled value: its number, labels and proposals, and for each whether its values are right."""
+    for number, entry in enumerate(search.entries):
+        field = entry.field
+        label = field.label[0] if field.label else next(filter(None, (c.label[0] for c in field.columns)), "")
+        found = ([truth_under(case, name) for name in field.label or [label]] for case in family.cases)
+        truths = [next((truth for truth in each if truth is not None), None) for each in found]
+        if any(truth is not None for truth in truths) and (rivals := search.proposals(number)):
+            verdict = partial(_verdict, search, number, truths, {})
+            yield (
+                number,
+                field.label or [label],
+                rivals,
+                [[verdict(rival.field, value) for value in rival.values] for rival in rivals],
+            )
+
+
+def _verdict(search, number, truths, known, field, value):
+    """1 if a value is right, 0 if wrong, and -1 if its document has no such label."""
+    if truths[value.document] is None:
+        return -1
+    if (key := (value.document, value.parts, bool(field.columns))) not in known:
+        finder = search.proposer.finders[value.document]
+        if field.columns or field.options:
+            source = finder.source(search.proposer.rules[str(number)].varied(field), "")
+            text = source.found.text if source else ""
+        else:
+            text = found_in(finder.outline, list(value.parts)).text
+        known[key] = int(is_right(text, truths[value.document]))
+    return known[key]
+
+
+def value_rows(folder, material):
+    family, documents, weight = material
+    search = Search(
+        Sample(list(map(Outline, documents))), load_trees(folder / str(family.fold % FOLDS) / "phrases.onnx")
+    )
+    weight *= min(1, 5 / sum(bool(case["fields"]) for case in family.cases))
+    random, parts = np.random.default_rng(0), []
+    for number, _, rivals, verdicts in judged_rivals(family, search):
+        targets = np.concatenate(verdicts)
+        if (targets == 1).any() or search.entries[number].probability >= 0.3:
+            shares = np.where(targets == 1, 1, 12 / len(rivals)) * (1 if family.folder else MADE_UP_WEIGHT)
+            kept = (targets >= 0) & (random.random(len(targets)) < shares)
+            count = kept.sum()
+            features = search.features(number, rivals)[kept]
+            parts.append(Rows(features, targets[kept], np.full(count, weight), np.full(count, family.fold)))
+    return Rows.joined(parts) if parts else None
+
+
+def train(material, out):
+    """Writes each model for every fold, and then for the product."""
+    stages = [
+        ("phrases", phrase_rows, PHRASES | {"num_iterations": 110, "lambda_l2": 2}),
+        ("values", partial(value_rows, out), VALUES | {"num_iterations": 250}),
+    ]
+    for name, rows_of, settings in stages:
+        with ProcessPoolExecutor() as pool:
+            rows = Rows.joined(filter(None, pool.map(rows_of, material)))
+        print(f"{name}: {len(rows.targets)} cases")
+        for fold in range(FOLDS):
+            fit(rows, settings, out / str(fold) / f"{name}.onnx", without=fold)
+        fit(rows, settings, PLACES[name])
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path, help="the families, as `rebuild` wrote them")
+    parser.add_argument("--folds", type=Path, help="keep the models of the folds here, for the benchmark")
+    options = parser.parse_args()
+    with ProcessPoolExecutor() as pool:
+        material = [each for found in pool.map(material_of, load_families(options.folder)) for each in found]
+        material += [(*invented, MADE_UP_WEIGHT) for invented in pool.map(invented_family, range(INVENTED))]
+    with TemporaryDirectory() as scratch:
+        train(material, options.folds or Path(scratch))
+
+
+if __name__ == "__main__":
+    main()

@@ -82,7 +82,7 @@ class Value(Struct, omit_defaults=True, gc=False):
     @property
     def is_doubtful(self) -> bool:
         """Whether a person should check it."""
-        return not self.corrected and (bool(self.doubt) or self.confidence < DOUBTFUL)
+        return not (self.corrected or self.hidden) and (bool(self.doubt) or self.confidence < DOUBTFUL)
 
 
 class Failure(Struct):

@@ -7,7 +7,10 @@ from math import prod
 from docglean.extract.catalogue.naming import CATALOGUE, CATALOGUE_CORE
 from docglean.extract.findings import Findings
 from docglean.record import DOUBTFUL, SURE, Evidence, Value
+from docglean.templates.model import Template
 
+TRUSTED_RULE = 0.8
+"""The confidence from which a learned rule's values need no look."""
 SURE_CORE = 0.85
 """A report is `ok` only if its title, authors and date are all right with at least this chance."""
 SURE_PUBLISHER = 0.8
@@ -29,6 +32,20 @@ def require(findings: Findings, source: Findings) -> None:
         value = findings.fields.get(name)
         if rule.required and not (value and value.text) and source.elements.get(name) not in findings.filled():
             _mark_missing(findings, name, next(iter(rule.label), ""), "it is required, and was not found")
+    if source.template and any(rule.rest for rule in source.template.fields.values()):
+        _doubt_learned(findings, source.template)
+
+
+def _doubt_learned(findings: Findings, template: Template) -> None:
+    """A template that holds all its documents' text knows which labels are usual, and how good each rule is."""
+    for name, rule in template.fields.items():
+        if not rule.confidence or rule.minor or rule.hidden or (rule.usual and name not in findings.fields):
+            continue
+        if (value := findings.fields.get(name)) is None:
+            if rule.label and not rule.rare:
+                _mark_missing(findings, name, rule.label[0], "its label was not found, and may have been reworded")
+        elif rule.confidence < TRUSTED_RULE and not value.hidden:
+            value.doubt = value.doubt or "check where the value starts and ends; confirming two settles the column"
 
 
 def lacks(labelled: Findings) -> list[str]:
@@ -36,7 +53,7 @@ def lacks(labelled: Findings) -> list[str]:
     template = labelled.template
     if template is None or template.origin != "learned":
         return []
-    if not any(value.text for value in labelled.fields.values()):
+    if not any(value.text and not value.hidden for value in labelled.fields.values()):
         return ["none of its fields has a value, so it may be a blank form"]
     usual = [name for name, rule in template.fields.items() if rule.label and not rule.rare]
     found = sum(name in labelled.fields for name in usual)

@@ -132,7 +132,7 @@ def test_a_field_that_was_removed_by_hand_never_comes_back(folder, into):
         labels = [*labels, label]
         fill(folder, (REQUEST[0], labels), range(start, start + 5))
         harvest(folder, into, workers=0)
-    assert columns(into, "repair-request")[3:] == ["reported_by", "parts_used", "warranty", "invoice"]
+    assert columns(into, "repair-request")[3:] == ["reported_by", "parts_used", "other_text", "warranty", "invoice"]
 
 
 def test_a_template_that_the_user_wrote_gains_nothing(folder, into):

@@ -108,7 +108,7 @@ def value_of(outline: Outline, field: Field, source: Source | None) -> Value:
     confidence = (field.confidence or WRITTEN_RULE) * source.likeness
     value, kind, doubt = _typed(found, field)
     if field.longest and len(found.text) > field.longest and not doubt:
-        doubt = "it is much longer than the others in its column"
+        doubt = "much of the text is in no field" if field.rest else "it is much longer than the others in its column"
     if doubt:
         confidence *= MISFIT
     if ranges and ranges[0][0].lines:
@@ -117,6 +117,8 @@ def value_of(outline: Outline, field: Field, source: Source | None) -> Value:
         doubt = doubt or ("OCR may have misread it" if weakest < MISREAD else "")
     evidence = Evidence.of(source.rule, ranges)
     hidden = field.hidden or (bool(field.usual) and is_usual(found.text, field.usual))
+    hidden = hidden and not (field.rest and found.text and field.longest and len(found.text) > field.longest)
+    doubt = "" if hidden else doubt
     return Value(source.label, found.text, value, round(confidence, 3), evidence, kind, doubt, hidden=hidden)
 
 

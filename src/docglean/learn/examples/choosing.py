@@ -14,7 +14,7 @@ from docglean.learn.examples.places import printed_at
 from docglean.learn.examples.search import Search
 from docglean.learn.examples.trials import Candidate, Example, Specimen
 from docglean.learn.types import column_type
-from docglean.record import Value
+from docglean.record import SURE, Value
 from docglean.templates.model import DateOrder, Field, Template
 from docglean.text import squeeze
 
@@ -44,6 +44,9 @@ def teach(
         dated = Candidate(replace(old, type="date", order=order), 0.0)
         return Lesson(dated.within(template, name), "the value shows the order of day and month")
     is_met = newest.is_met(now := newest.specimen.value) and (newest.text or now or old)
+    is_vouched_for = len(examples) > 1 and all(each.is_met(each.specimen.value) for each in examples)
+    if is_vouched_for and old and not template.match.page and old.confidence and old.confidence < SURE:
+        return Lesson(Candidate(replace(old, confidence=None), 0).within(template, name), "two values confirm the rule")
     # On a cover, a rule that gives all the series' values as they are can settle the doubts about them.
     if is_met and not (template.match.page == "cover" and now and now.text and now.is_doubtful and others):
         return _needless(newest)

@@ -90,8 +90,8 @@ class Judge:
         return bool(self.old and self.old.label and set(self.old.label) <= set(field.label))
 
     def _strays(self, field: Field) -> bool:
-        """Whether a rule would leave a label that serves, for a text that a new pattern cuts from somewhere else."""
-        if not (self.old and self.old.label) or field.pattern in ("", self.old.pattern):
+        """Whether a rule would leave a label that serves, for a text that a pattern or wording cuts from elsewhere."""
+        if not (self.old and self.old.label) or (field.pattern in ("", self.old.pattern) and not field.wording):
             return False
         if (now := self.newest.specimen.value) and now.label:
             return field.label != self.old.label
@@ -102,7 +102,9 @@ class Judge:
         now = self.newest.specimen.value
         is_short = len(letters(self.newest.text)) <= SHORT_TEXT or len(self.newest.places) > 2
         has_moved = bool(self.old and self.old.label) and candidate.field.label != (self.old and self.old.label)
-        is_new = not self.old and not self._search.is_named(candidate) and len(self.newest.places) > 1
+        name = letters(self._search.name)
+        is_named = any(name in key or key in name for key in map(label_key, candidate.field.label))
+        is_new = not (self.old or is_named or self._search.is_named(candidate)) and len(self.newest.places) > 1
         return is_short and ((has_moved and bool(now and now.label)) or is_new)
 
     def _loses_people(self, field: Field, changed: list[tuple[str, str]]) -> bool:

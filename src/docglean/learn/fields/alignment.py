@@ -44,11 +44,11 @@ class Sample:
         return (count - 1) / max(self.size - 1, 1)
 
     @cached_property
-    def fixed(self) -> list[set[tuple[int, int]]]:
-        """For each document, the addresses of its paragraphs that most documents have."""
+    def fixed(self) -> list[dict[tuple[int, int], Paragraph]]:
+        """For each document, its paragraphs that most documents have, by their address."""
         return [
             {
-                (p.page, p.index)
+                (p.page, p.index): p
                 for p, text in zip(o.paragraphs, texts, strict=True)
                 if 2 * self.text_counts[text] > self.size
             }

@@ -23,7 +23,7 @@ SURE_CONSTANT = 10
 LENGTH_MARGIN, SHORT_VALUES = 4, 100
 """A column of values under the second length doubts one that is longer than the first times its longest."""
 MOSTLY_INNER, FEWEST_INNER = 0.8, 3
-"""A section is hidden when this share of it is in inner fields, and they are at least so many."""
+"""A section is hidden when this share of it is in inner fields, and they are one or at least so many."""
 
 _PROMPT = re.compile(r"<+[^<>@/]+>+|(?i:([dmyjtax])\1+[-./]([dmyjtax])\2+[-./]([dmyjtax])\3+)")
 """What stands in a blank that nobody has filled: "<your name>", "DD/MM/YYYY"."""
@@ -46,7 +46,9 @@ def described(fields: dict[str, Field], records: Records, sample: Sample) -> dic
             field.longest = LENGTH_MARGIN * max(longest, SHORT_VALUES // LENGTH_MARGIN)
         if field.rest:
             field.longest = max(SHORT_VALUES, 2 * max(map(len, filled), default=0))
-        if len(set(map(letters, filled))) == 1 and (field.rest or _is_fixed(filled, field)):
+        if len(set(map(letters, filled))) == 1 and (
+            field.rest or _is_fixed(filled, field) or _is_title(name, records, sample)
+        ):
             field.usual = "" if field.hidden else abridged(Counter(filled).most_common(1)[0][0])
         elif filled:
             is_copy = texts in shown and len(set(texts) - {""}) > (1 if field.minor else SURE_CONSTANT)
@@ -60,6 +62,13 @@ def described(fields: dict[str, Field], records: Records, sample: Sample) -> dic
 def _is_fixed(filled: list[str], field: Field) -> bool:
     is_long = len(letters(filled[0])) >= LONG_CONSTANT
     return len(filled) > 1 and (is_long or field.minor or len(filled) >= SURE_CONSTANT)
+
+
+def _is_title(name: str, records: Records, sample: Sample) -> bool:
+    """Whether a constant is a heading, or the rest of one: "Part 2: Costs"."""
+    number, value = next((n, record[name]) for n, record in enumerate(records) if name in record and record[name].text)
+    paragraphs = [sample.fixed[number].get((span.page, span.block)) for span in value.evidence.spans]
+    return all(p and (p.is_heading or (p.style.bold and not p.changes and ":" in p.text)) for p in paragraphs)
 
 
 def _is_told_elsewhere(name: str, fields: dict[str, Field], records: Records, sample: Sample) -> bool:
@@ -88,7 +97,8 @@ def _is_told_elsewhere(name: str, fields: dict[str, Field], records: Records, sa
     is_flat = not field.label and all(
         len(v.value.rows) == 1 for r in records if (v := r.get(name)) and isinstance(v.value, Rows)
     )
-    is_section = field.take != "all" and pieces >= FEWEST_INNER * sum(name in record for record in records)
+    count = sum(name in record for record in records)
+    is_section = field.take != "all" and (pieces >= FEWEST_INNER * count or (pieces <= count and told == total))
     return told > MOSTLY_INNER * total and (is_flat if field.columns else is_section)
 
 

@@ -36,7 +36,7 @@ def learn_labels(documents: list[Document], taken: Collection[str]) -> Template 
     sample = Sample([Outline(document.blocks()) for document in documents])
     fields = learn_fields(sample, trained_models())
     varying = [field for field in fields.values() if not (field.usual or field.rest)]
-    if len(varying) < FEWEST_FIELDS or _are_drafts(sample):
+    if len(varying) < FEWEST_FIELDS or (_are_drafts(sample) and sum(bool(field.wording) for field in varying) < 2):
         return None
     openings = [
         Outline(d.blocks(opening_pages(d))) if d.paged else o for d, o in zip(documents, sample.outlines, strict=True)
@@ -58,13 +58,10 @@ def learn_fields(sample: Sample, models: Models) -> dict[str, Field]:
 
 
 def _are_drafts(sample: Sample) -> bool:
-    """Whether the documents are versions of one text: nearly all the same, and differing only in running text."""
+    """Whether the documents are versions of one text: nearly all the same, and differing in one place at most."""
     pairs = [(len(text), sample.text_counts[text] == sample.size) for texts in sample.texts for text in texts]
     varying = [length for length, is_same in pairs if not is_same]
-    is_alike = 10 * sum(varying) < sum(length for length, _ in pairs)
-    return (
-        is_alike and len(varying) < 2 * sample.size and sum(length < LONGEST_MARK for length in varying) < sample.size
-    )
+    return 10 * sum(varying) < sum(length for length, _ in pairs) and len(varying) < 2 * sample.size
 
 
 def _match(fields: dict[str, Field], openings: list[Outline]) -> Match:

@@ -12,6 +12,7 @@ from docglean.extract.labels import loose_values
 from docglean.learn.examples import SAMPLE, Example, Lesson, Specimen, teach
 from docglean.operations.choice import READABLE
 from docglean.operations.corrections.values import places_in
+from docglean.operations.history import ACCEPTED
 from docglean.operations.strays import nearest_group
 from docglean.record import Record, Value
 from docglean.store import Filter, Store
@@ -19,7 +20,6 @@ from docglean.templates.model import Field, Match, Template
 from docglean.templates.naming import unique
 from docglean.text import slug
 
-ACCEPTED = "id IN (SELECT id FROM acceptances)"
 MOST_EXAMPLES = 12
 NEW_TEMPLATE_SHARE = 0.75
 _SERIES_WIDE = ("publisher", "type", "language", "rights")

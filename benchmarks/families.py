@@ -132,9 +132,8 @@ def main():
         for family in families:
             models = options.folds / str(family.fold) / "phrases.onnx" if options.folds else PLACES["phrases"]
             steps += lost_steps(family, records["this version"], models)
-        print(
-            f"\nsome proposal is right in every file for {steps.pop('reached') / steps.pop('columns'):.3f} of the columns"
-        )
+        ceiling = steps.pop("reached") / steps.pop("columns")
+        print(f"\nsome proposal is right in every file for {ceiling:.3f} of the columns")
         print("misses by step:", ", ".join(f"{step} {count}" for step, count in steps.most_common()))
 
 

@@ -295,7 +295,9 @@ def test_a_taught_template_does_not_take_the_documents_of_its_look_alike(tmp_pat
     gather(tmp_path)
     folders.fill(tmp_path / "in", ("Insurance Claim", shared + own), range(6))
     collection = gather(tmp_path)
-    assert "Rule, in" in run("correct", collection, "repair-2.docx", "serial", "2").stdout
+    word = folders.answer("Ticket", 2).split()[0]
+    assert "No new rule" in run("correct", collection, "repair-2.docx", "serial", "2").stdout  # every label has a 2
+    assert "Rule, in" in run("correct", collection, "repair-2.docx", "ticket_word", word).stdout
     folders.fill(tmp_path / "in", ("Insurance Claim", shared + own), range(6, 8))
     assert folders.sizes(gather(tmp_path)) == {"insurance-claim": 8, "repair-request": 6}
 

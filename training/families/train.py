@@ -55,7 +55,7 @@ def phrase_rows(material):
 
 
 def judged_rivals(family, search):
-    """For each entry with a labelled value: its number, labels and proposals, and for each whether its values are right."""
+    """For each entry with a labelled value: its number, labels and proposals, and which values are right."""
     for number, entry in enumerate(search.entries):
         field = entry.field
         label = field.label[0] if field.label else next(filter(None, (c.label[0] for c in field.columns)), "")

@@ -188,7 +188,7 @@ class Outline:
         return len(self.paragraphs)
 
     def beside(self, at: int, box: Box) -> list[int]:
-        """The paragraphs on the line of a box in paragraph `at` and after it in its script's direction, nearest first."""
+        """The paragraphs on the line of a box in paragraph `at` and after it as its script runs, nearest first."""
         if (at, box) not in self._beside:
             letter = next(filter(str.isalpha, self.paragraphs[at].text), "a")
             line = sorted((b, p) for p, b in self._on_page(at) if b[1] < box[3] and b[3] > box[1] and p != at)

@@ -57,6 +57,12 @@ def merged(target: Template, other: Template) -> tuple[Template, dict[str, str]]
             twin = unique(name, set(map(str.lower, fields)))
             fields[twin] = rule
         names[name] = twin
+    # What only one of the two kinds of document has is not missed in the other.
+    shared = target.fields.keys() & set(names.values())
+    fields = {
+        name: rule if name in shared or not rule.confidence else replace(rule, rare=True)
+        for name, rule in fields.items()
+    }
     labels = {label_key(label) for rule in fields.values() for label in rule.label}
     ends = [label for label in _union(target.ends, other.ends) if label_key(label) not in labels]
     pages = sorted({*target.pages, *other.pages}) if target.pages and other.pages else []

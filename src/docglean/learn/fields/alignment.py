@@ -22,7 +22,7 @@ PARAGRAPH_FEATURES = (
     *("present", "recurrence", "opener_recurrence", "length", "bold", "italic", "underline", "coloured", "size"),
     *("heading", "item", "numbered", "ends_in_colon", "opens_with_colon", "ends_sentence", "digits", "capitals"),
     *("centred", "ticks", "control", "after_gap", "indent", "cell_paragraphs", "opens_cell", "shaded", "column"),
-    *("row", "row_length", "repeats", "look_recurrence", "look_count", "look"),
+    *("row", "row_length", "asks", "bracketed", "title_case", "repeats", "look_recurrence", "look_count", "look"),
 )
 NOTHING, EMPTY_CELL = -1, -2
 """As indices into `Sample.features`: the two rows at its end."""
@@ -94,6 +94,7 @@ class Sample:
                     *(text.isupper(), paragraph.align == "center", has_ticks(text), bool(paragraph.controls)),
                     *(at > 0 and outline.follows_gap(at), paragraph.box[0] if paragraph.box else -1),
                     *_cell_features(slot, at),
+                    *(text[-1] in "?？", text[0] in "([<（" and text[-1] in ")]>）.", text[:60].istitle()),
                     *(log1p(repeats[key]), 0, 0, looks.setdefault((*look, has_colon, place), len(looks))),
                 ]
             )

@@ -33,6 +33,7 @@ _OF_NEIGHBOURS = [
             "opens_cell",
             "shaded",
             "look_recurrence",
+            "title_case",
         ),
     )
 ]

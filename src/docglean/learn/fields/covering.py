@@ -19,7 +19,8 @@ LEAST_RULE = 0.2
 """A doubtful label gets a field when its rule has this probability and gives a column of its own."""
 WORTH_SHOWING = 0.06
 """The field is shown if its text is in no other, or the probabilities of its label and rule multiply to this."""
-LEAST_WORDING = 0.4
+LEAST_WORDING, LEAST_HIDDEN = 0.4, 0.4
+"""The probabilities that a gap in a sentence needs, and a field that would only be hidden."""
 LONGEST_GAP = 250
 """Characters. Where sentences differ by more, their authors have written freely."""
 SHORT_VALUE = 80
@@ -94,7 +95,8 @@ def choose_fields(search: Search, model: Model) -> list[Chosen]:
         proposal, probability = best[number].proposal, entries[number].probability
         if (best[number].score >= LEAST_RULE or proposal.field.columns) and not claims.has(proposal.values):
             proposal.field = replace(proposal.field, hidden=not _adds_something(best[number], probability, claims))
-            if (len(proposal.values) > 1 and not proposal.field.wording) or not proposal.field.hidden:
+            is_sound = len(proposal.values) > 1 and best[number].score >= LEAST_HIDDEN and not proposal.field.wording
+            if is_sound or not proposal.field.hidden:
                 chosen[number] = best[number]
             if not proposal.field.hidden:
                 claims.add(proposal)
@@ -107,7 +109,7 @@ def choose_fields(search: Search, model: Model) -> list[Chosen]:
             del chosen[table]
     fields = {
         number: Chosen(
-            replace(rule.proposal.field, confidence=max(round(rule.score, 2), 0.01)), entries[number].heading
+            replace(rule.proposal.field, confidence=min(max(round(rule.score, 2), 0.01), 0.99)), entries[number].heading
         )
         for number in search.order()
         if (rule := chosen.get(number))

@@ -29,7 +29,9 @@ _WORD = re.compile(rf"[{HAN}{KANA}]|[^\W\d_{HAN}{KANA}]+")
 
 def group_name(sample: Sample, fields: dict[str, Field], taken: Collection[str]) -> str:
     """The most prominent words that the documents' openings share, else the group's first labels."""
-    shown = {name: field for name, field in fields.items() if field.label and not (field.rare or field.hidden)}
+    shown = {
+        name: field for name, field in fields.items() if field.label and not (field.rare or field.hidden or field.usual)
+    }
     labels = {label_key(label) for field in shown.values() if not field.wording for label in field.label}
     scores: Counter[tuple[str, ...]] = Counter()
     counts: Counter[tuple[str, ...]] = Counter()
@@ -50,7 +52,9 @@ def _title_phrases(sample: Sample, number: int, labels: set[str]) -> Iterator[tu
     outline = sample.outlines[number]
     largest = max((paragraph.style.size for paragraph in outline.paragraphs[:OPENING]), default=0) or 1
     for at, paragraph in enumerate(outline.paragraphs[:OPENING]):
-        text, colon, _ = paragraph.text.strip().split("\n")[0].replace("：", ":").partition(":")
+        line = paragraph.text.strip().split("\n")[0].replace("：", ":")
+        is_whole = paragraph.style.size == largest and (paragraph.page, paragraph.index) in sample.fixed[number]
+        text, colon, _ = (line.rstrip(":"), "", "") if is_whole and not paragraph.changes else line.partition(":")
         words, slot, style = _WORD.findall(text.lower()), outline.slots[at], paragraph.style
         is_label = label_key(text) in labels and (at > 0 or bool(colon) or slot is not None)
         if is_label or len(words) > MOST_TITLE_WORDS * (1 + (text > "\u2e7f")) or _NUMBERED.match(text):

@@ -30,15 +30,26 @@ _OF_EDGES = [
     _AT[name]
     for name in (
         *("recurrence", "opener_recurrence", "length", "bold", "italic", "coloured", "size", "heading", "item"),
-        *("ends_in_colon", "opens_with_colon", "ends_sentence", "ticks", "control", "after_gap", "opens_cell"),
-        *("column", "row_length", "look_recurrence", "label", "header", "major"),
+        *("ends_in_colon", "opens_with_colon", "ticks", "control", "after_gap", "opens_cell"),
+        *(
+            "column",
+            "row_length",
+            "asks",
+            "bracketed",
+            "title_case",
+            "ends_sentence",
+            "look_recurrence",
+            "label",
+            "header",
+            "major",
+        ),
     )
 ]
 _SUMMED = [
     _AT[name]
     for name in (
         *("recurrence", "bold", "italic", "coloured", "heading", "item", "opens_with_colon", "ticks", "control"),
-        *("after_gap", "opens_cell", "look_recurrence", "label", "header", "major"),
+        *("after_gap", "opens_cell", "asks", "bracketed", "look_recurrence", "label", "header", "major"),
     )
 ]
 _SHAPE = re.compile(r"(\d+)|[^\W\d_]+(?: [^\W\d_]+)*")

@@ -60,7 +60,8 @@ def find_skeleton(sample: Sample, model: Model) -> Skeleton:
     """The likely labels and tables of a sample."""
     candidates, probabilities, by_paragraph = judge_phrases(sample, model)
     # A header over one row is a row of labels as well.
-    is_flat = np.array([_heads_one_row(sample, candidate) for candidate in candidates], bool)
+    over_more = {candidate.phrase.key for candidate in candidates if _rows_under(sample, candidate) > 1}
+    is_flat = np.array([candidate.phrase.key not in over_more for candidate in candidates], bool)
     of_labels = np.maximum(probabilities[:, 0], is_flat * probabilities[:, 1] * FLAT_HEADER)
     labels = _without_overlaps(_by_label(candidates, of_labels.tolist()))
     unique = _unique_labels(labels)
@@ -70,9 +71,11 @@ def find_skeleton(sample: Sample, model: Model) -> Skeleton:
     return Skeleton(in_document_order(entries), by_paragraph)
 
 
-def _heads_one_row(sample: Sample, candidate: Candidate) -> bool:
+def _rows_under(sample: Sample, candidate: Candidate) -> int:
     slot = sample.outlines[candidate.document].slots[candidate.phrase.at]
-    return slot is not None and len(slot.grid.rows) == slot.row + 2
+    return (
+        sum(any(not cell.empty for cell in row) for row in slot.grid.rows[slot.row + 1 : slot.row + 3]) if slot else 0
+    )
 
 
 def judge_phrases(sample: Sample, model: Model) -> tuple[list[Candidate], Matrix, Matrix]:

@@ -12,7 +12,7 @@ from docglean.learn.fields.alignment import Sample
 from docglean.learn.types import column_type
 from docglean.record import Rows, Value
 from docglean.templates.model import Column, Field
-from docglean.text import label_key, letters, squeeze
+from docglean.text import letters, squeeze
 
 USUALLY_FOUND = 0.9
 """A field whose label fewer documents have than this is `rare`."""
@@ -55,15 +55,8 @@ def described(fields: dict[str, Field], records: Records, sample: Sample) -> dic
             is_scarce = field.minor and 5 * len(filled) < len(records)
             field.hidden = field.hidden or is_copy or is_scarce or _is_told_elsewhere(name, fields, records, sample)
             shown |= set() if field.hidden else {texts}
-        if not (field.label and (field.hidden or not filled) and _opens_documents(field, sample)):
-            found[name] = field
+        found[name] = field
     return found
-
-
-def _opens_documents(field: Field, sample: Sample) -> bool:
-    """Whether a label is the documents' title. It ends no value, and what it announces is the whole form."""
-    firsts = (o.by_key.get(label_key(field.label[0]), []) for o in sample.outlines if not o.slots[0])
-    return 2 * sum(p.at == 0 and p.form == "whole" for found in firsts for p in found[:1]) > sample.size
 
 
 def _is_fixed(filled: list[str], field: Field) -> bool:

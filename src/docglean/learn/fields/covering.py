@@ -23,7 +23,7 @@ LEAST_WORDING, LEAST_HIDDEN = 0.4, 0.4
 """The probabilities that a gap in a sentence needs, and a field that would only be hidden."""
 LONGEST_GAP = 250
 """Characters. Where sentences differ by more, their authors have written freely."""
-SHORT_VALUE = 80
+SHORT_VALUE = 120
 """Characters. A value of this length is not worth parting into more columns."""
 
 
@@ -68,7 +68,7 @@ class Claims:
         """The share of some values' variable text that no rule holds; or, `of_longer`, that only far longer ones do."""
         free = total = 0
         for value in values:
-            least = max(SHORT_VALUE, 2 * _length(value)) if of_longer else float("inf")
+            least = max(SHORT_VALUE, 3 * _length(value)) if of_longer else float("inf")
             for at, start, end in value.parts:
                 if self._sample.text_counts[self._sample.texts[value.document][at]] < self._sample.size:
                     held = [

@@ -30,7 +30,7 @@ _WORD = re.compile(rf"[{HAN}{KANA}]|[^\W\d_{HAN}{KANA}]+")
 def group_name(sample: Sample, fields: dict[str, Field], taken: Collection[str]) -> str:
     """The most prominent words that the documents' openings share, else the group's first labels."""
     shown = {
-        name: field for name, field in fields.items() if field.label and not (field.rare or field.hidden or field.usual)
+        name: field for name, field in fields.items() if field.label and not (field.rare or field.minor or field.usual)
     }
     labels = {label_key(label) for field in shown.values() if not field.wording for label in field.label}
     scores: Counter[tuple[str, ...]] = Counter()

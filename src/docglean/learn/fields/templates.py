@@ -33,28 +33,43 @@ def learn_labels(documents: list[Document], taken: Collection[str]) -> Template 
     documents = [
         d for n, d in enumerate(documents) if (pages := pages + len(d.numbers)) <= MOST_PAGES or n < FEWEST_DOCUMENTS
     ]
-    sample = Sample([Outline(document.blocks()) for document in documents])
-    fields = learn_fields(sample, trained_models())
+    outlines = {document: outline for document in documents if (outline := Outline(document.blocks())).paragraphs}
+    sample = Sample(list(outlines.values()))
+    template = learn_fields(sample, trained_models())
+    fields = template.fields
     varying = [field for field in fields.values() if not (field.usual or field.rest)]
     if len(varying) < FEWEST_FIELDS or (_are_drafts(sample) and sum(bool(field.wording) for field in varying) < 2):
         return None
-    openings = [
-        Outline(d.blocks(opening_pages(d))) if d.paged else o for d, o in zip(documents, sample.outlines, strict=True)
-    ]
-    match = _match(fields, openings)
-    name = group_name(sample, fields, taken)
-    return Template(name=name, origin="learned", match=match, fields=fields) if match.labels else None
+    openings = [Outline(d.blocks(opening_pages(d))) if d.paged else outline for d, outline in outlines.items()]
+    template.match, template.name = _match(fields, openings), group_name(sample, fields, taken)
+    return template if template.match.labels else None
 
 
-def learn_fields(sample: Sample, models: Models) -> dict[str, Field]:
-    """The fields of a sample, by name and in the documents' order."""
-    if not all(outline.paragraphs for outline in sample.outlines):
-        sample = Sample([outline for outline in sample.outlines if outline.paragraphs])
-    if sample.size < 2:
-        return {}
-    fields = named([*choose_fields(Search(sample, models.phrases), models.values), Chosen(Field(rest=True))])
-    reading = Reading(Template(name="draft", fields=fields))
-    return described(fields, [reading.values(outline) for outline in sample.outlines], sample)
+def learn_fields(sample: Sample, models: Models) -> Template:
+    """A template with the fields of a sample in the documents' order, and no name or match yet."""
+    template = Template(name="draft", origin="learned")
+    if sample.size > 1:
+        chosen = choose_fields(Search(sample, models.phrases), models.values)
+        titles = [each for each in chosen if _is_title(each.field, sample)]
+        template.ends = [each.field.label[0] for each in titles]
+        template.fields = named([*(each for each in chosen if each not in titles), Chosen(Field(rest=True))])
+        reading = Reading(template)
+        template.fields = described(template.fields, [reading.values(outline) for outline in sample.outlines], sample)
+    return template
+
+
+def _is_title(field: Field, sample: Sample) -> bool:
+    """Whether a label is the documents' first line, and the next is fixed too: its value would be the form."""
+    if not field.label or field.columns or field.minor or field.exclude or field.options:
+        return False
+    key = label_key(field.label[0])
+    return all(
+        any(phrase.key == key and phrase.form == "whole" for phrase in outline.phrases_at.get(0, ()))
+        and not outline.slots[0]
+        and any(2 * sample.key_counts[p.key] > sample.size and not p.start for p in outline.phrases_at.get(1, ()))
+        for outline in sample.outlines
+        if key in outline.by_key
+    )
 
 
 def _are_drafts(sample: Sample) -> bool:

@@ -19,6 +19,7 @@ _OUTLINE_NUMBER = re.compile(
         | [一二三四五六七八九十]+[、.．] )""",
     re.VERBOSE,
 )
+_LIST_NUMBER = re.compile(r"^[ \t]*\(?(?:\d{1,2}(?:\.\d+)*|[A-Za-z]|[ivx]+)[.)、](?!\d)", re.MULTILINE)
 _HINT = re.compile(r"[(（][^()（）]*(?:[)）]|$)|\[[^\[\]]*\]")
 _ASCII_SIGNS = bytes(code for code in range(128) if not chr(code).isalnum())
 _ACCENTS = re.compile("[\u0300-\u036f]")
@@ -74,8 +75,17 @@ def bare_label(text: str) -> str:
 
 def field_name(label: str) -> str:
     """The name that a person would give the column of a label."""
-    words = slug(bare_label(label.lower().replace("(s)", "s")).replace("#", " no "), "_") or slug(label, "_") or "field"
+    words = (
+        slug(bare_label(label.lower().replace("(s)", "s")).replace("'", "").replace("’", "").replace("#", " no "), "_")
+        or slug(label, "_")
+        or "field"
+    )
     return "_".join(words.split("_")[:MOST_NAME_WORDS])[:LONGEST_NAME].rstrip("_")
+
+
+def without_numbers(text: str) -> str:
+    """A text without the list numbers that open its lines."""
+    return _LIST_NUMBER.sub("", text)
 
 
 def is_mostly_lower(text: str) -> bool:

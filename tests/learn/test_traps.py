@@ -26,7 +26,9 @@ def learned(make, count=6, hidden=False):
 
 
 def test_a_recurring_value_is_no_label_even_without_styles():
-    rows = learned(lambda n, w: document(table(["Topic", w, "Chair", "Ann"], ["Room", f"{w} hall", "Class", "F"])))
+    rows = learned(
+        lambda n, w: document(table(["Topic", w, "Chair", "Ann"], ["Room", f"{w} hall", "Class", "F"])), hidden=True
+    )
     assert rows[0] == {"topic": "amber", "chair": "Ann", "room": "amber hall", "class": "F"}
 
 
@@ -183,7 +185,8 @@ def test_options_crossed_in_the_next_cell_answer_their_title():
 
 def test_labels_spaced_out_on_a_line_with_values_that_never_change():
     rows = learned(
-        lambda n, w: document(bold("班    级      二班"), bold(f"题    目      {w}"), bold(f"座位号     {n}"))
+        lambda n, w: document(bold("班    级      二班"), bold(f"题    目      {w}"), bold(f"座位号     {n}")),
+        hidden=True,
     )
     assert rows[1] == {"班_级": "二班", "题_目": "birch", "座位号": 1}
 
@@ -194,7 +197,7 @@ def test_a_row_of_labels_over_their_values_on_a_page():
         values = [placed(value, 50 + 100 * k, 115) for k, value in enumerate(["Ann", w, "rye"])]
         return page(*labels, *values)
 
-    assert learned(make)[0] == {"owner": "Ann", "site": "amber", "crop": "rye"}
+    assert learned(make, hidden=True)[0] == {"owner": "Ann", "site": "amber", "crop": "rye"}
 
 
 def test_a_caption_with_a_colon_is_no_field():
@@ -306,9 +309,7 @@ def test_a_table_after_an_introduction_is_a_field_of_its_own():
         )
 
     row = learned(make)[0]
-    assert "In the amber season the team finished 2 tasks, which this table lists." in str(
-        learned(make, hidden=True)[0]
-    )
+    assert row["finished"] == 2
     assert next(value for value in row.values() if isinstance(value, Rows)).rows == [
         ["amber 0", "amber task 0", "amber hall"],
         ["amber 1", "amber task 1", "amber hall"],

@@ -28,7 +28,7 @@ class Template:
         kinds = [self._lines, self._lines, self._sections, self._form, self._form, self._table, self._letter]
         kinds += [self._questions, self._options, self._blocks]
         title = [Paragraph(self._words(2, 3), Style(size + 5, True), align="center")] * self._maybe(0.7)
-        self._parts = [lambda: title]
+        self._parts = self.random.sample([lambda: title, self._letterhead()], 2)
         for _ in range(self.random.randint(1, 4)):
             self._parts += [self.random.choice(kinds)(), self._boilerplate()]
 
@@ -114,8 +114,10 @@ class Template:
                 ],
                 "text": lambda: [fake.paragraph(self.random.randint(1, 5)) for _ in range(count)],
             }[kind]()
+            texts = [speaker] * bool(speaker and kind == "text") + texts
             return [Paragraph(text, self._plain) for text in texts], " ".join(texts)
 
+        speaker = self._maybe(0.12) and self.fake.name()
         return self._prompted(draw) if self._maybe(0.07) else draw
 
     def _instruction(self):
@@ -127,6 +129,15 @@ class Template:
         )
         kept = self.random.choice([1, 1, 0.7])
         return lambda: [Paragraph(text, self._hint)] * self._maybe(kept)
+
+    def _letterhead(self):
+        """A firm and its address, which are no labels. A few firms may share one template."""
+        fake, style = self.fake, Style(self._plain.size + self.random.choice([0, 3]), self._maybe(0.7))
+        heads = [
+            [Paragraph(fake.company(), style), *(Paragraph(line, self._plain) for line in fake.address().split("\n"))]
+            for _ in range(self.random.choice([1, 1, 2]))
+        ]
+        return (lambda: [*self.random.choice(heads), Paragraph("")]) if self._maybe(0.4) else list
 
     def _boilerplate(self):
         text, gap = (

@@ -74,13 +74,27 @@ def phrase_targets(family, sample, candidates):
             target = NEITHER if is_copy or (meant and phrase.at < meant) else LABEL
         elif any(key in header and 2 * len(row & header) > len(row) > 1 for header in headers):
             target = HEADER
-        elif is_answer or any(_overlap(phrase, other) for other in spots[number, phrase.at]):
+        elif (
+            is_answer
+            or _opens_document(outline, phrase)
+            or any(_overlap(phrase, other) for other in spots[number, phrase.at])
+        ):
             target = NEITHER
         else:
             target = LABEL if key in labels else NEITHER if listed and key not in unknown else UNKNOWN
         targets.append(target)
         weights.append(VALUED_WEIGHT if key in valued or is_answer else 1)
     return np.array(targets), np.array(weights)
+
+
+def _opens_document(outline, phrase):
+    """The lists count a document's title among its labels, and nobody wants a column of that name."""
+    return (
+        phrase.at < 2
+        and phrase.form == "whole"
+        and not outline.slots[phrase.at]
+        and not outline.paragraphs[phrase.at].number
+    )
 
 
 def _overlap(one, other):

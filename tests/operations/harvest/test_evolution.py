@@ -36,6 +36,10 @@ def edit(path, before, after):
     path.write_text(text.replace(before, after), encoding="utf-8")
 
 
+def without_line(text, opening):
+    return b"".join(line for line in text.splitlines(keepends=True) if not line.startswith(opening))
+
+
 def test_new_files_join_known_groups(folder, into):
     fill(folder, VISIT, range(4, 5))
     summary = harvest(folder, into, workers=0)
@@ -100,7 +104,7 @@ def test_an_edit_redoes_only_its_group_from_the_cache_and_is_only_added_to(folde
     assert records(into)["in/repair-2.docx"].fields["problem"].text == answer("Fault", 2)
     fill(folder, (REQUEST[0], [*REQUEST[1], "Warranty"]), range(5, 9))
     harvest(folder, into, workers=0)
-    assert path.read_bytes().startswith(edited)
+    assert without_line(path.read_bytes(), b"  warranty:") == edited
     assert columns(into, "repair-request")[-1] == "warranty"
     assert sizes(into) == {"repair-request": 9, "visit-note": 4, None: 1}
 
@@ -114,7 +118,7 @@ def test_a_taught_template_gains_new_labels_and_keeps_its_lesson_which_can_still
     taught = (into / "templates/repairs.yaml").read_bytes()
     fill(folder, (REQUEST[0], [*REQUEST[1], "Warranty"]), range(5, 9))
     assert harvest(folder, into, workers=0).extended == ["repairs"]
-    assert (into / "templates/repairs.yaml").read_bytes().startswith(taught)
+    assert without_line((into / "templates/repairs.yaml").read_bytes(), b"  warranty:") == taught
     assert first_words() == [answer("Fault", n).split()[0] for n in (2, 6)]
     run("correct", into, "--undo")
     run("correct", into, "--undo")

@@ -12,6 +12,7 @@ from docglean.document import Document
 from docglean.document.outline import Outline, Part
 from docglean.extract.labels.anchors import SHORTEST_TYPO, TYPO_LIKENESS, Labels
 from docglean.extract.labels.content import Found, found_in, text_in
+from docglean.extract.labels.cuts import cut
 from docglean.extract.labels.exclusions import Exclusions
 from docglean.extract.labels.finder import Finder
 from docglean.extract.labels.regions import Regions
@@ -97,21 +98,25 @@ class Reading:
         """The value of each field that the document has, in the template's order. A blank field is an empty value."""
         finder = self.finder(outline)
         sources = {rule.name: finder.source(rule, path) for rule in self.rules if not rule.field.rest}
+        for rule in self.rules:
+            if rule.field.rest:
+                sources[rule.name] = self._rest(finder, rule, sources.values())
         fields = {rule.name: rule.field for rule in self.rules}
         printed = {name: source.found.value for name, source in sources.items() if source}
         fields, doubts = in_own_notation(fields, printed)
         values = {}
         for name, field in fields.items():
-            source = self._rest(finder, sources.values()) if field.rest else sources[name]
+            source = sources[name]
             if field.default or (source and (source.found.text or not field.rare)):
                 value = values[name] = value_of(outline, field, source)
                 value.doubt = doubts.get(name, value.doubt)
         return values
 
-    def _rest(self, finder: Finder, sources: Iterable[Source | None]) -> Source:
+    def _rest(self, finder: Finder, rule: Rule, sources: Iterable[Source | None]) -> Source:
         outline, found = finder.outline, list(filter(None, sources))
         labels = [*(anchor.phrase for anchor in finder.regions.anchors), *(s.phrase for s in found if s.phrase)]
-        parts = self._instructions.clean(outline, unclaimed(outline, (p for s in found for p in s.found.parts), labels))
+        left = unclaimed(outline, (part for source in found for part in source.found.parts), labels)
+        parts = cut(outline, self._instructions.clean(outline, left), rule.field.only)
         return Source("", Found(text := text_in(outline, parts), text, parts), "in no other field")
 
     def value_of(self, name: str, outline: Outline, parts: list[Part], label: str, likeness: float) -> Value:

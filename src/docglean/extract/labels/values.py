@@ -15,7 +15,7 @@ from docglean.extract.labels.content import Found, text_in
 from docglean.extract.types import reads_two_ways, typed
 from docglean.record import Evidence, Rows, Scalar, Value, ValueType
 from docglean.templates.model import Column, Field
-from docglean.text import letters, squeeze
+from docglean.text import letters, squeeze, without_numbers
 
 WRITTEN_RULE = 0.97
 """How often a rule that a person wrote gives the right value, where its label is found as written."""
@@ -108,7 +108,11 @@ def value_of(outline: Outline, field: Field, source: Source | None) -> Value:
     confidence = (field.confidence or WRITTEN_RULE) * source.likeness
     value, kind, doubt = _typed(found, field)
     if field.longest and len(found.text) > field.longest and not doubt:
-        doubt = "much of the text is in no field" if field.rest else "it is much longer than the others in its column"
+        doubt = (
+            "much of the text is in no field"
+            if field.rest and not field.only
+            else "it is much longer than the others in its column"
+        )
     if doubt:
         confidence *= MISFIT
     if ranges and ranges[0][0].lines:
@@ -124,13 +128,13 @@ def value_of(outline: Outline, field: Field, source: Source | None) -> Value:
 
 def abridged(text: str) -> str:
     """A text as `usual` gives it: whole if it is short, else its opening and a checksum of all its letters."""
-    text = squeeze(text)
+    text = squeeze(without_numbers(text))  # clauses are renumbered when one is added before them
     return text if len(text) <= LONGEST_USUAL else f"{text[: LONGEST_USUAL // 2]}… #{crc32(letters(text).encode()):08x}"
 
 
 def is_usual(text: str, usual: str) -> bool:
     """Whether a value is what its column usually says, or is empty."""
-    return not text or squeeze(text) == squeeze(usual) or abridged(text)[-9:] == usual[-9:] != squeeze(text)[-9:]
+    return not text or squeeze(usual) in (squeeze(text), abridged(text))
 
 
 def _typed(found: Found, field: Field) -> tuple[Scalar | list[str] | Rows, ValueType, str]:

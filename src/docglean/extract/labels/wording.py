@@ -9,8 +9,8 @@ from docglean.document.outline import Outline, Part
 from docglean.templates.model import GAP
 from docglean.text import HAN, KANA
 
-TOKEN = re.compile(rf"[{HAN}{KANA}]|[^\W_{HAN}{KANA}]+(?:[-.,:/@'’+&][^\W_{HAN}{KANA}]+)*|[^\s_]")
-"""A word or a number with its inner signs, a character of an unspaced script, or a sign."""
+TOKEN = re.compile(rf"\w+://[^\s<>()]*[\w/]|[{HAN}{KANA}]|[^\W_{HAN}{KANA}]+(?:[-.,:/@'’+&][^\W_{HAN}{KANA}]+)*|[^\s_]")
+"""A link, a word or a number with its inner signs, a character of an unspaced script, or a sign."""
 
 _QUOTES = "\"“”„'‘’"
 

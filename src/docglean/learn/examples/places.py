@@ -9,7 +9,7 @@ from itertools import accumulate, islice
 
 from docglean.document import Paragraph
 from docglean.extract.types import find_dates, parse_date, parse_number
-from docglean.text import letters
+from docglean.text import letters, without_numbers
 
 Range = tuple[Paragraph, int, int]
 Place = list[Range]
@@ -21,7 +21,6 @@ ITEMS_APART = 3
 _ISO_DATE = re.compile(r"\d{4}-\d\d(?:-\d\d)?")
 _PLAIN_NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
 _PRINTED_NUMBER = re.compile(r"(?<![\w.,])-?\d+(?:[.,'\xa0\u202f]\d+)*(?!\w)")
-_LIST_NUMBER = re.compile(r"^[ \t]*\(?(?:\d{1,2}(?:\.\d+)*|[A-Za-z]|[ivx]+)[.)、](?!\d)", re.MULTILINE)
 _GROUPED_DIGITS = re.compile(r"\d[.,]\d")
 _FIRST_UNSPACED = "\u0e00"
 """From Thai on, scripts may have no spaces, so a value can begin at any character."""
@@ -39,11 +38,6 @@ def places_of(text: str, paragraphs: list[Paragraph]) -> list[Place]:
         if places := list(islice(found, MOST_PLACES)):
             return places
     return []
-
-
-def without_numbers(text: str) -> str:
-    """A text without the list numbers that open its lines."""
-    return _LIST_NUMBER.sub("", text)
 
 
 def printed_at(place: Place) -> str:

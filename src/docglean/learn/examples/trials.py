@@ -15,10 +15,10 @@ from docglean.extract.covers import Cover, CoverReading
 from docglean.extract.labels import Reading
 from docglean.extract.matching import Outlines
 from docglean.extract.types import given_names, split_names
-from docglean.learn.examples.places import Place, printed_at, without_numbers
+from docglean.learn.examples.places import Place, printed_at
 from docglean.record import Span, Value
 from docglean.templates.model import Field, Template
-from docglean.text import fold, letters
+from docglean.text import fold, letters, without_numbers
 
 
 class Specimen:

@@ -10,12 +10,14 @@ import numpy as np
 
 from docglean.document.outline import Outline
 from docglean.document.phrases import Form, Phrase
+from docglean.extract.names import classify_all
 from docglean.learn.fields.alignment import PARAGRAPH_FEATURES, Indices, Sample
 from docglean.text import bare_label, letters
 from docglean.trees import Matrix
 
 MOST_OCCURRENCES = 6
 """Of one phrase in one document. More show nothing new, and a long table has thousands."""
+MOST_NAME_WORDS = 7
 LEAST_SHARE = 0.1
 """Of the documents, and at least two of them, must have a phrase."""
 
@@ -67,7 +69,9 @@ def candidate_features(sample: Sample, candidates: list[Candidate]) -> Matrix:
     last = np.array([sample.starts[number] + phrase.last for number, phrase in candidates])
     neighbours = sample.neighbours[first]
     neighbours[:, 1] = sample.neighbours[last, 1]
-    own = np.hstack([_wording(sample, candidates), _places(sample, candidates), _lines(sample, candidates)])
+    own = np.hstack(
+        [_wording(sample, candidates), _places(sample, candidates), _lines(sample, candidates), _names(candidates)]
+    )
     around = paragraphs[neighbours][:, :, _OF_NEIGHBOURS]
     alike = paragraphs[neighbours, -1] == paragraphs[first, -1:]
     keys = np.unique([phrase.key for _, phrase in candidates], return_inverse=True)[1]
@@ -116,6 +120,16 @@ def _wording(sample: Sample, candidates: list[Candidate]) -> Matrix:
             ]
         )
     return np.array(rows, np.float32)
+
+
+def _names(candidates: list[Candidate]) -> Matrix:
+    """How likely the phrase is to name a person, a body, a place or a role. The same few recur in a team's documents."""
+    texts = {
+        phrase.key: bare_label(phrase.text) for _, phrase in candidates if phrase.text.count(" ") < MOST_NAME_WORDS
+    }
+    readings = dict(zip(texts, classify_all(list(texts.values())), strict=True))
+    found = (readings.get(phrase.key) for _, phrase in candidates)
+    return np.array([(r.person, r.body, r.place, r.role) if r else (-1,) * 4 for r in found], np.float32)
 
 
 def _places(sample: Sample, candidates: list[Candidate]) -> Matrix:

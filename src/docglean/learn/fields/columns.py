@@ -12,7 +12,7 @@ from docglean.learn.fields.alignment import Sample
 from docglean.learn.types import column_type
 from docglean.record import Rows, Value
 from docglean.templates.model import Column, Field
-from docglean.text import letters, squeeze
+from docglean.text import letters, squeeze, without_numbers
 
 USUALLY_FOUND = 0.9
 """A field whose label fewer documents have than this is `rare`."""
@@ -44,12 +44,16 @@ def described(fields: dict[str, Field], records: Records, sample: Sample) -> dic
         field.rare = not filled or len(values) < USUALLY_FOUND * len(records)
         if filled and (longest := max(map(len, filled))) < SHORT_VALUES and not field.columns:
             field.longest = LENGTH_MARGIN * max(longest, SHORT_VALUES // LENGTH_MARGIN)
-        if field.rest:
+        is_rest = field.rest and not field.only
+        if is_rest:
             field.longest = max(SHORT_VALUES, 2 * max(map(len, filled), default=0))
-        if len(set(map(letters, filled))) == 1 and (
-            field.rest or _is_fixed(filled, field) or _is_title(name, records, sample)
-        ):
-            field.usual = "" if field.hidden else abridged(Counter(filled).most_common(1)[0][0])
+        is_constant = len({letters(without_numbers(value.text)) for value in answers}) == 1
+        if is_constant and (is_rest or _is_fixed(filled, field) or _is_title(name, records, sample)):
+            field.usual = (
+                "" if field.hidden else Counter(abridged(value.text) for value in answers).most_common(1)[0][0]
+            )
+        elif is_rest:
+            field.hidden = bool(filled) and _is_mostly_fixed([value.text for value in answers], len(records))
         elif filled:
             is_copy = texts in shown and len(set(texts) - {""}) > (1 if field.minor else SURE_CONSTANT)
             is_scarce = field.minor and 5 * len(filled) < len(records)
@@ -64,6 +68,14 @@ def _is_fixed(filled: list[str], field: Field) -> bool:
     return len(filled) > 1 and (is_long or field.minor or len(filled) >= SURE_CONSTANT)
 
 
+def _is_mostly_fixed(texts: list[str], count: int) -> bool:
+    """Whether what some documents leave over is the template's own lines, or too little to be worth a column."""
+    documents = [{letters(line) for line in text.split("\n")} for text in texts]
+    counts = Counter(line for lines in documents for line in lines)
+    own = sum(len(line) for line in counts if counts[line] == 1)
+    return own < max(SHORT_VALUES * count / 2, sum(len(line) * counts[line] for line in counts) / 2)
+
+
 def _is_title(name: str, records: Records, sample: Sample) -> bool:
     """Whether a constant is a heading, or the rest of one: "Part 2: Costs"."""
     number, value = next((n, record[name]) for n, record in enumerate(records) if name in record and record[name].text)
@@ -74,8 +86,8 @@ def _is_title(name: str, records: Records, sample: Sample) -> bool:
 
 
 def _is_told_elsewhere(name: str, fields: dict[str, Field], records: Records, sample: Sample) -> bool:
-    """Whether a column's variable text is little, or nearly all in the short values that stand inside it."""
-    told = total = fixed = pieces = 0
+    """Whether a column's variable text is nearly all in the short values that stand inside it."""
+    told = total = pieces = 0
     for number, record in enumerate(records):
         if (value := record.get(name)) is None:
             continue
@@ -89,12 +101,8 @@ def _is_told_elsewhere(name: str, fields: dict[str, Field], records: Records, sa
             length = span.end - span.start
             if any(span.start <= each.start and each.end <= span.end for each in inner[span.page, span.block]):
                 told, total, pieces = told + length, total + length, pieces + 1
-            elif (span.page, span.block) in sample.fixed[number]:
-                fixed += length
-            else:
+            elif (span.page, span.block) not in sample.fixed[number]:
                 total += length
-    if fields[name].rest:
-        return total - told <= fixed
     field = fields[name]
     is_flat = not field.label and all(
         len(v.value.rows) == 1 for r in records if (v := r.get(name)) and isinstance(v.value, Rows)
@@ -108,7 +116,12 @@ def _typed(field: Field, values: list[Value]) -> Field:
     tables = [value.value for value in values if isinstance(value.value, Rows)]
     if field.columns:
         return replace(field, columns=[_typed_column(column, n, tables) for n, column in enumerate(field.columns)])
-    if tables or field.rest or field.take == "all" or any(isinstance(value.value, bool) for value in values):
+    if (
+        tables
+        or (field.rest and not field.only)
+        or field.take == "all"
+        or any(isinstance(value.value, bool) for value in values)
+    ):
         return replace(field)
     kind = column_type([value.text for value in values])
     return replace(field) if kind.type == "text" else replace(field, **kind._asdict())

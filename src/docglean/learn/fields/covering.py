@@ -13,7 +13,8 @@ from docglean.learn.fields.alignment import Sample
 from docglean.learn.fields.models import Model
 from docglean.learn.fields.proposals import Found, Proposal
 from docglean.learn.fields.search import Choice, Search
-from docglean.templates.model import Column, Field
+from docglean.learn.fields.skeleton import MAJOR
+from docglean.templates.model import GAP, Column, Field
 
 LEAST_RULE = 0.2
 """A doubtful label gets a field when its rule has this probability and gives a column of its own."""
@@ -33,6 +34,8 @@ class Chosen(NamedTuple):
     field: Field
     heading: str = ""
     """The label under which it stands, where another field has the same label."""
+    name: str = ""
+    """For a field that has no label."""
 
 
 class Claims:
@@ -93,9 +96,18 @@ def choose_fields(search: Search, model: Model) -> list[Chosen]:
     best = {number: found[0] for number in doubtful if (found := search.ranked(number, model))}
     for number in sorted(best, key=lambda number: -best[number].score * entries[number].probability):
         proposal, probability = best[number].proposal, entries[number].probability
-        if (best[number].score >= LEAST_RULE or proposal.field.columns) and not claims.has(proposal.values):
+        if _is_defined(proposal.field) and claims.are_short_and_own(proposal.values):
+            # "Client" names a party better than the "Between" or "And" that it follows.
+            for other in (choice.proposal for choice in chosen.values()):
+                other.field.hidden |= [value.parts for value in other.values] == [
+                    value.parts for value in proposal.values
+                ]
+            chosen[number] = best[number]
+            claims.add(proposal)
+        elif (best[number].score >= LEAST_RULE or proposal.field.columns) and not claims.has(proposal.values):
             proposal.field = replace(proposal.field, hidden=not _adds_something(best[number], probability, claims))
             is_sound = len(proposal.values) > 1 and best[number].score >= LEAST_HIDDEN and not proposal.field.wording
+            is_sound &= probability >= MAJOR / 3 or claims.free_share(proposal.values, of_longer=True) > 0
             if is_sound or not proposal.field.hidden:
                 chosen[number] = best[number]
             if not proposal.field.hidden:
@@ -115,6 +127,11 @@ def choose_fields(search: Search, model: Model) -> list[Chosen]:
         if (rule := chosen.get(number))
     }
     return _with_repeats(search, fields)
+
+
+def _is_defined(field: Field) -> bool:
+    """Whether a gap is named by the term that follows it."""
+    return any(wording.startswith(GAP) for wording in field.wording)
 
 
 def _adds_something(choice: Choice, probability: float, claims: Claims) -> bool:

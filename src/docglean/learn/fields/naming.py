@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator
+from statistics import median
 
 from docglean.extract.types import name_likeness
 from docglean.extract.types.names import LIKELY
@@ -51,12 +52,17 @@ def _title_phrases(sample: Sample, number: int, labels: set[str]) -> Iterator[tu
     """The words that open or close each of a document's first lines, with how much the line looks like its title."""
     outline = sample.outlines[number]
     largest = max((paragraph.style.size for paragraph in outline.paragraphs[:OPENING]), default=0) or 1
+    usual = median(paragraph.style.size for paragraph in outline.paragraphs)
     for at, paragraph in enumerate(outline.paragraphs[:OPENING]):
-        line = paragraph.text.strip().split("\n")[0].replace("：", ":")
-        is_whole = paragraph.style.size == largest and (paragraph.page, paragraph.index) in sample.fixed[number]
+        line, slot, style = paragraph.text.strip().split("\n")[0].replace("：", ":"), outline.slots[at], paragraph.style
+        is_large = style.size > usual + 2
+        following = outline.paragraphs[at + 1 : at + 2]
+        if is_large and following and following[0].style == style and not slot and following[0].text.count(" ") < 4:
+            line += " " + following[0].text  # a title on two lines
+        is_whole = style.size == largest and (paragraph.page, paragraph.index) in sample.fixed[number]
         text, colon, _ = (line.rstrip(":"), "", "") if is_whole and not paragraph.changes else line.partition(":")
-        words, slot, style = _WORD.findall(text.lower()), outline.slots[at], paragraph.style
-        is_label = label_key(text) in labels and (at > 0 or bool(colon) or slot is not None)
+        words = _WORD.findall(text.lower())
+        is_label = label_key(text) in labels and (bool(colon) or (not is_large and (at > 0 or slot is not None)))
         if is_label or len(words) > MOST_TITLE_WORDS * (1 + (text > "\u2e7f")) or _NUMBERED.match(text):
             continue
         in_row = slot is not None and sum(not other.empty for other in slot.grid.rows[slot.row]) > 2
@@ -79,9 +85,9 @@ def named(fields: list[Chosen], taken: Collection[str] = ()) -> dict[str, Field]
     """The fields under their names, none of which is taken. A sure label has the first claim to its own words."""
     counts = Counter(_plain_name(each.field) for each in fields if not each.field.minor)
     names: dict[int, str] = {}
-    for number in sorted(range(len(fields)), key=lambda n: fields[n].field.minor or bool(fields[n].field.wording)):
-        field, heading = fields[number]
-        name = _plain_name(field)
+    for number in sorted(range(len(fields)), key=lambda n: fields[n].field.minor or fields[n].field.rest):
+        field, heading, given = fields[number]
+        name = given or _plain_name(field)
         if heading and counts[name] > 1:
             name = "_".join([*field_name(heading).split("_")[:SECTION_WORDS], name])
         elif counts[name] > 1 and field.label and (hint := field.label[0].partition("(")[2]):
@@ -94,4 +100,4 @@ def _plain_name(field: Field) -> str:
     if field.label:
         return ("all_" if field.take == "all" else "") + field_name(field.label[0])
     first = next((column.label[0] for column in field.columns if column.label[0]), "")
-    return f"{field_name(first)}_table" if first else "other_text" if field.rest else "title"
+    return f"{field_name(first)}_table" if first else "other_text"

@@ -27,8 +27,8 @@ CONTEXT = 4
 """The tokens on each side of a gap that a wording quotes."""
 MOST_TRAILS = 4
 MOST_LABEL_WORDS = 5
-FULL_WORD = 4
-"""Letters. Shorter words, such as "on" and "the", name nothing alone."""
+FULL_WORD = 5
+"""Letters. Shorter words, such as "on" and "with", name nothing alone."""
 
 _LINE = re.compile(r"[^\n]+")
 _DEFINED_TERM = re.compile(r"\W*?([(（](?:\w+ ){0,3}[\"“„'‘«]\s*([^\"”“'’»]{2,40}))")
@@ -102,7 +102,7 @@ def _gaps(typical: Sentence, others: list[Sentence]) -> Iterator[list[Field]]:
         matches[n] + 1 >= USUAL * (len(others) + 1) + 0.5 and not any(map(str.isdigit, t[0]))
         for n, t in enumerate(tokens)
     ]
-    if sum(fixed) < LEAST_FIXED * len(tokens):
+    if sum(fixed) < LEAST_FIXED * len(tokens) and not _DEFINED_TERM.search(typical.text):
         return
     runs = [
         (places[0], places[-1] + 1)
@@ -130,7 +130,7 @@ def _gaps(typical: Sentence, others: list[Sentence]) -> Iterator[list[Field]]:
             label = term[2].strip() if term else _last_words(lead, is_opening=not start)
             wording = f"{quoted(max(start, end - CONTEXT), end)} {GAP} {quoted(first, min(last, first + CONTEXT))}"
             fields.append(Field(label=[label], minor=True, wording=[wording]))
-            if len(letters(quoted(first, last))) > 2 * FULL_WORD:
+            if len(letters(quoted(first, last))) >= 2 * FULL_WORD:
                 break
         else:
             wording = f"{quoted(max(start, end - CONTEXT), end)} {GAP}"

@@ -11,10 +11,11 @@ from docglean.document import Document
 from docglean.document.outline import Outline
 from docglean.extract.labels import Reading, opening_pages
 from docglean.learn.fields.alignment import Sample
-from docglean.learn.fields.columns import described
+from docglean.learn.fields.columns import Records, described
 from docglean.learn.fields.covering import Chosen, choose_fields
 from docglean.learn.fields.models import Models, trained_models
 from docglean.learn.fields.naming import group_name, named
+from docglean.learn.fields.openings import opening_fields
 from docglean.learn.fields.search import Search
 from docglean.templates.model import Field, Match, Template
 from docglean.text import label_key, squeeze
@@ -37,7 +38,7 @@ def learn_labels(documents: list[Document], taken: Collection[str]) -> Template 
     sample = Sample(list(outlines.values()))
     template = learn_fields(sample, trained_models())
     fields = template.fields
-    varying = [field for field in fields.values() if not (field.usual or field.rest)]
+    varying = [field for field in fields.values() if not (field.usual or (field.rest and not field.only))]
     if len(varying) < FEWEST_FIELDS or (_are_drafts(sample) and sum(bool(field.wording) for field in varying) < 2):
         return None
     openings = [Outline(d.blocks(opening_pages(d))) if d.paged else outline for d, outline in outlines.items()]
@@ -52,10 +53,18 @@ def learn_fields(sample: Sample, models: Models) -> Template:
         chosen = choose_fields(Search(sample, models.phrases), models.values)
         titles = [each for each in chosen if _is_title(each.field, sample)]
         template.ends = [each.field.label[0] for each in titles]
-        template.fields = named([*(each for each in chosen if each not in titles), Chosen(Field(rest=True))])
-        reading = Reading(template)
-        template.fields = described(template.fields, [reading.values(outline) for outline in sample.outlines], sample)
+        chosen, rest = [each for each in chosen if each not in titles], Chosen(Field(rest=True))
+        template.fields = named([*chosen, rest])
+        records = _read(template, sample)
+        if opening := opening_fields(sample, [record.get(list(template.fields)[-1]) for record in records]):
+            template.fields = named([*opening, *chosen, rest])
+            records = _read(template, sample)
+        template.fields = described(template.fields, records, sample)
     return template
+
+
+def _read(template: Template, sample: Sample) -> Records:
+    return list(map(Reading(template).values, sample.outlines))
 
 
 def _is_title(field: Field, sample: Sample) -> bool:

@@ -11,11 +11,10 @@ from rapidfuzz import fuzz
 from rapidfuzz.distance import Levenshtein
 
 from docglean.extract.types import parse_date, parse_number, split_names, typed
-from docglean.learn.examples.places import without_numbers
 from docglean.learn.types import ColumnType
 from docglean.publish.values import shown
 from docglean.record import Rows, Value
-from docglean.text import fold, letters
+from docglean.text import fold, letters, without_numbers
 
 Verdict = Literal["complete", "partial", "wrong", "missing", "spurious", "blank"]
 

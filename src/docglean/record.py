@@ -18,6 +18,8 @@ SURE = 0.9
 """The confidence from which a user need not check a value."""
 DOUBTFUL = 0.6
 """The confidence below which a value sends its record to review."""
+REST = "in no other field"
+"""The rule of the value that holds what a template's other fields leave."""
 
 
 class Span(Struct, array_like=True, gc=False):
@@ -78,6 +80,11 @@ class Value(Struct, omit_defaults=True, gc=False):
     corrected: bool = False
     hidden: bool = False
     """Workbooks and pages leave it out: it is what every document of its group says, or is no answer."""
+
+    @property
+    def is_rest(self) -> bool:
+        """Whether it is only what the other values leave, and so changes whenever one of them does."""
+        return self.evidence.rule == REST
 
     @property
     def is_doubtful(self) -> bool:

@@ -75,11 +75,7 @@ def bare_label(text: str) -> str:
 
 def field_name(label: str) -> str:
     """The name that a person would give the column of a label."""
-    words = (
-        slug(bare_label(label.lower().replace("(s)", "s")).replace("'", "").replace("’", "").replace("#", " no "), "_")
-        or slug(label, "_")
-        or "field"
-    )
+    words = slug(bare_label(label.lower().replace("(s)", "s")).replace("#", " no "), "_") or slug(label, "_") or "field"
     return "_".join(words.split("_")[:MOST_NAME_WORDS])[:LONGEST_NAME].rstrip("_")
 
 

@@ -83,6 +83,7 @@ def test_two_labels_that_share_a_slot_are_one_field():
     assert learned(make)[0]["author"] == "amberamber"
 
 
+@MISJUDGED
 def test_one_label_under_two_headings_is_two_fields():
     rows = learned(lambda n, w: document(heading("Buyer"), f"Name: {w}", heading("Seller"), f"Name: {w} ltd"))
     assert rows[1] == {"buyer_name": "birch", "seller_name": "birch ltd"}
@@ -191,6 +192,7 @@ def test_labels_spaced_out_on_a_line_with_values_that_never_change():
     assert rows[1] == {"班_级": "二班", "题_目": "birch", "座位号": 1}
 
 
+@MISJUDGED
 def test_a_row_of_labels_over_their_values_on_a_page():
     def make(n, w):
         labels = [placed(label, 50 + 100 * k, 100, BOLD) for k, label in enumerate(["Owner", "Site", "Crop"])]

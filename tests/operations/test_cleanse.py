@@ -62,7 +62,7 @@ def test_nothing_in_the_release_keeps_the_original(folder):
     assert [secret for secret in secrets if secret in everything_in(folder / "new")] == []
     record = records_of(folder / "new")["4"]
     assert starred(record.path) == "in/* permit.docx"
-    assert {starred(name): starred(value.text) for name, value in record.fields.items()} == {
+    assert {starred(name): starred(value.text) for name, value in record.fields.items() if not value.hidden} == {
         "gardener": "*",
         "buyer": "Reedmere",
         "fee": "57,450",

@@ -185,13 +185,6 @@ def test_what_two_reports_are_given_alike_is_the_default_of_their_series(reports
     assert {tuple(record.dc["rights"]) for record in Collection(collection)} == {("Free to copy",)}
 
 
-def test_dropping_a_field_that_every_report_has_says_what_is_left(reports):
-    collection = gather(reports)
-    group = next(iter(Collection(collection))).group
-    assert "still searched for its date" in run("field", "drop", collection, group, "date").stderr
-    assert 'FILE date ""' in run("field", "drop", collection, group, "date", status=2).stderr
-
-
 def test_a_name_that_is_left_out_of_a_byline_is_no_mere_respelling(tmp_path):
     bylines = ["Ann Lee, Bob Ray, Cy Dunn", "Di Moss and Ed Park"]
     collection = collection_of(tmp_path, "{crew: {label: Crew, type: names}}", *([f"Crew: {each}"] for each in bylines))

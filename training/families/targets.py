@@ -89,12 +89,9 @@ def phrase_targets(family, sample, candidates):
 
 def _opens_document(outline, phrase):
     """The lists count a document's title among its labels, and nobody wants a column of that name."""
-    return (
-        phrase.at < 2
-        and phrase.form == "whole"
-        and not outline.slots[phrase.at]
-        and not outline.paragraphs[phrase.at].number
-    )
+    own, *following = outline.paragraphs[phrase.at : phrase.at + 2]
+    is_title = own.align == "center" or any(own.style.size >= other.style.size + 4 for other in following)
+    return phrase.at < 2 and phrase.form == "whole" and is_title and not outline.slots[phrase.at]
 
 
 def _overlap(one, other):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from pathlib import Path
 
 from msgspec import Struct
@@ -15,10 +16,11 @@ from docglean.extract.domain import conform
 from docglean.extract.labels import Reading
 from docglean.extract.matching import Outlines
 from docglean.operations.reading import read
+from docglean.operations.wanted import applied_domain
 from docglean.record import Record
 from docglean.store import Store
 from docglean.store.database import FILE_NAME as DATABASE
-from docglean.templates import domain as domain_model
+from docglean.templates.domain import Domain
 from docglean.templates.files import load_templates, with_builtins
 from docglean.templates.model import Template
 
@@ -56,34 +58,41 @@ def explain(file: str, place: Path | None = None, force: str | None = None) -> E
         own = list(load_templates(place).values()) if place else []
         return _explained(read(file), Path(file).as_posix(), own, force)
     with Store.open(place) as store:
-        own, corrections = store.templates.load(), {}
+        own, domain = store.templates.load(), applied_domain(store)
         try:
             record = store.find(file)
         except DocgleanError:
             if not Path(file).is_file():
                 raise
-            explanation = _explained(read(file), Path(file).as_posix(), own, force)
-        else:
-            if record.error:
-                raise DocgleanError(f"{record.path}: {record.error.message}")
-            given = store.ledger.forced(record.id)
-            force = force or (given if given in store.templates.taken() else None)
-            corrections = store.corrections.of(record.id)
-            with store.document(record.id) as document:
-                explanation = _explained(document, record.path, own, force)
-        explanation.record = conform(explanation.record, domain_model.load_domain(store.folder))
-        explanation.record.fields |= corrections
+            return _explained(read(file), Path(file).as_posix(), own, force, domain)
+        if record.error:
+            raise DocgleanError(f"{record.path}: {record.error.message}")
+        given = store.ledger.forced(record.id)
+        force = force or (given if given in store.templates.taken() else None)
+        strict = () if record.group else store.ledger.anchored()
+        with store.document(record.id) as document:
+            explanation = _explained(document, record.path, own, force, domain, strict)
+        explanation.record.fields |= store.corrections.of(record.id)
     return explanation
 
 
-def _explained(document: Document, path: str, own: list[Template], force: str | None) -> Explanation:
+def _explained(
+    document: Document,
+    path: str,
+    own: list[Template],
+    force: str | None,
+    domain: Domain | None = None,
+    strict: Collection[str] = (),
+) -> Explanation:
+    """`strict` names the templates that a harvest lets a new document join only on a close fit."""
     templates = with_builtins(own)
-    record = Extractor(templates).extract(document, path, force=force)
+    record = Extractor(templates).extract(document, path, force=force, strict=strict)
     assert record is not None
     outlines, cover = Outlines(document), Cover(document)
     fits = [_fit(template, outlines, cover) for template in templates]
     fits.sort(key=lambda fit: (fit.template != record.template, not fit.matched, fit.origin == "builtin", -fit.score))
-    fields = next((template.fields for template in templates if template.name == record.template), {})
+    chosen = next((template for template in templates if template.name == record.template), None)
+    fields = chosen.fields if chosen else {}
     absent = {
         name: f'no label "{rule.label[0]}"' + (f' after "{rule.section[0]}"' if rule.section else "")
         if rule.label
@@ -91,7 +100,7 @@ def _explained(document: Document, path: str, own: list[Template], force: str | 
         for name, rule in fields.items()
         if name not in record.fields and not rule.rare
     }
-    return Explanation(record, fits, absent, force is not None)
+    return Explanation(conform(record, domain, document, chosen), fits, absent, force is not None)
 
 
 def _fit(template: Template, outlines: Outlines, cover: Cover) -> TemplateFit:

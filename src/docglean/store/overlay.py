@@ -36,7 +36,7 @@ class Correction(Value, gc=False):
 
 def fingerprint(record: Record) -> str:
     """What a person vouches for in accepting a record: its texts. Renaming a field or moving the file keeps it."""
-    texts = sorted(value.text for value in record.fields.values() if value.text)
+    texts = sorted(value.text for value in record.fields.values() if value.text and not value.is_rest)
     return hashlib.sha256(msgspec.json.encode(texts)).hexdigest()
 
 

@@ -21,14 +21,15 @@ from docglean.extract.labels.rules import Rule, looks_of
 from docglean.extract.labels.values import Source, narrowed, value_of
 from docglean.extract.types import with_shared_order
 from docglean.extract.types.notation import in_own_notation
-from docglean.record import Value
+from docglean.record import REST, Value
 from docglean.templates.model import Field, Template
 from docglean.text import label_key, letters
 
 
 def opening_pages(document: Document) -> range:
-    """The pages by whose labels a document is recognised: two, or one where they need OCR."""
-    return document.numbers[: 1 if document.paged and document.glance(1).needs_ocr else 2]
+    """The pages by whose labels a document is recognised: two, or one where either needs OCR."""
+    is_dear = document.paged and any(document.glance(number).needs_ocr for number in document.numbers[:2])
+    return document.numbers[: 1 if is_dear else 2]
 
 
 class Fit(Struct):
@@ -117,7 +118,11 @@ class Reading:
         labels = [*(anchor.phrase for anchor in finder.regions.anchors), *(s.phrase for s in found if s.phrase)]
         left = unclaimed(outline, (part for source in found for part in source.found.parts), labels)
         parts = cut(outline, self._instructions.clean(outline, left), rule.field.only)
-        return Source("", Found(text := text_in(outline, parts), text, parts), "in no other field")
+        return Source(
+            "",
+            Found(text := text_in(outline, parts), text, parts),
+            f"first {rule.field.only} in no field" if rule.field.only else REST,
+        )
 
     def value_of(self, name: str, outline: Outline, parts: list[Part], label: str, likeness: float) -> Value:
         """A field's value, where the caller has found the text that belongs to its label."""

@@ -11,6 +11,7 @@ import numpy as np
 from docglean.document.outline import Outline
 from docglean.document.phrases import Form, Phrase
 from docglean.extract.names import classify_all
+from docglean.extract.types import find_dates
 from docglean.learn.fields.alignment import PARAGRAPH_FEATURES, Indices, Sample
 from docglean.text import bare_label, letters
 from docglean.trees import Matrix
@@ -56,10 +57,17 @@ def find_candidates(sample: Sample) -> list[Candidate]:
     for number, outline in enumerate(sample.outlines):
         seen: Counter[str] = Counter()
         for phrase in outline.phrases:
-            if phrase.key in keys and seen[phrase.key] < MOST_OCCURRENCES:
+            if phrase.key in keys and seen[phrase.key] < MOST_OCCURRENCES and not _opens_date(outline, phrase):
                 seen[phrase.key] += 1
                 found.append(Candidate(number, phrase))
     return found
+
+
+def _opens_date(outline: Outline, phrase: Phrase) -> bool:
+    """Whether the word before a figure is just the month that the sample's dates happen to share."""
+    if phrase.form != "open" or " " in phrase.text.strip():
+        return False
+    return any(not date.start for date in find_dates(outline.paragraphs[phrase.at].text[phrase.start :]))
 
 
 def candidate_features(sample: Sample, candidates: list[Candidate]) -> Matrix:
@@ -123,7 +131,7 @@ def _wording(sample: Sample, candidates: list[Candidate]) -> Matrix:
 
 
 def _names(candidates: list[Candidate]) -> Matrix:
-    """How likely the phrase is to name a person, a body, a place or a role. The same few recur in a team's documents."""
+    """How likely the phrase is to name a person, a body, a place or a role: a few recur in a team's documents."""
     texts = {
         phrase.key: bare_label(phrase.text) for _, phrase in candidates if phrase.text.count(" ") < MOST_NAME_WORDS
     }

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from msgspec.structs import replace
-
 from docglean.extract.names import classify
 from docglean.learn.fields.alignment import Sample
 from docglean.learn.fields.covering import Chosen
@@ -21,8 +19,8 @@ CONFIDENCE = 0.85
 _NAMES = {"person": "name", "body": "organisation", "place": "address"}
 
 
-def opening_fields(sample: Sample, rests: list[Value | None]) -> list[Chosen]:
-    """Fields that take, one after another, the first variable lines of what the other fields leave."""
+def opening_fields(sample: Sample, rests: list[Value | None]) -> tuple[list[Chosen], list[str]]:
+    """Fields that take in turn the first variable lines that the other fields leave; and the fixed lines."""
     lines = [_lines(sample, number, rest.evidence.spans if rest else []) for number, rest in enumerate(rests)]
     varying = [[text for text, is_fixed in found if not is_fixed] for found in lines]
     fixed = sorted({text for found in lines for text, is_fixed in found if is_fixed})
@@ -31,7 +29,7 @@ def opening_fields(sample: Sample, rests: list[Value | None]) -> list[Chosen]:
         if max(map(len, texts)) > LONGEST_LINE or not (name := _name(list(texts), is_first=not chosen)):
             break
         chosen.append(Chosen(Field(rest=True, only="paragraph", confidence=CONFIDENCE), name=name))
-    return [each._replace(field=replace(each.field, exclude=fixed)) for each in chosen[:1]] + chosen[1:]
+    return chosen, fixed
 
 
 def _lines(sample: Sample, number: int, spans: list[Span]) -> list[tuple[str, bool]]:

@@ -13,6 +13,7 @@ from rapidfuzz.distance import LCSseq
 from docglean.document.phrases import has_ticks
 from docglean.extract.labels.content import has_typed_box
 from docglean.extract.labels.wording import TOKEN
+from docglean.extract.types import find_dates
 from docglean.learn.fields.alignment import Sample
 from docglean.templates.model import GAP, Field
 from docglean.text import letters, squeeze
@@ -98,9 +99,13 @@ def _gaps(typical: Sentence, others: list[Sentence]) -> Iterator[list[Field]]:
             if block.tag == "equal":
                 matches.update(range(block.src_start, block.src_end))
     tokens = list(TOKEN.finditer(typical.text))
+    # No figure is fixed, and nor is the month that all the sample's dates happen to have.
+    dates = [range(date.start, date.end) for date in find_dates(typical.text)]
     fixed = [
-        matches[n] + 1 >= USUAL * (len(others) + 1) + 0.5 and not any(map(str.isdigit, t[0]))
-        for n, t in enumerate(tokens)
+        matches[number] + 0.5 >= USUAL * (len(others) + 1)
+        and not any(map(str.isdigit, token[0]))
+        and not any(token.start() in date for date in dates)
+        for number, token in enumerate(tokens)
     ]
     if sum(fixed) < LEAST_FIXED * len(tokens) and not _DEFINED_TERM.search(typical.text):
         return

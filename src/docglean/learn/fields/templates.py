@@ -20,7 +20,8 @@ from docglean.learn.fields.search import Search
 from docglean.templates.model import Field, Match, Template
 from docglean.text import label_key, squeeze
 
-FEWEST_FIELDS = 2
+FEWEST_FIELDS, FEWEST_GAPS = 2, 3
+"""A template has at least so many fields with labels, a doubtful one counting half, or so many in sentences."""
 FEWEST_DOCUMENTS, MOST_PAGES = 6, 600
 """A sample takes no further document, beyond so many, once it has this many pages. Each is read whole."""
 MOST_MATCH_LABELS = 16
@@ -38,8 +39,10 @@ def learn_labels(documents: list[Document], taken: Collection[str]) -> Template 
     sample = Sample(list(outlines.values()))
     template = learn_fields(sample, trained_models())
     fields = template.fields
-    varying = [field for field in fields.values() if not (field.usual or (field.rest and not field.only))]
-    if len(varying) < FEWEST_FIELDS or (_are_drafts(sample) and sum(bool(field.wording) for field in varying) < 2):
+    shown = [field for field in fields.values() if not (field.usual or field.hidden or field.rest)]
+    is_worded = sum(bool(field.wording) for field in shown) >= FEWEST_GAPS
+    is_labelled = sum(1 if field.minor else 2 for field in shown) >= 2 * FEWEST_FIELDS
+    if not is_worded and (not is_labelled or _are_drafts(sample)):
         return None
     openings = [Outline(d.blocks(opening_pages(d))) if d.paged else outline for d, outline in outlines.items()]
     template.match, template.name = _match(fields, openings), group_name(sample, fields, taken)
@@ -56,7 +59,8 @@ def learn_fields(sample: Sample, models: Models) -> Template:
         chosen, rest = [each for each in chosen if each not in titles], Chosen(Field(rest=True))
         template.fields = named([*chosen, rest])
         records = _read(template, sample)
-        if opening := opening_fields(sample, [record.get(list(template.fields)[-1]) for record in records]):
+        opening, rest.field.exclude = opening_fields(sample, [each.get(list(template.fields)[-1]) for each in records])
+        if opening or rest.field.exclude:
             template.fields = named([*opening, *chosen, rest])
             records = _read(template, sample)
         template.fields = described(template.fields, records, sample)
@@ -94,7 +98,9 @@ def _match(fields: dict[str, Field], openings: list[Outline]) -> Match:
     labels += [column.label[0] for field in fields.values() for column in field.columns]
     by_key = {label_key(label): label for label in labels}
     counts = Counter(key for outline in openings for key in outline.keys)
-    usual = _spread([key for key in by_key if 2 * counts[key] > len(openings)], MOST_MATCH_LABELS)
+    usual = [key for key in by_key if 2 * counts[key] > len(openings)]
+    common = [key for key in usual if counts[key] == len(openings)]
+    usual = _spread(common if 2 * len(common) >= len(usual) else usual, MOST_MATCH_LABELS)
     lines = (
         p for p in openings[0].phrases if p.form == "whole" and len(p.text) <= LONGEST_MARK and p.key not in by_key
     )

@@ -17,7 +17,6 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
 from difflib import SequenceMatcher
-from importlib.util import find_spec
 from pathlib import Path
 
 from benchmarks.measure import SHARED, cpu_seconds, docglean, report
@@ -206,31 +205,6 @@ def check_theses(collection: Path, release: Path) -> None:
     report("theses: other words of the true text that remain", 100 * kept / total, "%")
 
 
-def compare_finders(numbers: range) -> None:
-    """The two finders of people in running text, on title pages' true text, with no help from fields or labels."""
-    from docglean.redact.people.prose import Prose
-    from docglean.redact.people.recogniser import model_folder, recognised_names
-    from docglean.redact.usage import Usage
-
-    labels = [label for label in labels_of(CORPORA / "public/etd500") if int(Path(label["file"]).stem) in numbers]
-    texts, folder = [label["transcript"] for label in labels], model_folder("dslim/bert-base-NER")
-    offline: list[set] = []
-    model: list[set] = []
-    report("offline finder", cpu_seconds(lambda: offline.extend(Prose(t, Usage(t)).names for t in texts)), "CPU s")
-    report(
-        "pretrained recogniser", cpu_seconds(lambda: model.extend(recognised_names(t, folder) for t in texts)), "CPU s"
-    )
-    both = [one | other for one, other in zip(offline, model, strict=True)]
-    for finder, found in (("offline finder", offline), ("pretrained recogniser", model), ("both", both)):
-        whole = []
-        for label, names in zip(labels, found, strict=True):
-            hidden = {*words_of(" ".join(map(str, names))), "jr", "ii", "iii", "dr", "prof", "professor", "ph"}
-            people = label["fields"].get("creator", []) + label["page"]["advisor"]
-            whole += [all(word in hidden for word in words_of(person) if len(word) > 1) for person in people]
-        report(f"{finder}: of {len(whole)} authors and advisors, found in full", 100 * sum(whole) / len(whole), "%")
-        report(f"{finder}: names found", sum(map(len, found)))
-
-
 def timed_release(name: str, sources: list[Path], folder: Path) -> tuple[Path, Path]:
     collection, release = folder / name, folder / f"{name}-release"
     docglean("harvest", *sources, "--into", collection)
@@ -250,5 +224,3 @@ def run(quick: bool) -> None:
                 check_pictures(corpus, *made)
         pages = [CORPORA / f"public/etd500/pages/{number}.tif" for number in THESES[:: 10 if quick else 1]]
         check_theses(*timed_release("theses", pages, folder))
-    if find_spec("safetensors"):
-        compare_finders(THESES[:: 10 if quick else 1])

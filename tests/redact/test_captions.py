@@ -18,7 +18,11 @@ def document_of(*parts):
 def found_in(*parts):
     data = document_of(*parts)
     found = survey(data, readers.read(data), Record(path="a.docx"), Rules())
-    return {*(printed for _, printed, _ in found.numbers), *found.passwords, *map(str, found.named.labelled)}
+    return {
+        *(printed for _, printed, _ in found.numbers),
+        *found.passwords,
+        *map(str, found.named.sure | found.named.likely),
+    }
 
 
 @pytest.mark.parametrize(
@@ -32,7 +36,6 @@ def found_in(*parts):
         (["55500142", "Telephone"], {"55500142"}),
         ([[["Ulo Zorvath", "55500142"], ["(Name)", "(Phone)"]]], {"Ulo Zorvath", "55500142"}),
         (["Order", "20310042", "Phone", "55500142"], {"55500142"}),
-        (["Drumlo Varnix", "Name", "Ann Lee"], set()),
         (["20310042", "Phone the keeper"], set()),
     ],
 )

@@ -16,38 +16,27 @@ def test_names_as_ocr_reads_them_on_a_dotted_line():
     lines = [Paragraph("PRESENTED BY.Mario Roberto. Quarnby"), Paragraph("MichaelOrsunbay")]
     document = Document.of_pages([Page(lines, scanned=True)])
     found = survey(b"", document, Record(path="a.tif"), Rules())
-    assert set(map(str, found.named.in_prose)) == {"Mario Roberto Quarnby", "Michael Orsunbay"}
+    assert set(map(str, found.named.sure | found.named.likely)) == {"Mario Roberto Quarnby", "Michael Orsunbay"}
 
 
-def test_a_release_hides_finders_and_signers_and_ranks_what_is_left(tmp_path):
-    remarks = ["Like Zorvath Quillane.", "The beds of Drumlo Varnix are dry; so says Hernandez.", "Fine.", "Good."]
+def test_a_release_hides_finders_and_signers(tmp_path):
+    remarks = ["The Moon is up.", "The beds are dry; Hernandez said so.", "Fine.", "Good."]
 
     def permit(number):
-        rows = {"Bed": f"{number}", "Checked By": "Tavik", "Blorvik Snarn": f"{number}0", "Remarks": remarks[number]}
+        rows = {"Bed": f"{number}", "Checked By": "Tavik", "Remarks": remarks[number]}
         cells = [w.row(w.cell(w.paragraph(w.run(label, "<w:b/>"))), text) for label, text in rows.items()]
         ending = [w.paragraph(f"MOSSGATE, 0{number + 1} Maret 2031"), w.paragraph("ULO ORSUNBAY")]
         return w.docx(w.paragraph("Moon garden permit"), w.table(*cells), *ending)
 
-    done = released(tmp_path, {f"{number}.docx": permit(number) for number in range(4)})
+    released(tmp_path, {f"{number}.docx": permit(number) for number in range(4)})
     everything = everything_in(tmp_path / "new")
-    assert [word for word in ("tavik", "orsunbay", "maret", "blorvik") if word in everything] == ["maret", "blorvik"]
-    left = [(name.text, name.is_wording) for name in done.report.names_left]
-    assert left == [
-        ("Hernandez", False),
-        ("Drumlo Varnix", False),
-        ("Zorvath Quillane", False),
-        ("Blorvik Snarn", True),
-    ]
-    assert "Check the 3 likely names" in done.summary()
-    page = done.report_path.read_text("utf-8")
-    assert page.index("Hernandez") < page.index("By rule")
-    assert "Hernandez" not in (tmp_path / "new/cleansing-report.html").read_text("utf-8")
+    assert [word for word in ("tavik", "orsunbay", "hernandez", "maret") if word in everything] == ["maret"]
 
 
 def test_a_file_name_in_lower_case_makes_no_word_of_a_surname():
     document = Document.flowing([Paragraph("the journal of"), Paragraph("Gabriel Pitcher")])
     found = survey(b"", document, Record(path="pitcher7_Journal.docx"), Rules())
-    assert set(map(str, found.named.in_prose)) == {"Gabriel Pitcher"}
+    assert set(map(str, found.named.sure | found.named.likely)) == {"Gabriel Pitcher"}
 
 
 def test_whatever_a_survey_finds_is_hidden_so_that_the_last_pass_finds_nothing():
@@ -62,10 +51,10 @@ def test_whatever_a_survey_finds_is_hidden_so_that_the_last_pass_finds_nothing()
         assert editor.leaks(edited(editor, text)) == [], text
 
 
-def test_a_forename_that_names_a_thing_stays_and_is_listed_unless_somebody_has_it(tmp_path):
-    notes = ["We are using Fiona and using Ingrid.", "The Fiona project is like the Ingrid one.", "So Ingrid said."]
-    files = {f"{at}.docx": w.docx(w.paragraph(f"{note} It is for Gabriel to dig.")) for at, note in enumerate(notes)}
-    done = released(tmp_path, files)
-    everything = everything_in(tmp_path / "new")
-    assert [word for word in ("fiona", "ingrid", "gabriel") if word in everything] == ["fiona"]
-    assert [name.text for name in done.report.names_left] == ["Fiona"]
+def test_a_word_that_mostly_names_a_thing_stays_and_is_listed(tmp_path):
+    notes = ["Thanks to Mayo, the beds are dug.", *["The Mayo Clinic has a garden."] * 4]
+    done = released(tmp_path, {f"{at}.docx": w.docx(w.paragraph(note)) for at, note in enumerate(notes)})
+    assert (done.report.counts, [name.text for name in done.report.names_left]) == ({}, ["Mayo"])
+    page = done.report_path.read_text("utf-8")
+    assert page.index("Mayo") < page.index("By rule")
+    assert "Mayo" not in (tmp_path / "new/cleansing-report.html").read_text("utf-8")

@@ -17,7 +17,6 @@ from docglean.cli.terminal import SOME_FAILED, examples, say
 @click.option(
     "--rules", type=click.Path(exists=True, dir_okay=False), help="A YAML file, or a CSV or XLSX list of terms."
 )
-@click.option("--recogniser", metavar="MODEL", help="Let a pretrained model look for people too: dslim/bert-base-NER.")
 @click.option("--dry-run", is_flag=True, help="Write only the report of what would be replaced.")
 @click.option("--workers", type=click.IntRange(0), metavar="N", help="How many processes. By default, one to a core.")
 def command(collection: str, into: str | None, **options: Any) -> None:

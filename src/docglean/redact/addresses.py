@@ -26,12 +26,15 @@ _UNIT = rf"(?:{_any_of('units_of_address')}\b\.? ?#?|#) ?(?:\d[\w-]*|[A-Z]\d*\b)
 _OPENING = r"(?<![\w.,:/$€£-])|(?<=[^\d\s][:,])"
 _STREETS = re.compile(
     rf"(?:{_OPENING})(?:{_UNIT},?[ \n])?(?:"
-    rf"(?:{_NUMBER}|One|Two),? (?:{_NAME} +){{1,4}}(?={CAPITAL}){_any_of('street_last')}\b(?: [NS]?[EW]?\b(?<! ))?"
+    rf"(?:{_NUMBER}|One|Two|Three|Four|Five|Six|Ten),? {_NAME} +(?:(?:{_NAME}|\d\d) +){{0,3}}"
+    rf"(?={CAPITAL}){_any_of('street_last')}\b(?: [NS]?[EW]?\b(?<! ))?"
+    rf"|\d{{2,5}} [NSEW]\.? {_NAME}(?=,| ?\n)"
     rf"|{_NUMBER}(?: bis| ter)?,? {_any_of('street_after_number')}\.?(?: {_LINKED}){{1,6}}(?<![ a-z]{{2}}\b\.)"
     rf"|(?!via ){_any_of('street_first')}(?:\. ?| )(?:(?:\d{{1,3}} |{_LINKED} ){{0,5}}{_LINKED}|\d{{1,3}}[A-Z]?),? "
     rf"(?:(?i:n[o°º]?|nr|д)\.? ?|# ?)?{_NUMBER}"
     rf"|(?:{CAPITAL}{LETTER}+(?:er|e|em|en) |(?:{CAPITAL}{LETTER}+-)+)?"
     rf"(?={CAPITAL})(?:{LETTER}{{3,}}{_any_of('street_endings')}|(?<=[ -]){_any_of('street_alone')})\.? ?{_NUMBER}"
+    rf"|(?i:plot|house|flat|door) (?i:no)\.? ?{_NUMBER}(?:, ?{_NAME}(?: {_NAME})?)?"
     r"|(?i:p\.? ?o\.? ?box|post office box|postfach|postbus|apartado|caixa postal|boîte postale) ?#?\d{2,7}\b"
     rf")(?:\.?,?[ \n]{_UNIT})*"
     rf"|[{HAN}]{{2,24}}(?:路|街|大道|巷|弄|丁目)\d+(?:[号號番-]\d*)+(?:[\d{HAN}]{{0,8}}[室楼樓层])?"
@@ -43,7 +46,10 @@ _CODE = (
     r"(?![\w/-]|[.,:]\d)"
 )
 _CODE_BY_TOWN = re.compile(rf"(?<![\w.,/-])(?:{_CODE}(?=[ ,–-]+{CAPITAL})|(?<={LETTER}[ ,-]){_CODE})")
-_CODE_AND_TOWN = re.compile(rf"(?<![\w.,/#-])({_CODE}) +({CAPITAL}{LETTER}+)")
+_CODE_AND_TOWN = re.compile(rf"(?<![\w.,/#-])({_CODE})(?: +|\n(?={LETTER}+$))({CAPITAL}{LETTER}+)", re.MULTILINE)
+_TOWN_AND_CODE = re.compile(rf"({CAPITAL}{LETTER}+)(?: ?[-–] ?|,? )(\d{{6}})(?![\w/-]|[.,:]\d)")
+"""As in India, China and Russia."""
+_LABELLED_CODE = re.compile(rf"\b{_any_of('before_postcode')}(?: ?[:-] ?| )({_CODE})")
 _SURE_CODES = re.compile(
     r"\b[A-PR-UWYZ][A-HK-Y]?\d[A-Z\d]? \d[ABD-HJLNP-UW-Z]{2}\b"  # Royal Mail leaves out the other letters
     r"|\b[ABCEGHJ-NPRSTVXY]\d[A-Z] \d[A-Z]\d\b"
@@ -56,7 +62,7 @@ _BEFORE_TOWN = re.compile(
     rf"(?:^|(?<=[\n\t:,])) ?(\d{{1,5}} (?:[\w.#]+ ){{0,4}}{_NAME})"
     rf"(?=,?[ \n]*[,\n] ?(?:{_NAME},? +){{1,4}}[A-Z]{{2}} +\d{{5}}\b)"
     rf"|(?<![\w-])((?:{_NAME} )?{CAPITAL}{LETTER}{{2,}}\.?(?: [a-zà-ž]+)? {_NUMBER})"
-    rf"(?=(?:, ?|\n| [-–|•·] ){_CODE} +({CAPITAL}{LETTER}+))"
+    rf"(?=(?:, ?|\n| [-–|•·] )(?:[A-Z]{{2}} )?{_CODE}\s+({CAPITAL}{LETTER}+))"
 )
 """A street without a word that shows it to be one."""
 
@@ -72,10 +78,13 @@ def find_addresses(text: str) -> Iterator[str]:
         for start, end in streets:
             yield line[start:end]
             code = _CODE_BY_TOWN.search(line, end, end + _POSTCODE_REACH)
-            if code and not re.search(r"[\d:]|\n.*\n.*\n|\w{4}\. ", line[end : code.start()]) and not _is_year(code[0]):
+            is_beside = code and not re.search(r"[\d:]|\n.*\n.*\n|\w{4}\. ", line[end : code.start()])
+            if code and is_beside and not _is_year(code[0]) and code.start() not in dict(streets):
                 yield code[0]
         yield from _SURE_CODES.findall(line)
         yield from _STATE_AND_CODE.findall(line)
+        yield from _LABELLED_CODE.findall(line)
+        yield from (code for town, code in _TOWN_AND_CODE.findall(line) if _is_town(town))
         yield from (code for code, town in _CODE_AND_TOWN.findall(line) if _is_town(town) and not _is_year(code))
 
 

@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 from docglean.document import Document, Paragraph, tables_of
 from docglean.record import Record, Rows
-from docglean.redact.people.labels import LONGEST_LABEL
 from docglean.redact.tokens import key_of, tokens_of
 from docglean.redact.vocabulary import cues
 
+LONGEST_LABEL = 60
 _LONGEST_LINE = 300
 _LABELLED = re.compile(
     rf"(?:^|(?<=\t))([^\t\n:：]{{2,{LONGEST_LABEL}}}?)(?:[:：][ \t]*\n?|\t+)(?=([^\t\n]+))", re.MULTILINE

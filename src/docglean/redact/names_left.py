@@ -6,10 +6,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 
 from docglean.record import Record
-from docglean.redact.people.words import is_listed
 from docglean.redact.report import FileReport, LikelyName
 from docglean.redact.tokens import key_of
-from docglean.redact.vocabulary import in_dictionary
+from docglean.redact.vocabulary import in_dictionary, is_common_name
 
 _FEWEST_FILES = 3
 _SHARE_OF_WORDING = 0.8
@@ -41,7 +40,7 @@ def rank_names_left(files: list[FileReport], records: Iterable[Record]) -> list[
 
 def _listed_share(text: str) -> float:
     keys = [key_of(word) for word in text.split()]
-    return sum(is_listed(key) and not in_dictionary(key) for key in keys) / len(keys)
+    return sum(is_common_name(key) and not in_dictionary(key) for key in keys) / len(keys)
 
 
 def _likeliest_first(name: LikelyName) -> tuple[bool, bool, float, int, str]:

@@ -9,7 +9,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from docglean.errors import TemplateError
-from docglean.extract.types.words import words
+from docglean.extract.types import looks_like_organisation
 from docglean.redact.tokens import key_of
 from docglean.redact.vocabulary import cues, in_dictionary
 from docglean.templates.sheets import LARGEST_TABLE, Row, Sheet, read_sheets
@@ -115,7 +115,7 @@ def _has_title(rows: list[Row]) -> bool:
 
 
 def _is_legal_form(text: str) -> bool:
-    return key_of(text) in words("organisations") or key_of(text) in cues("legal_forms")
+    return key_of(text) in cues("legal_forms") or (" " not in text and looks_like_organisation(text))
 
 
 def _is_a_firm(cells: list[str]) -> bool:
@@ -131,4 +131,4 @@ def _joined(cells: list[str]) -> list[str]:
 
 def _spellings(cells: list[str]) -> list[str]:
     texts = [text.strip() for cell in cells for text in re.split(r"[;|\n]", cell) if key_of(text)]
-    return list(dict.fromkeys(texts[:1] + [text for text in texts[1:] if key_of(text) not in words("organisations")]))
+    return list(dict.fromkeys(texts[:1] + [text for text in texts[1:] if not _is_legal_form(text)]))

@@ -1,18 +1,16 @@
-"""The word lists by which names are told from other words."""
+"""The cue words of cleansing, and what the lexicon of the name model says of other words."""
 
-import gzip
-import re
 import tomllib
-from bisect import bisect_right
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-from docglean.extract.types.words import words
+from docglean.extract.names.lexicon import grades_of
+from docglean.extract.types import looks_like_date
 from docglean.redact.tokens import key_of
 
-_FOLDER = Path(__file__).with_name("lists")
-_IZE = re.compile(r"(?<=\w{3})iz(?=e|ing|ation)")
+_COMMON_FORENAME, _COMMON_SURNAME, _USUAL_IN_BODIES, _WELL_KNOWN_PLACE = 4, 3, 5, 6
+"""Grades of the lexicon."""
 
 
 def word_set(text: str) -> frozenset[str]:
@@ -21,7 +19,7 @@ def word_set(text: str) -> frozenset[str]:
 
 @cache
 def _cues() -> dict[str, Any]:
-    return tomllib.loads((_FOLDER / "cues.toml").read_text("utf-8"))
+    return tomllib.loads(Path(__file__).with_name("cues.toml").read_text("utf-8"))
 
 
 @cache
@@ -37,80 +35,48 @@ def cues(name: str) -> frozenset[str]:
     return frozenset(map(key_of, printed_cues(name)))
 
 
-@cache
-def _packed(name: str) -> frozenset[str]:
-    text = gzip.decompress((_FOLDER / f"{name}.txt.gz").read_bytes()).decode()
-    return frozenset(line for line in text.split("\n") if not line.startswith("#"))
-
-
 def in_dictionary(key: str) -> bool:
     """Whether English has the word in lower case."""
-    return key in _dictionary()
-
-
-@cache
-def _dictionary() -> frozenset[str]:
-    """With the British spellings that the American list lacks."""
-    american = _packed("dictionary")
-    return american | {_IZE.sub("is", word) for word in american if "iz" in word}
+    return grades_of(key).english > 0
 
 
 def is_foreign_word(key: str) -> bool:
-    """Whether it is a common word of another European language."""
-    return key in _packed("foreign")
+    """Whether it is a word of another language. Those lists were made of subtitles, and so have common names too."""
+    return grades_of(key).foreign > 2 * is_common_name(key)
 
 
 def is_place(key: str) -> bool:
-    return key in _packed("places") or key in cues("places")
-
-
-def opens_a_place(key: str) -> bool:
-    """Whether the name of a place or a thing begins with the word, as with "Mount" or "Appendix"."""
-    return key in cues("before_place") or key in cues("before_part")
-
-
-def is_town(key: str) -> bool:
-    """Whether a city or a state has the name. Many are named after people, so this decides only doubtful cases."""
-    return key in _packed("towns")
-
-
-def is_short_form(key: str) -> bool:
-    """Whether it is how a journal's title shortens a word, as "Physiol" is."""
-    ordered = _ordered_dictionary()
-    following = ordered[min(bisect_right(ordered, key), len(ordered) - 1)]
-    return len(key) > 2 and following.startswith(key) and not is_common_name(key)
-
-
-@cache
-def _ordered_dictionary() -> list[str]:
-    return sorted(_packed("dictionary"))
+    """Whether a country, a state or a large city has the name."""
+    return grades_of(key).place >= _WELL_KNOWN_PLACE
 
 
 def is_forename(key: str) -> bool:
-    return key in words("forenames") or key in _packed("forenames") or key in cues("short_forenames")
+    return grades_of(key).forename >= _COMMON_FORENAME
 
 
-def is_surname(key: str) -> bool:
-    return key in _packed("surnames")
+def is_only_a_forename(key: str) -> bool:
+    """Whether it is a common forename, and no word, town or month."""
+    grades = grades_of(key)
+    is_other = grades.english or is_foreign_word(key) or grades.place > 1
+    return len(key) > 3 and is_forename(key) and not is_other and not looks_like_date(f"{key} 2031")
 
 
 def is_common_name(key: str) -> bool:
-    return is_forename(key) or is_surname(key)
-
-
-def is_rare_forename(key: str) -> bool:
-    return key in _packed("rare_forenames")
-
-
-def is_rare_surname(key: str) -> bool:
-    return key in _packed("rare_surnames")
+    return is_forename(key) or grades_of(key).surname >= _COMMON_SURNAME
 
 
 def is_anyones(key: str) -> bool:
     """Whether any list has it, as a common name or a rare one."""
-    return is_common_name(key) or is_rare_forename(key) or is_rare_surname(key)
+    return any(grades_of(key)[:2])
 
 
 def is_everyday(key: str) -> bool:
-    """Whether a word is hardly ever part of a name."""
-    return key in words("everyday") or key in words("organisations")
+    """Whether a word is so short, or so usual in titles and the names of bodies, that it is hardly ever a person."""
+    grades = grades_of(key)
+    is_usual = max(grades.in_bodies, grades.in_titles + 1) >= _USUAL_IN_BODIES and not is_forename(key)
+    return grades.english > 0 and (is_usual or len(key) < 3)
+
+
+def is_title(word: str) -> bool:
+    """Such as "Dr"."""
+    return not word.islower() and key_of(word) in cues("titles")

@@ -10,8 +10,8 @@ def test_a_short_form_joins_a_person_only_if_it_fits_no_other():
 
 
 def test_two_names_that_stood_a_line_each_are_two_people():
-    names = parted({Name.of("Ann Quarnby Tavik Orsun")}, {Name.of("Ann Quarnby")})
-    assert set(map(str, names)) == {"Ann Quarnby", "Tavik Orsun"}
+    names = parted({Name.of("Ann Quarnby Maria Orsun")}, {"annquarnby"})
+    assert set(map(str, names)) == {"Ann Quarnby", "Maria Orsun"}
 
 
 @pytest.mark.parametrize(
@@ -42,6 +42,7 @@ def test_somebody_may_go_by_the_second_forename():
     [
         (["Nick Quarnby", "Nicholas Quarnby"], 1),
         (["Steve Quarnby", "Steven Quarnby", "Stephen Quarnby"], 3),
+        (["Maria Quarnby", "Maria Quarnbye", "Maria Q."], 1),
         (["Paul Quarnby", "Paula Quarnby"], 2),
         (["Nick Orsun", "Nicholas Quarnby"], 2),
         (["Tan Ulo Zorv Ingrid", "Ulo Zorv Ingrid", "Ingrid"], 1),

@@ -61,7 +61,6 @@ def cleanse(
     into: Place | None = None,
     *,
     rules: Place | None = None,
-    recogniser: str | None = None,
     dry_run: bool = False,
     workers: int | None = None,
     progress: Callable[[str, int, int], None] | None = None,
@@ -70,11 +69,9 @@ def cleanse(
 
     An earlier release of the collection in `into` is replaced, unless something in it was added or changed.
     The key and a report of each replacement stay in the collection. `dry_run` writes only that report.
-    `recogniser` is a pretrained model, by its name on the model hub or its folder, that also looks for people.
     """
     from docglean.operations.cleanse.release import Release
     from docglean.operations.cleanse.target import check_replaceable, checked_target, note_contents
-    from docglean.redact.people.recogniser import model_folder
     from docglean.redact.rules import Rules, load_rules
 
     with snapshot(collection) as store:
@@ -82,9 +79,8 @@ def cleanse(
         chosen, notes = load_rules(Path(rules), names) if rules else (Rules(), [])
         private = store.folder / PRIVATE_FOLDER
         target = None if dry_run else checked_target(into, private)
-        model = model_folder(recogniser) if recogniser else None
         with _scratch(private) as scratch, closing(open_executor(workers, None)) as executor:
-            release = Release(store, chosen, model, executor, scratch, progress or (lambda *_: None))
+            release = Release(store, chosen, executor, scratch, progress or (lambda *_: None))
             if target is None:
                 report = replace(release.write(None), notes=notes)
                 return Cleansing(None, report, report.write(private / "dry-run", private=True))

@@ -16,6 +16,7 @@ from docglean.redact import report as reporting
 from docglean.redact.editor import Cleanser, edited
 from docglean.redact.fields import new_text, removed_values
 from docglean.redact.finder import Context, Finder, Literal
+from docglean.redact.hits import Hit
 from docglean.redact.identifiers import Identifier
 from docglean.redact.key import Key
 from docglean.redact.last_pass import Inspector
@@ -52,7 +53,6 @@ class Release:
         self,
         store: Store,
         rules: Rules,
-        model: Path | None,
         executor: Executor,
         scratch: Path,
         progress: Callable[[str, int, int], None],
@@ -66,7 +66,7 @@ class Release:
         """By the ids of the old records, and of the new."""
         self._copies: dict[Path, Record] = {}
         self._doubts: dict[str, set[str]] = {}
-        self._finder = self._survey(model)
+        self._finder = self._survey()
 
     def _run(
         self, step: str, function: Callable[[Job], Result], jobs: Iterable[Job], count: int
@@ -86,11 +86,11 @@ class Release:
     def _leave_out(self, record: Record, reason: object) -> None:
         self._reports.append(FileReport(record.path, left_out=str(reason)))
 
-    def _survey(self, model: Path | None) -> Finder:
+    def _survey(self) -> Finder:
         store, rules = self._store, self._rules
         shared = tasks.share(rules, self._scratch / "rules")
         usage, surveys = Usage(), dict[str, Survey]()
-        jobs = (SurveyJob(self._source(record), shared, model) for record in store.records())
+        jobs = (SurveyJob(self._source(record), shared) for record in store.records())
         for job, found in self._run("Looking for names", tasks.survey_file, jobs, store.count()):
             record = job.source.record
             if record.error or not isinstance(found, Survey):
@@ -101,7 +101,7 @@ class Release:
                 surveys[record.id] = found
         named = {record_id: found.named for record_id, found in surveys.items()}
         if "people" in rules.builtin:
-            self._add_people_in_fields(named, usage)
+            self._add_people_in_fields(named)
         roster, scopes = take_census(named, rules.people, rules.keep, usage, self._key)
         for record_id in surveys:
             self._contexts[record_id] = Context(scopes[record_id], {})
@@ -112,13 +112,13 @@ class Release:
         numbers = set[Identifier]().union(*(found.numbers for found in surveys.values()))
         return Finder(rules, roster, numbers, everywhere, self._key)
 
-    def _add_people_in_fields(self, named: dict[str, Named], usage: Usage) -> None:
+    def _add_people_in_fields(self, named: dict[str, Named]) -> None:
         """Those of a file that is left out are still hidden in the others."""
-        columns = Columns(usage)
+        columns = Columns()
         for record in self._store.records():
-            columns.count(record)
+            columns.count(record, named.setdefault(record.id, Named()).sure)
         for record in self._store.records():
-            named.setdefault(record.id, Named()).labelled |= columns.people(record)
+            columns.add_people(record, named[record.id])
 
     def _removed_values(self, surveys: dict[str, Survey]) -> Iterator[tuple[str, str, Literal, bool]]:
         """Each one's record, its key, what it becomes, and whether that is so in all documents."""
@@ -136,6 +136,10 @@ class Release:
         if fields := self._rules.fields:
             for record in self._store.records():
                 yield from ((record.id, *value) for value in removed_values(record, fields, self._key))
+
+    def hits(self, record: Record, text: str) -> list[Hit]:
+        """What the release replaces in a text of a record's document."""
+        return self._finder.find(text, self._contexts[record.id])
 
     def _cleansed(self, draw: bool) -> Iterator[tuple[Cleansed, Context]]:
         shared = tasks.share(self._finder, self._scratch / "finder")

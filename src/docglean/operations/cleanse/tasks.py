@@ -47,7 +47,6 @@ class SurveyJob(Struct):
     source: Source
     shared: Path
     """The file that holds the rules."""
-    model: Path | None
 
 
 class CopyJob(Struct):
@@ -109,7 +108,7 @@ def survey_file(job: SurveyJob) -> Survey | str:
 
     def work() -> Survey:
         with job.source.opened() as (data, document):
-            return survey(data, document, job.source.record, _load(job.shared, Rules), job.model)
+            return survey(data, document, job.source.record, _load(job.shared, Rules))
 
     return _or_reason(work)
 

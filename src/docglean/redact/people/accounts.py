@@ -8,10 +8,9 @@ from collections.abc import Iterable, Iterator
 from docglean.extract.names import classify
 from docglean.extract.types import looks_like_organisation
 from docglean.redact.identifiers import EMAIL
-from docglean.redact.people.listings import listed_people
+from docglean.redact.people.columns import people_due
 from docglean.redact.people.names import Name
 from docglean.redact.tokens import CAPITAL, encodable, key_of, tokens_of
-from docglean.redact.usage import Usage
 from docglean.redact.vocabulary import cues, in_dictionary, is_everyday, is_forename, printed_cues
 
 _DIRECTORY_NAME = re.compile(r"[^\s,]{2,}, [^\s,]{2,}(?: \w\.?)?")
@@ -22,7 +21,7 @@ _POSSIBLE = 0.03
 _MAILBOX = re.compile(r"([^\W\d_]{3,})[._](?:[a-z][._])?([^\W\d_]{2,})\d*@")
 
 
-def account_people(accounts: Iterable[str], usage: Usage) -> set[Name]:
+def account_people(accounts: Iterable[str]) -> set[Name]:
     """The people behind the user names that a program wrote into a file."""
     found: set[Name] = set()
     for account in accounts:
@@ -34,7 +33,7 @@ def account_people(accounts: Iterable[str], usage: Usage) -> set[Name]:
         if _DIRECTORY_NAME.fullmatch(spaced) and not looks_like_organisation(spaced) and (name := Name.of(spaced)):
             found.add(name)
             continue
-        found |= listed_people(spaced.title() if spaced.islower() else spaced, usage, sure=True)
+        found |= people_due(spaced.title() if spaced.islower() else spaced)
     return found
 
 

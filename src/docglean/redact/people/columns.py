@@ -1,67 +1,93 @@
-"""The people in records' fields."""
+"""The people in records' fields, where a label or the rest of a column says what the text alone cannot."""
 
 from __future__ import annotations
 
+import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Set
 
+from docglean.extract.names import classify
+from docglean.extract.types.name_parts import bare_words
 from docglean.record import Record, Rows
-from docglean.redact.people.labels import announces_people, may_announce_people
-from docglean.redact.people.listings import credited_person, listed_people
-from docglean.redact.people.names import Name
+from docglean.redact.people.census import Named
+from docglean.redact.people.labels import SURELY, label_grade
+from docglean.redact.people.names import MOST_WORDS, Name
 from docglean.redact.tokens import key_of
-from docglean.redact.usage import Usage
+from docglean.redact.vocabulary import cues, in_dictionary, printed_cues
 
+_ASIDE = re.compile(r"[(（\[<][^()（）\[\]<>]*[)）\]>]|\S+@\S+")
+_BETWEEN = re.compile(r"[;；,，、/|&\t\n•]| {3,}|\s[-–—]\s|\sand\s")
+_LEGAL_COMMA = re.compile(rf", (?=(?i:{'|'.join(printed_cues('legal_forms'))})\b)")
 _LONGEST_LIST = 300
-_SHARE_OF_NAMES = 0.4
-"""Of a column's values that plainly are names, from which the others are taken for names too."""
-_SHARE_OF_TEXT = 0.6
+_SHARE_OF_NAMES = 0.5
+"""Of a column's values that are names, from which the others are taken for names too."""
+_WHERE_DUE, _WHERE_NOT_DUE = 0.3, 0.9
+"""The probability of a person that is enough where one is expected, and elsewhere."""
+_WITHOUT_CAPITALS = re.compile("[\u0590-\u0eff]")
+"""Hebrew, Arabic, the scripts of India, Thai and Lao."""
 
 Column = tuple[str | None, str, str]
 """A group, a field, and a table's header."""
 
 
-def _cells(record: Record) -> Iterator[tuple[Column, list[str], str]]:
-    """Each value or table cell with its column and the labels that it stands under."""
+def people_due(text: str) -> set[Name]:
+    """The people in a list that should hold some. A lone word counts unless it is known for something else."""
+    found = set()
+    for entry in _BETWEEN.split(_LEGAL_COMMA.sub(" ", _ASIDE.sub(";", text))) if len(text) < _LONGEST_LIST else ():
+        spelt = bare_words(entry)[0]
+        bare = " ".join(spelt)
+        if not spelt or len(spelt) > MOST_WORDS or re.search(r"[\d:：]", bare) or label_grade(bare):
+            continue
+        reading, key = classify(bare.title() if bare.islower() or " " not in bare else bare), key_of(bare)
+        if len(spelt) > 1 or not bare.lower().islower():
+            is_person = reading.person >= _WHERE_DUE and not (bare.islower() and any(map(in_dictionary, spelt)))
+        else:
+            is_word = in_dictionary(key) or key in cues("not_people") or len(key) < 3 + 2 * bare.isupper()
+            is_person = not is_word and bare.isalpha() and bare[1:] in (bare[1:].lower(), bare[1:].upper())
+            is_person = is_person and reading.person > max(reading.body, reading.role, reading.none) / 2
+        if is_person and (name := Name.of(bare)):
+            found.add(name)
+    return found
+
+
+def people_without_capitals(values: Iterable[tuple[str, str]]) -> Iterator[Name]:
+    """In scripts such as Arabic, which the tagger cannot read: the values that their labels or their words show."""
+    for label, value in values:
+        if _WITHOUT_CAPITALS.search(value) and (label_grade(label) or classify(value).person > _WHERE_NOT_DUE):
+            yield from people_due(value)
+
+
+def _cells(record: Record) -> Iterator[tuple[Column, bool, str]]:
+    """Each value or table cell with its column, and whether its label announces people."""
     for name, value in record.fields.items():
-        labels = [value.label, name.replace("_", " ")]
         if isinstance(value.value, Rows):
             for at, header in enumerate(value.value.columns):
-                is_whom = may_announce_people(header) or (not at and not header)
-                for row in value.value.rows:
-                    if isinstance(cell := row[at], str):
-                        yield (record.group, name, header), [header, *(labels if is_whom else ())], cell
+                cells = (row[at] for row in value.value.rows if row[at] and isinstance(row[at], str))
+                yield from (((record.group, name, header), label_grade(header) == SURELY, str(cell)) for cell in cells)
         elif value.text and value.type in ("text", "names", "list"):
-            yield (record.group, name, ""), labels, value.text
+            is_credit = record.dc_fields.get(name) in ("creator", "contributor")
+            yield (record.group, name, ""), is_credit or label_grade(value.label or name) == SURELY, value.text
 
 
 class Columns:
-    """Tells which columns hold people from what most of their values look like, whatever their labels say."""
+    """Tells which columns hold people from most of their values, whatever their labels say."""
 
-    def __init__(self, usage: Usage) -> None:
-        self._usage = usage
+    def __init__(self) -> None:
         self._filled: Counter[Column] = Counter()
         self._named: Counter[Column] = Counter()
 
-    def count(self, record: Record) -> None:
+    def count(self, record: Record, tagged: Set[Name]) -> None:
+        """The tagger is sure of the `tagged` people in the record's document."""
+        keys = {key_of(word) for name in tagged for word in name.words}
         for column, _, text in _cells(record):
+            spelt = text[:_LONGEST_LIST].split()
             self._filled[column] += 1
-            if len(text) < _LONGEST_LIST:
-                named = sum(len(key_of(str(name))) for name in listed_people(text, self._usage, sure=False))
-                self._named[column] += named > _SHARE_OF_TEXT * len(key_of(text))
+            self._named[column] += 2 * sum(key_of(word) in keys for word in spelt) > len(spelt)
 
-    def people(self, record: Record) -> set[Name]:
-        """The people in a record's fields. All records have been counted."""
-        found: set[Name] = set()
-        for column, labels, text in _cells(record):
-            is_sure = any(map(announces_people, labels)) or (
-                self._named[column] >= _SHARE_OF_NAMES * self._filled[column] and len(text) < _LONGEST_LIST
-            )
-            if is_sure or len(text) < _LONGEST_LIST:
-                found |= listed_people(text, self._usage, sure=is_sure)
-        for name, value in record.fields.items():
-            if value.type == "names" and isinstance(value.value, list):
-                is_creator = record.dc_fields.get(name) in ("creator", "contributor")
-                if is_creator or announces_people(value.label or name):
-                    found.update(filter(None, map(credited_person, value.value)))
-        return found
+    def add_people(self, record: Record, named: Named) -> None:
+        """Adds those in a record's fields to those of its document. All records have been counted."""
+        for column, is_announced, text in _cells(record):
+            if is_announced:
+                named.announced |= people_due(text)
+            elif self._named[column] >= _SHARE_OF_NAMES * self._filled[column]:
+                named.sure |= people_due(text)

@@ -5,9 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from enum import IntEnum
 
-from docglean.extract.types.words import words
 from docglean.redact.people.names import Name
-from docglean.redact.people.words import LONGEST_ACRONYM
 from docglean.redact.tokens import is_unspaced, key_of
 from docglean.redact.usage import Usage
 from docglean.redact.vocabulary import (
@@ -20,6 +18,7 @@ from docglean.redact.vocabulary import (
 )
 
 SHORTEST_IN_ANY_CASE = 4
+_LONGEST_ACRONYM = 4
 
 
 class Form(IntEnum):
@@ -42,19 +41,19 @@ class Form(IntEnum):
         return self >= Form.RARE
 
 
-def forms_of(name: Name, usage: Usage, *, in_field: bool) -> Iterator[tuple[str, Form]]:
+def forms_of(name: Name, usage: Usage, *, is_sure: bool) -> Iterator[tuple[str, Form]]:
     """The key of each phrase that may stand for the name."""
     if is_unspaced(name.family):
-        yield from _unspaced_forms(name, in_field)
+        yield from _unspaced_forms(name, is_sure)
         return
     if name.given:
         yield from _full_forms(name)
     for word in {*name.words, *name.surnames}:
-        if form := _form_of_word(word, name, usage, in_field):
+        if form := _form_of_word(word, name, usage, is_sure):
             yield key_of(word), form
 
 
-def _unspaced_forms(name: Name, in_field: bool) -> Iterator[tuple[str, Form]]:
+def _unspaced_forms(name: Name, is_sure: bool) -> Iterator[tuple[str, Form]]:
     family, given = key_of(name.family), key_of("".join(name.given))
     yield from ((both, Form.FULL) for both in {family + given, given + family})
     if given:
@@ -62,7 +61,7 @@ def _unspaced_forms(name: Name, in_field: bool) -> Iterator[tuple[str, Form]]:
         return
     yield from ((family[0] + title, Form.RARE) for title in printed_cues("chinese_titles") if len(family) < 4)
     if len(family) > 2 and family[-2:] not in cues("chinese_words"):
-        yield family[-2:], Form.RARE if in_field else Form.LOCAL
+        yield family[-2:], Form.RARE if is_sure else Form.LOCAL
 
 
 def _full_forms(name: Name) -> Iterator[tuple[str, Form]]:
@@ -80,21 +79,20 @@ def _full_forms(name: Name) -> Iterator[tuple[str, Form]]:
         yield given[0] + key_of(name.family)[0], Form.INITIALS
 
 
-def _form_of_word(word: str, name: Name, usage: Usage, in_field: bool) -> Form | None:
+def _form_of_word(word: str, name: Name, usage: Usage, is_sure: bool) -> Form | None:
     key, first = key_of(word), key_of("".join(name.given[:1]))
     is_called = word in name.surnames or (name.is_vietnamese and word == name.given[0])
-    if len(key) < 2 or key in words("titles") or (name.is_vietnamese and not is_called):
+    if len(key) < 2 or key in cues("titles") or (name.is_vietnamese and not is_called):
         return None
     is_listed = is_common_name(key)
-    if not is_listed and word.isupper() and len(key) <= LONGEST_ACRONYM and not in_field:
+    if not is_listed and word.isupper() and len(key) <= _LONGEST_ACRONYM and not is_sure:
         return None
-    is_sure = in_field and is_called and (len(first) == 1 or not in_dictionary(first) or is_forename(first))
-    if name.given and in_dictionary(key) and not is_listed and not is_sure:
+    is_surname = is_sure and is_called and (len(first) == 1 or not in_dictionary(first) or is_forename(first))
+    if name.given and in_dictionary(key) and not is_listed and not is_surname:
         return None
     # A name that is typed in lower case is no ordinary word for that.
     is_typed = word.islower() and not in_dictionary(key)
-    is_common = in_dictionary(key) or usage.has_lower(key) or is_place(key) or len(key) < SHORTEST_IN_ANY_CASE
-    if not in_field and (not is_called or is_common) and not is_typed:
+    if not is_sure or (not name.given and (in_dictionary(key) or is_place(key))):
         return Form.LOCAL
     if key == first and key in cues("not_people") and not in_dictionary(key):
         return Form.NAMESAKE

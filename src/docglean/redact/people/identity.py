@@ -3,21 +3,28 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Set
 from functools import cache
+from itertools import combinations
+
+from rapidfuzz.distance import OSA
 
 from docglean.redact.people.names import Name
 from docglean.redact.tokens import key_of
-from docglean.redact.vocabulary import printed_cues
+from docglean.redact.vocabulary import is_anyones, is_forename, printed_cues
+
+_SHORTEST_MISSPELT = 6
 
 
 def people_of(names: Iterable[Name]) -> list[list[Name]]:
     """The names by person, the fullest first. A short form goes to a person only if it fits no other."""
     people: list[list[Name]] = []
     fitting: defaultdict[tuple[str, ...], set[int]] = defaultdict(set)
+    by_forename: defaultdict[tuple[str, ...], list[int]] = defaultdict(list)
     for name in sorted(set(names), key=_fullest_first):
         fits = [number for number in fitting[_handle(name)] if _agree(people[number][0], name)]
         fits = fits or list(fitting[_whole(name)] if len(name.given) > 1 else ())
+        fits = fits or [number for number in by_forename[name.given[:1]] if _is_slip(people[number][0], name)]
         if len(fits) == 1:
             people[fits[0]].append(name)
         else:
@@ -26,6 +33,7 @@ def people_of(names: Iterable[Name]) -> list[list[Name]]:
                 fitting[_handle(name)].clear()
             for handle in [_handle(name)] if fits else _handles(name):
                 fitting[handle].add(len(people))
+            by_forename[name.given[:1]].append(len(people))
             people.append([name])
     return people
 
@@ -64,6 +72,17 @@ def _handles(name: Name) -> Iterator[tuple[str, ...]]:
             yield _handle(Name(name.family, (short,)))
         if len(name.given[0]) > 1:
             yield _handle(Name(name.given[0]))
+            yield _handle(Name(name.given[0], (name.family.split()[-1][0],)))
+            yield _handle(Name(name.family, (name.given[0].partition("-")[0],)))
+        if len(name.given) > 1:  # it is not always known which of the words are surnames
+            yield from (_handle(Name(last, (first,))) for first, last in combinations(name.words, 2))
+
+
+def _is_slip(one: Name, other: Name) -> bool:
+    """Whether two surnames are a letter apart, and one of them is nobody's as far as the lists know."""
+    keys = key_of(one.family), key_of(other.family)
+    is_spelt_out = bool(one.given) and not one.has_initial and min(map(len, keys)) >= _SHORTEST_MISSPELT
+    return is_spelt_out and OSA.distance(*keys, score_cutoff=1) == 1 and not all(map(is_anyones, keys))
 
 
 def _agree(full: Name, other: Name) -> bool:
@@ -71,12 +90,12 @@ def _agree(full: Name, other: Name) -> bool:
     return all(one.startswith(two) or two.startswith(one) for one, two in pairs)
 
 
-def parted(names: set[Name], known: set[Name]) -> set[Name]:
-    """The names, with each that is a known person's run into the next one's cut in two."""
-    keys = {key_of(str(name)) for name in known | names}
+def parted(names: set[Name], known: Set[str]) -> set[Name]:
+    """The names, with each that is two run together cut in two. `known` are the keys of full names."""
     found = set()
     for name in names:
         spelt = str(name).split()
-        cut = next((at for at in range(2, len(spelt) - 1) if key_of("".join(spelt[:at])) in keys), 0)
+        cuts = (at for at in range(2, len(spelt) - 1) if is_forename(spelt[at]) and not is_forename(spelt[at - 1]))
+        cut = next((at for at in cuts if known & {key_of("".join(spelt[:at])), key_of("".join(spelt[at:]))}), 0)
         found |= {Name.of(" ".join(part)) or name for part in (spelt[:cut], spelt[cut:])} if cut else {name}
     return found

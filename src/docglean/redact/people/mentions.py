@@ -5,15 +5,13 @@ from __future__ import annotations
 import re
 from itertools import pairwise
 
-from docglean.redact.people import surroundings
 from docglean.redact.people.forms import SHORTEST_IN_ANY_CASE, Form
-from docglean.redact.people.words import is_title
 from docglean.redact.tokens import UNSPACED, Token, is_unspaced, key_of
 from docglean.redact.vocabulary import (
     cues,
     in_dictionary,
     is_everyday,
-    is_forename,
+    is_title,
     printed_cues,
 )
 
@@ -22,7 +20,7 @@ _REACH = 24
 _BROKEN = re.compile(r"[\xad\u200b-\u200d\u2060\ufeff\ufffe'’]?|[-‐‑\xad]\s*")
 """What may stand inside one word."""
 _UNSPACED_BREAK = re.compile(rf"[^\w\s·•{UNSPACED}]")
-_BEFORE, _AFTER = re.compile(r"(\w*)(\W*)$"), re.compile(r"(\W*)(\w*)")
+_BEFORE, _AFTER = re.compile(r"([^\W_]*)([\W_]*)$"), re.compile(r"(\W*)(\w*)")
 
 
 def means_the_person(form: Form, text: str, tokens: list[Token], *, is_local: bool, is_name: bool) -> bool:
@@ -75,6 +73,10 @@ def is_printed_with_initials(text: str, tokens: list[Token], *, is_plain: bool) 
     return not (is_article and is_plain) and not is_pronoun
 
 
+def follows_title(text: str, start: int) -> bool:
+    return is_title(_neighbours(text, start, start)[0].title())
+
+
 def _neighbours(text: str, start: int, end: int) -> tuple[str, str, str, str]:
     """The word before, the gaps on both sides, and the word after."""
     before, after = _BEFORE.search(text[max(start - _REACH, 0) : start]), _AFTER.match(text[end : end + _REACH])
@@ -90,7 +92,9 @@ def _is_place_or_month(text: str, start: int, end: int) -> bool:
     is_month = text[start:end].lower() in cues("months")
     if (is_month and is_dated) or (left == " " and before.lower() in ("in", "since", "until", "near")):
         return True
-    return surroundings.names_a_place(text, start, end, before if left == " " else "")
+    return (left == " " and key_of(before) in cues("before_place")) or (
+        right == " " and after.istitle() and key_of(after) in cues("after_place")
+    )
 
 
 def _is_a_colour(before: str, left: str, right: str, after: str) -> bool:
@@ -102,14 +106,12 @@ def _is_a_colour(before: str, left: str, right: str, after: str) -> bool:
 def _is_used_as_a_name(text: str, start: int, end: int, is_local: bool) -> bool:
     """Whether a capitalised word that is a name and an ordinary word is the name here."""
     before, left, right, after = _neighbours(text, start, end)
-    if is_title(before.title()):
+    if follows_title(text, start):
         return True
     key = key_of(text[start:end])
     if key in cues("colours") and _is_a_colour(before, left, right, after):
         return False
-    is_subject = right == " " and (
-        after in cues("after_forename") or (after in cues("after_subject") and is_forename(key))
-    )
+    is_subject = right == " " and after in cues("after_person")
     follows_capital = left == " " and before[:1].isupper()
     precedes_capital = right in (" ", "-") and after[:1].isupper()
     if is_everyday(key) or key in cues("not_people"):

@@ -8,9 +8,8 @@ from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
 
-from docglean.redact.people import surroundings
 from docglean.redact.people.names import Name
-from docglean.redact.tokens import CAPITAL, key_of
+from docglean.redact.tokens import CAPITAL, key_of, tokens_of
 from docglean.redact.vocabulary import cues
 
 _MONOGRAM = re.compile(rf"(?<![^\W_])(?<![a-z]-){CAPITAL}(?:[a-z]{{0,2}}{CAPITAL}){{1,3}}(?![^\W_])")
@@ -19,7 +18,10 @@ _OPENS = re.compile(r"(?: ?[(\[]| *\t| [-–] )\Z")
 _CLOSES = re.compile(r"[)\],]| *(?:[\t\n]|\Z)")
 _SPEAKS_OR_IS_TO = re.compile(r": +[^\W\d_]| to [a-z]{2}")
 _AFTER_NUMBER = re.compile(r"\d \Z")
-_REACH = 4
+_WORD_BEFORE, _WORD_AFTER = re.compile(r"(\w+)[:,]?\s+\Z"), re.compile(r" +(\w+)")
+_FEWEST_IN_PROSE = 3
+"""Words in lower case."""
+_REACH, _LINE_REACH = 4, 80
 
 Bearers = dict[str, set[Name]]
 """Those who go by each monogram."""
@@ -34,6 +36,9 @@ class Monograms(Struct):
     beside: set[tuple[str, str]] = set()
     """Those that it adds to a word, each with that word's key."""
 
+    listed: set[str] = set()
+    """The keys of the words in its lines that are no prose."""
+
     @classmethod
     def of(cls, text: str) -> Monograms:
         monograms = cls()
@@ -43,19 +48,23 @@ class Monograms(Struct):
                 monograms.beside.add((found[0], word))
             if _acts(text, found):
                 monograms.acting.add(found[0])
+        for line in text.split("\n") if monograms.acting else ():
+            if sum(map(str.islower, line.split())) < _FEWEST_IN_PROSE:
+                monograms.listed.update(key for _, _, key in tokens_of(line))
         return monograms
 
-    def bearers(self, labelled: set[Name], others: set[Name]) -> Bearers:
-        """Only `labelled` people are guessed at, since a list of references has somebody for any two letters."""
+    def bearers(self, people: set[Name]) -> Bearers:
+        """Only people in lists and fields are guessed at, since references have somebody for any two letters."""
         by_word: defaultdict[str, set[Name]] = defaultdict(set)
-        for name in labelled | others if self.beside else ():
+        for name in people if self.beside else ():
             for word in name.words:
                 by_word[key_of(word)].add(name)
         declared: Bearers = {}
         for letters, word in self.beside:
             if names := _fitting(letters, by_word.get(word, ()), is_beside=True):
                 declared.setdefault(letters, set()).update(names)
-        guessed = {letters: _fitting(letters, labelled, is_beside=False) for letters in self.acting}
+        listed = [name for name in people if key_of(name.words[-1]) in self.listed]
+        guessed = {letters: _fitting(letters, listed, is_beside=False) for letters in self.acting}
         return {letters: names for letters, names in guessed.items() if names} | declared
 
 
@@ -67,22 +76,27 @@ def find_monograms(text: str) -> Iterator[re.Match[str]]:
             yield found
 
 
+def _line_before(text: str, at: int) -> str:
+    return re.split(r"[\n\t]", text[max(at - _LINE_REACH, 0) : at])[-1]
+
+
 def _word_beside(text: str, found: re.Match[str]) -> str:
     """The key of the word that the letters explain, in brackets, in the next cell or after a dash."""
     gap = _OPENS.search(text, max(found.start() - _REACH, 0), found.start())
     if not gap or not _CLOSES.match(text, found.end()):
         return ""
-    return key_of("".join(surroundings.line_before(text, gap.start()).split()[-1:]))
+    return key_of("".join(_line_before(text, gap.start()).split()[-1:]))
 
 
 def _acts(text: str, found: re.Match[str]) -> bool:
     """As in "AL agreed", "ask AL", "Action: AL", "AL to dig" and "AL: We will"."""
-    after, (before, sign) = surroundings.word_after(text, found.end()), surroundings.word_before(text, found.start())
-    if after in cues("after_forename") or after in cues("after_subject"):
+    if (after := _WORD_AFTER.match(text, found.end())) and after[1] in cues("after_person"):
         return True
-    if sign != "." and key_of(before) in cues("before_monogram"):
+    if (before := _WORD_BEFORE.search(_line_before(text, found.start()))) and key_of(before[1]) in cues(
+        "before_monogram"
+    ):
         return True
-    opening = surroundings.line_before(text, found.start())
+    opening = _line_before(text, found.start())
     opens = opening.endswith(("(", ". ")) or not key_of(opening)
     return opens and bool(_SPEAKS_OR_IS_TO.match(text, found.end()))
 

@@ -14,15 +14,14 @@ from docglean.redact.key import Key
 from docglean.redact.people.forms import SHORTEST_IN_ANY_CASE, Form, forms_of
 from docglean.redact.people.identity import people_of
 from docglean.redact.people.logins import Logins
-from docglean.redact.people.mentions import is_printed_with_initials, means_the_person
+from docglean.redact.people.mentions import follows_title, is_printed_with_initials, means_the_person
 from docglean.redact.people.monograms import find_monograms
 from docglean.redact.people.names import Name
 from docglean.redact.people.slips import Slips, is_slip_of
-from docglean.redact.people.words import is_title
 from docglean.redact.phrases import Phrases
 from docglean.redact.tokens import Token, is_unspaced, key_of, links_in, tokens_of
 from docglean.redact.usage import Usage
-from docglean.redact.vocabulary import in_dictionary, is_anyones, is_common_name, is_foreign_word
+from docglean.redact.vocabulary import in_dictionary, is_anyones, is_common_name, is_foreign_word, is_title
 
 _INITIALS_BETWEEN = re.compile(r" (?:[A-Z]\.? ?)*")
 _SHORTEST_EMBEDDED, _LONGEST_WORD = 6, 60
@@ -46,13 +45,15 @@ class Scope(Struct, frozen=True):
     scanned: bool = False
     monograms: dict[str, frozenset[int]] = {}
     """Those who go by their initials in it."""
+    other_words: frozenset[str] = frozenset()
+    """The keys of the words of names that it uses for other things."""
 
 
 class Roster:
     """Finds known people in text."""
 
-    def __init__(self, in_fields: set[Name], in_prose: set[Name], usage: Usage, key: Key) -> None:
-        people = people_of(in_fields | in_prose)
+    def __init__(self, sure: set[Name], likely: set[Name], usage: Usage, key: Key) -> None:
+        people = people_of(sure | likely)
         self._numbers = {name: number for number, names in enumerate(people) for name in names}
         self._key = key
         self._tokens = [key.token("Person", f"{number}") for number in range(len(people))]
@@ -62,7 +63,7 @@ class Roster:
         for name, number in self._numbers.items():
             is_plain = usage.is_ordinary(key_of(name.family))
             for spelling in name.spellings():
-                for phrase, form in forms_of(spelling, usage, in_field=name in in_fields):
+                for phrase, form in forms_of(spelling, usage, is_sure=name in sure):
                     _enter(entries, phrase, Entry(form, {number}, is_plain))
         self._phrases = Phrases(entries)
         self._logins = Logins(self._words)
@@ -137,6 +138,10 @@ class Roster:
                 if is_certain and _counts(entry, text, tokens[first : last + 1], Scope(), False):
                     yield tokens[first][0], tokens[last][1], self._tokens[min(entry.people)]
         yield from self._in_links(text, False)
+
+    def is_borne(self, key: str) -> bool:
+        """Whether a key is that of a word of somebody's name."""
+        return key in self._bearers
 
     def knows(self, key: str) -> bool:
         """Whether a key is that of somebody's full name."""
@@ -221,6 +226,8 @@ def _counts(entry: Entry, text: str, tokens: list[Token], scope: Scope, is_name:
     if entry.form == Form.INITIALS:
         return is_printed_with_initials(text, tokens, is_plain=entry.is_plain)
     is_local = not entry.people.isdisjoint(scope.people)
+    if entry.form > Form.RARE and tokens[0][2] in scope.other_words:
+        return follows_title(text, tokens[0][0])
     return means_the_person(entry.form, text, tokens, is_local=is_local, is_name=is_name)
 
 

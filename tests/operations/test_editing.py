@@ -26,6 +26,7 @@ from tests.builders.notes import DRIVERS, TEMPLATE, column, gather, groups, note
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 TRIMMED = ["Ann Lee", "Bob Ray", "Cy Dunn", "Di Moss"]
+REST = "  other_text: {rest: yes, hidden: yes}\n"
 CELL = st.text("ab1.,;() é\n", max_size=8).map(str.strip)
 WORDS = st.text("abc ;,", max_size=8).map(lambda text: f"w{text}".strip())
 
@@ -164,6 +165,14 @@ def test_a_rule_that_changes_sure_values_needs_a_second_example_or_consent(tmp_p
     assert column(collection, "driver") == TRIMMED
 
 
+def test_a_new_field_takes_text_from_the_rest_without_consent_or_loss_of_acceptances(tmp_path):
+    collection = notes(tmp_path, 3, TEMPLATE.replace("Customer}", "Customer, confidence: 0.3}") + REST)
+    run("correct", collection, "--accept", "2.rtf")
+    assert "other_text:" not in run("correct", collection, "0.rtf", "number", "DN-700").stdout
+    assert column(collection, "number") == ["DN-700", "DN-701", "DN-702"]
+    assert folders.records(collection)["in/2.rtf"].status == "ok"
+
+
 def test_one_example_is_enough_against_unsure_values(tmp_path):
     collection = notes(tmp_path, 4, TEMPLATE.replace("label: Driver", "label: Driver\n    confidence: 0.8"))
     run("correct", collection, "0.rtf", "driver", "Ann Lee")
@@ -278,14 +287,14 @@ def test_a_kill_leaves_a_correction_and_its_rule_or_neither(tmp_path, dying_in, 
 
 @pytest.mark.parametrize("by_template", [False, True])
 def test_dropping_a_column_leaves_acceptances_standing(tmp_path, by_template):
-    template = TEMPLATE.replace("Customer}", "Customer, confidence: 0.3}")
+    template = TEMPLATE.replace("Customer}", "Customer, confidence: 0.3}") + REST
     with Store.open(notes(tmp_path, 3, template)) as store:
         if not by_template:
             corrections.correct(store, "1.rtf", "goods", "Tea")
         for file in ("0.rtf", "1.rtf"):
             corrections.accept(store, store.find(file).id)
         if by_template:
-            save_template(store, "note", template.replace("  goods: {label: Goods}", "ends: Goods"))
+            save_template(store, "note", template.replace("  goods: {label: Goods}\n", "") + "ends: Goods\n")
         else:
             regroup.drop_field(store, "note", "goods")
         assert [(r.status, "goods" in r.fields) for r in store.records()] == [("ok", False)] * 2 + [("review", False)]

@@ -142,7 +142,12 @@ def test_a_form_is_public_only_as_far_as_its_owner_names_it(tmp_path):
 
     def leaks():
         paths = ["/", "/search?q=whey", "/search?q=nine", "/search?q=nine&field=pay", "/search?group=none", page]
-        paths += [f"{page}?hidden=show", f"{page}/cite/ris", "/oai?verb=ListRecords&metadataPrefix=oai_dc", "/oai?verb=ListSets"]
+        paths += [
+            f"{page}?hidden=show",
+            f"{page}/cite/ris",
+            "/oai?verb=ListRecords&metadataPrefix=oai_dc",
+            "/oai?verb=ListSets",
+        ]
         shown = "".join(client.get(path).text for path in paths).lower()
         assert "tides" in shown
         return [

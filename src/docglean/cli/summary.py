@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from docglean.cli.terminal import quoted
 from docglean.operations.harvest.summary import Summary, reports_in, variation
 from docglean.store import Group
+from docglean.templates.domain import load_domain
 from docglean.wording import counted
 
 _LISTED_GROUPS = 20
@@ -27,7 +28,7 @@ def summary_lines(summary: Summary) -> Iterator[str]:
     groups = [group for group in summary.groups if group.ok or group.review]
     if groups:
         yield ""
-    if columns := _common_columns(groups):
+    if load_domain(summary.folder) and (columns := _common_columns(groups)):
         yield from columns
         groups = []
     listed = [group for place, group in enumerate(groups) if place < _LISTED_GROUPS or group.name is None]

@@ -202,6 +202,8 @@ def _compare(store: Store, old: Record, new: Record, effect: Effect) -> None:
         if before and before.corrected:
             if _gives(after, before) and not _gives(extracted.get(name), before):
                 effect.confirmed.append((old.id, name))
+        elif before and after and before.is_rest and after.is_rest:
+            continue  # it merely takes up what the other fields leave
         elif texts := _difference(before, after):
             is_other = (before.text if before else "") != (after.text if after else "")
             # A text that merely gains a type has lost nothing.

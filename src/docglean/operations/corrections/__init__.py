@@ -215,7 +215,8 @@ def _refresh_keeping_acceptances(store: Store, proposal: Proposal) -> str:
     """An accepted record stays so if all that it gains is a sure value which the user has just taught."""
 
     def other_texts(record: Record) -> dict[str, str]:
-        return {name: value.text for name, value in record.fields.items() if value.text and name != proposal.field}
+        others = {name: value for name, value in record.fields.items() if name != proposal.field}
+        return {name: value.text for name, value in others.items() if value.text and not value.is_rest}
 
     group = store.corrections.extracted(proposal.record_id).group
     accepted = [

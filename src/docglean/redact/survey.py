@@ -26,10 +26,11 @@ from docglean.redact.phones import captioned_phones
 from docglean.redact.rules import Rules
 from docglean.redact.tokens import key_of, tokens_of
 from docglean.redact.usage import Usage
-from docglean.redact.vocabulary import is_forename
+from docglean.redact.vocabulary import is_anyones, is_forename, printed_cues
 
 _ACCOUNTS = ("author", "last_modified_by", "manager")
 _PROGRAMS = ("creator", "producer", "created", "modified")
+_BEFORE_LEGAL_FORM = re.compile(rf"\b(\w+),? (?i:{'|'.join(printed_cues('legal_forms'))})\b")
 _GLUED = re.compile(r"\b[A-Z][a-z]{3,}(?=[A-Z][a-z]{2})")
 """A word that may have lost the space after it."""
 _LEADERS = re.compile(r"(?:\.{2,}|_+|(?<=\w\w)\.(?=[A-Z][a-z])|(?<=[a-z]{4})\.(?= [A-Z][\w-]+\.*$))[ .]*", re.MULTILINE)
@@ -55,7 +56,7 @@ def survey(data: bytes, document: Document, record: Record, rules: Rules) -> Sur
     """Reads every page and every part."""
     shown, more, accounts = _texts(data, document, record)
     # With a gap, lest a folder's name and the file's author seem to be one list of people.
-    text = "\n".join([shown, *more, "\n", _as_prose(record.path)])
+    text = "\n".join([shown, *more, "\n", _as_prose(record.path, shown)])
     # A user name or a file's name in lower case must not make an ordinary word of its owner's name.
     usage = Usage("\n".join([shown, *(line for line in more if line not in accounts)]))
     named = Named(scanned=any(document.page(number).scanned for number in document.numbers), group=record.group)
@@ -97,10 +98,17 @@ def _texts(data: bytes, document: Document, record: Record) -> tuple[str, list[s
     return shown, list(more), collector.accounts | {properties[name] for name in _ACCOUNTS if name in properties}
 
 
-def _as_prose(path: str) -> str:
-    """A line to each folder, with the spaces and capitals that file names go without."""
+def _as_prose(path: str, text: str) -> str:
+    """A line to each folder, with the spaces and capitals that file names go without.
+
+    A word that the text shows to be a firm's is left out, or it would make a name with a forename beside it.
+    """
+    firms = set(map(key_of, _BEFORE_LEGAL_FORM.findall(text)))
     lines = (
-        " ".join(part[start:end] for start, end, _ in tokens_of(part)) for part in path.rpartition(".")[0].split("/")
+        " ".join(
+            "/" if key in firms and not is_anyones(key) else part[start:end] for start, end, key in tokens_of(part)
+        )
+        for part in path.rpartition(".")[0].split("/")
     )
     return "\n".join(line.title() if line.islower() else line for line in lines)
 

@@ -76,3 +76,9 @@ def test_a_release_keeps_firms_and_towns_and_gives_a_person_one_token(tmp_path):
     replaced = {(each.text, each.replacement) for file in done.report.files for each in file.replacements}
     assert {text for text, _ in replaced} == {"Maria Lopez", "Lopez, Maria", "M. Lopez", "Maria"}
     assert [starred(token) for token in {token for _, token in replaced}] == ["*"]
+
+
+def test_a_firm_beside_a_forename_in_a_file_name_stays(tmp_path):
+    data = w.docx(w.paragraph("Vendor: Fabrikam, Inc."), w.paragraph("Requisitioner: Adel Quarnby"))
+    (file,) = released(tmp_path, {"PO-Fabrikam-Adel.docx": data}).report.files
+    assert (starred(file.new_path), file.counts) == ("in/PO-Fabrikam-*.docx", {"people": 1})

@@ -30,7 +30,7 @@ Column = tuple[str | None, str, str]
 """A group, a field, and a table's header."""
 
 
-def people_due(text: str) -> set[Name]:
+def people_due(text: str, least: float = _WHERE_DUE) -> set[Name]:
     """The people in a list that should hold some. A lone word counts unless it is known for something else."""
     found = set()
     for entry in _BETWEEN.split(_LEGAL_COMMA.sub(" ", _ASIDE.sub(";", text))) if len(text) < _LONGEST_LIST else ():
@@ -40,7 +40,7 @@ def people_due(text: str) -> set[Name]:
             continue
         reading, key = classify(bare.title() if bare.islower() or " " not in bare else bare), key_of(bare)
         if len(spelt) > 1 or not bare.lower().islower():
-            is_person = reading.person >= _WHERE_DUE and not (bare.islower() and any(map(in_dictionary, spelt)))
+            is_person = reading.person >= least and not (bare.islower() and any(map(in_dictionary, spelt)))
         else:
             is_word = in_dictionary(key) or key in cues("not_people") or len(key) < 3 + 2 * bare.isupper()
             is_person = not is_word and bare.isalpha() and bare[1:] in (bare[1:].lower(), bare[1:].upper())
@@ -54,7 +54,7 @@ def people_without_capitals(values: Iterable[tuple[str, str]]) -> Iterator[Name]
     """In scripts such as Arabic, which the tagger cannot read: the values that their labels or their words show."""
     for label, value in values:
         if _WITHOUT_CAPITALS.search(value) and (label_grade(label) or classify(value).person > _WHERE_NOT_DUE):
-            yield from people_due(value)
+            yield from people_due(value, _WHERE_DUE / 3)  # the lists have few of their names
 
 
 def _cells(record: Record) -> Iterator[tuple[Column, bool, str]]:

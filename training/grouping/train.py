@@ -21,7 +21,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import adjusted_rand_score
 
 from docglean.learn import Sketch, sketch
-from docglean.learn.grouping import MODEL, SAME_TEMPLATE, group_texts, pair_features
+from docglean.learn.grouping import MODEL, group_texts, least_probability, pair_features
 from docglean.readers import read_file
 from training.families.corpus import FOLDS, load_families
 
@@ -100,12 +100,12 @@ def figures(cases, groups):
     return f"index {index:.3f}  with most {with_most / len(cases):.3f}  strays {1 - len(number) / len(cases):.3f}"
 
 
-def cross_validate(cases, examples, least=SAME_TEMPLATE):
+def cross_validate(cases, examples):
     """Print the figures of each fold alone, and of all in one folder. No model has seen the family that it judges."""
     models = [fit([e for e in examples if fold not in (e[1].fold, e[2].fold)]) for fold in range(FOLDS)]
 
     def is_same(one, other):
-        model = models[cases[one.members[0]].fold]
+        model, least = models[cases[one.members[0]].fold], least_probability(one, other)
         return model.coef_[0] @ pair_features(one, other) + model.intercept_[0] >= np.log(least / (1 - least))
 
     for fold in [*range(FOLDS), "all"]:

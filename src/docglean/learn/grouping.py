@@ -17,8 +17,10 @@ from rapidfuzz.distance import LCSseq
 from docglean.learn.sketches import Sketch
 
 MODEL = Path(__file__).with_name("grouping.onnx")
-SAME_TEMPLATE = 0.15
-"""The probability from which clusters merge. A stray loses its values, and a wrong member only goes to review."""
+LEAST_TO_JOIN = 0.25
+"""The probability from which a document joins others. It is under a half, as a stray loses its values."""
+LEAST_TO_MERGE = 0.07
+"""The same for two groups. It is lower, as the training families have few versions, and sisters are parted later."""
 SMALLEST_GROUP = 3
 FEWEST_SHARED = 3
 PROFILED = 12
@@ -42,12 +44,20 @@ class FixedText:
         self.ordered = [text for text, count in self.counts.items() if 2 * count > len(documents)]
 
     def similarities(self, other: FixedText) -> list[float]:
-        """The log of the number shared; its share of the fewer and of the more; the shares at the head and in order."""
+        """The log of the number shared, then shares: of the fewer, of the more, at the head, in order, and missed."""
         shared = len(set(self.ordered).intersection(other.ordered))
         fewer, more = sorted((len(self.ordered) + 1, len(other.ordered) + 1))
         heads = [text in b.counts for a, b in ((self, other), (other, self)) for text in a.ordered[:HEAD]]
         in_order = LCSseq.similarity(self.ordered, other.ordered)
-        return [log1p(shared), shared / fewer, shared / more, sum(heads) / (len(heads) + 1), in_order / fewer]
+        missed = max(self._missed_in(other), other._missed_in(self))
+        return [log1p(shared), shared / fewer, shared / more, sum(heads) / (len(heads) + 1), in_order / fewer, missed]
+
+    def _missed_in(self, other: FixedText) -> float:
+        """The share of the fixed text that all of a group have and no other does. A rigid form allows little of it."""
+        if len(self.documents) < SMALLEST_GROUP:
+            return 0
+        missed = sum(self.counts[text] == len(self.documents) and text not in other.counts for text in self.ordered)
+        return missed / (len(self.ordered) + 1)
 
     def share(self, text: int) -> float:
         return self.counts[text] / len(self.documents)
@@ -83,12 +93,17 @@ def pair_features(one: Cluster, other: Cluster) -> list[float]:
     return [*(value for a, b in pairs for value in a.similarities(b)), min(len(one.sample), len(other.sample), 4)]
 
 
+def least_probability(one: Cluster, other: Cluster) -> float:
+    return LEAST_TO_MERGE if min(len(one.sample), len(other.sample)) >= SMALLEST_GROUP else LEAST_TO_JOIN
+
+
 def is_same_template(one: Cluster, other: Cluster) -> bool:
     import numpy as np
 
     from docglean.trees import load_trees
 
-    return bool(load_trees(MODEL)(np.array([pair_features(one, other)], np.float32))[0][1] >= SAME_TEMPLATE)
+    [[_, probability]] = load_trees(MODEL)(np.array([pair_features(one, other)], np.float32))
+    return bool(probability >= least_probability(one, other))
 
 
 def group_texts(

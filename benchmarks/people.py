@@ -175,6 +175,9 @@ def main():
         score = Score()
         for document, hits in zip(documents, found, strict=True):
             score.add(*document[:3], hits)
+        if title == "Presidio":  # it was asked for people only, and gives no tokens
+            score.tokens.clear()
+            del score.counts["addresses hidden"]
         score.print(title, arguments.misses and title == "docglean")
         print(f"{title}: {seconds:.1f} CPU seconds for {len(documents)} documents")
     if arguments.release:

@@ -39,7 +39,7 @@ def load(labels: Path, cache: Path, only: str = "") -> Iterator[Example]:
     """The documents of a labels file, with the pages that earlier runs read."""
     for row in labels.read_text("utf-8").splitlines():
         case = json.loads(row)
-        if not re.search(only, case["file"]):
+        if not re.search(only, case["file"]) or case.get("set") == "last":
             continue
         path, fields, series = labels.parent / case["file"], dict(case["fields"]), case["family"]
         if tags := case.get("page"):  # a thesis, whose series is its university

@@ -89,3 +89,16 @@ def test_a_closing_list_gives_each_person_and_no_employer():
 
 def test_a_line_that_a_closing_list_passes_over_is_named():
     assert closing("Ann Lee", "Vask Drummel").doubt == 'check whether "Vask Drummel" names an author'
+
+
+@pytest.mark.parametrize(
+    ("byline", "expected"),
+    [
+        ("Ann Clements, Ivo Kovacsics and Omar Haddad", ["Clements, Ann", "Kovacsics, Ivo", "Haddad, Omar"]),
+        ("Lee A., Roy T.C., Haddad O.", ["Lee, A.", "Roy, T.C.", "Haddad, O."]),
+        ("Ann Lee and Omar Haddad, TU Eindhoven", BOTH),
+        ("Prepared by Marrow Consulting Ltd", ["Marrow Consulting Ltd"]),
+    ],
+)
+def test_a_byline_is_read_whole(byline, expected):
+    assert authors(row(byline, 280)).value == expected

@@ -86,3 +86,9 @@ def test_a_line_between_title_and_date_is_offered_as_the_byline():
     assert (authors.value, authors.doubt) == (["Vetzik, Quorra"], "check that this line names the authors")
     title, _, date = Cover(paged(sheet(rows[0], row("Gust Laboratory", 175), rows[2]))).page(1).lines
     assert byline_between(title, date) is None
+
+
+@pytest.mark.parametrize("text", ["COVID-19", "CC-BY 4.0", "2/24"])
+def test_what_numbers_no_report(text):
+    (line,) = Cover(paged(sheet(row(text, 200)))).page(1).lines
+    assert own_numbers(line) == []

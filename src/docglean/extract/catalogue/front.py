@@ -17,10 +17,10 @@ from docglean.extract.catalogue.tidying import tidy
 from docglean.extract.catalogue.vocabulary import is_placeholder, vocabulary
 from docglean.extract.covers.lines import Range
 from docglean.extract.findings import Findings
+from docglean.extract.types.name_parts import is_forename
 from docglean.extract.types.names import looks_like_name, looks_like_organisation
-from docglean.extract.types.words import words as listed_words
 from docglean.record import DOUBTFUL, Evidence, Value
-from docglean.text import HAN, HANGUL, KANA, fold, is_mostly_lower, letters
+from docglean.text import HAN, HANGUL, KANA, is_mostly_lower, letters
 
 FOUND_IN_PROSE = 0.85
 """The confidence in a value that no box or template bounds."""
@@ -184,7 +184,7 @@ def _printed(ranges: list[Range]) -> str:
 
 
 def _is_person(text: str) -> bool:
-    return (looks_like_name(text) or fold(text) in listed_words("forenames")) and not looks_like_organisation(text)
+    return (looks_like_name(text) or is_forename(text)) and not looks_like_organisation(text)
 
 
 def _employer(paragraphs: list[Paragraph], person: Range) -> list[Range]:

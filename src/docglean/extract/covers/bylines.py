@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import re
 
-from docglean.extract.covers.lines import CoverLine
+from docglean.extract.covers.lines import SURE_NAME, CoverLine
 from docglean.extract.covers.vocabulary import common_words, cues_of, words_of
+from docglean.extract.names import classify
+from docglean.extract.names.lexicon import grades_of
 from docglean.extract.types import looks_like_organisation, name_likeness, split_names
-from docglean.extract.types.name_parts import name_parts
+from docglean.extract.types.name_parts import is_forename, name_parts
 from docglean.extract.types.words import words
 from docglean.text import fold
 
@@ -37,6 +39,13 @@ def names_of(lines: list[CoverLine]) -> list[str]:
     return _without_acronyms([name for name in people if not any(_abbreviates(name, other) for other in people)], rows)
 
 
+def body_of(line: CoverLine) -> str:
+    """The body that a byline names, as printed."""
+    text = _without_cue(line.text).strip()
+    is_name = text[:1].isupper() and not (line.is_prose or line.cues.whole or "link" in line.cues.closing)
+    return text if is_name and classify(text).kind == "body" else ""
+
+
 def passed_over(lines: list[CoverLine], names: list[str]) -> list[str]:
     """The items of the bylines' lists that could be names, and were not read as such."""
     known = set(words_of(" ".join(names)))
@@ -46,7 +55,8 @@ def passed_over(lines: list[CoverLine], names: list[str]) -> list[str]:
         for item in items
         if _CAPITALISED.fullmatch(item)
         and known.isdisjoint(spelt := words_of(item))
-        and not (looks_like_organisation(item) or cues_of(spelt).inside or common_words().issuperset(spelt))
+        and not (looks_like_organisation(item) or cues_of(spelt).inside)
+        and (classify(item).kind == "person" or not common_words().issuperset(spelt))
     ]
 
 
@@ -90,6 +100,7 @@ def _row_names(row: str) -> list[str]:
     person, bar, rest = row.partition(" | ")
     if bar and name_likeness(rest) < name_likeness(person):
         row = person  # the rest is a post or a firm
+    row = _parted(row)
     names = split_names(row)
     items = [item.strip() for item in _LISTED.split(row) if item.strip()]
     if not names:
@@ -97,6 +108,17 @@ def _row_names(row: str) -> list[str]:
     if len(items) > len(names) and all(_PLAIN_NAME.fullmatch(item) for item in items):
         return [name for item in items for name in split_names(item) or _plain_name(item, known_forename=True)]
     return names
+
+
+def _parted(row: str) -> str:
+    """With a comma where a forename follows a whole name: the layout drops the raised numbers that stood there."""
+    tokens = [] if _LISTED.search(row) else row.split()
+    for at in range(2, len(tokens) - 1):
+        last, first = grades_of(tokens[at - 1]), tokens[at]
+        is_turn = last.surname > last.forename and is_forename(first) and not grades_of(first).spanish_surname
+        if is_turn and min(classify(" ".join(part)).person for part in (tokens[:at], tokens[at : at + 2])) > SURE_NAME:
+            return f"{' '.join(tokens[:at])}, {_parted(' '.join(tokens[at:]))}"
+    return row
 
 
 def _without_cue(text: str) -> str:

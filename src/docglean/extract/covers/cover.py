@@ -16,7 +16,7 @@ from docglean.extract.covers.guesses import Guess, Scored, weigh
 from docglean.extract.covers.imprint import best_date, best_numbers, best_publisher
 from docglean.extract.covers.lines import CoverPage, Setting, ranges_of
 from docglean.extract.covers.setting import flowing_page, printed_page
-from docglean.extract.covers.stated import byline_between, head_date, running_head, stated_number
+from docglean.extract.covers.stated import byline_between, corporate_author, head_date, running_head, stated_number
 from docglean.extract.covers.titles import best_title
 from docglean.extract.covers.vocabulary import cues_of, in_other_languages, words_of
 from docglean.record import DOUBTFUL, Evidence, Value, ValueType
@@ -203,8 +203,9 @@ class Cover:
         rest = [line for line in title.page.lines if line not in title.lines]
         if not (number and number.confidence >= DOUBTFUL) and (stated := stated_number(head, rest)):
             found["report_number"] = stated
-        if date and "authors" not in guessed:
-            byline = byline_between(title.lines[-1], self.guesses["date"].lines[0])
+        if "authors" not in guessed:
+            byline = byline_between(title.lines[-1], self.guesses["date"].lines[0]) if date else None
+            byline = byline or corporate_author(title.page, title.lines)
             found |= {"authors": byline} if byline else {}
         return found
 

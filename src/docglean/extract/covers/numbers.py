@@ -19,6 +19,7 @@ _BARE_LABEL = re.compile(r"(?:(?:report|document|publication|order|rapport|beric
 _OTHER_NUMBER = re.compile(r"(?i)(?:isbn|issn|doi|contract|grant|call|page|box|version)(?: no| number)?\W*$")
 _NO_NUMBER = re.compile(r"\d{3}[.-]\d{3}[.-]\d{4}|.*\.(?i:docx?|dotx?|pdf|odt|rtf|tex|xlsx?|pptx?)|\d[A-Z]?[a-z]{4,}")
 """A telephone number, a file's name, or a word that opens with a digit."""
+_PAGE_NUMBER = re.compile(r"\d\d? ?/ ?\d{1,3}")
 _POSTCODE = re.compile(r"(?:[A-Z]{1,2}[ -])?\d{4,5} [A-ZÀ-Ü][a-zà-ÿ]+(?:[ ,-]+[A-ZÀ-Ü][a-zà-ÿ]+)?")
 _BEFORE_SERIES = re.compile(r"[|•·;(]|\d,? ")
 _SUFFIX = re.compile(r",? \(?(?:Rev(?:ision|\.)?|Part|Vol(?:ume|\.)?) ?\w{1,3}\b\)?", re.I)
@@ -52,7 +53,9 @@ def find_numbers(line: CoverLine) -> list[tuple[int, int]]:
 
 def own_numbers(line: CoverLine) -> list[tuple[int, int]]:
     """The same, but of a sentence only the codes that follow "report" or "no.", or that have several parts."""
-    found = find_numbers(line)
+    if _PAGE_NUMBER.fullmatch(line.text):
+        return []
+    found = [span for span in find_numbers(line) if "named" not in cues_of(words_of(line.text[slice(*span)])).inside]
     if not line.is_prose:
         return found
     kept = []

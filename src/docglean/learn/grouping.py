@@ -7,14 +7,17 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import lru_cache
 from heapq import heappop, heappush
 from itertools import chain, islice
 from math import log1p, sqrt
 from pathlib import Path
 
+import numpy as np
 from rapidfuzz.distance import LCSseq
 
 from docglean.learn.sketches import Sketch
+from docglean.trees import load_trees
 
 MODEL = Path(__file__).with_name("grouping.onnx")
 LEAST_TO_JOIN = 0.25
@@ -80,14 +83,18 @@ class Cluster:
     def __init__(self, members: list[str], sample: Mapping[str, Sketch], known: bool = False) -> None:
         self.members, self.known = members, known
         self.sample = {key: sample[key] for key in sorted(sample)[:PROFILED]}
-        kinds = zip(*((sketch.labels, sketch.starts, sketch.title) for sketch in self.sample.values()), strict=True)
-        self.kinds = [FixedText(list(texts)) for texts in kinds]
-        self.fixed = frozenset(text for kind in self.kinds for text in kind.ordered)
+        self.fixed = tuple({text for kind in _fixed_texts(self) for text in kind.ordered})
+
+
+@lru_cache(maxsize=512)  # to keep them for every stray would take many times the memory of the sketches
+def _fixed_texts(cluster: Cluster) -> list[FixedText]:
+    kinds = zip(*((sketch.labels, sketch.starts, sketch.title) for sketch in cluster.sample.values()), strict=True)
+    return [FixedText(list(texts)) for texts in kinds]
 
 
 def pair_features(one: Cluster, other: Cluster) -> list[float]:
     """The model's input. Where a kind of text is lacking, as in the sketches of version 0.2, the labels stand in."""
-    pairs = list(zip(one.kinds, other.kinds, strict=True))
+    pairs = list(zip(_fixed_texts(one), _fixed_texts(other), strict=True))
     pairs = [(a, b) if a.counts and b.counts else pairs[0] for a, b in pairs]
     # The more members two clusters have, the surer it is that their differences are their templates'.
     return [*(value for a, b in pairs for value in a.similarities(b)), min(len(one.sample), len(other.sample), 4)]
@@ -98,10 +105,6 @@ def least_probability(one: Cluster, other: Cluster) -> float:
 
 
 def is_same_template(one: Cluster, other: Cluster) -> bool:
-    import numpy as np
-
-    from docglean.trees import load_trees
-
     [[_, probability]] = load_trees(MODEL)(np.array([pair_features(one, other)], np.float32))
     return bool(probability >= least_probability(one, other))
 
@@ -124,7 +127,8 @@ def group_texts(
 
 
 def _merge_nearest(clusters: list[Cluster], is_same: Callable[[Cluster, Cluster], bool]) -> list[Cluster]:
-    neighbours = _Neighbours()
+    texts, counts = np.unique(np.fromiter((t for each in clusters for t in each.fixed), np.int64), return_counts=True)
+    neighbours = _Neighbours(texts[counts > 1].tolist())
     for cluster in sorted(clusters, key=lambda cluster: -len(cluster.members)):
         neighbours.add(cluster)
     for one, other in neighbours.nearest_pairs():
@@ -139,22 +143,23 @@ def _merge_nearest(clusters: list[Cluster], is_same: Callable[[Cluster, Cluster]
 class _Neighbours:
     """Clusters, each paired with the few earlier ones that have most of its fixed text."""
 
-    def __init__(self) -> None:
+    def __init__(self, shared: list[int]) -> None:
+        """Clusters are found by the `shared` texts alone."""
         self._numbers: dict[Cluster, int] = {}
         self._added = 0
-        self._holders: dict[int, dict[Cluster, None]] = defaultdict(dict)
+        self._holders: dict[int, dict[Cluster, None]] = {text: {} for text in shared}
         self._pairs: list[tuple[float, int, int, Cluster, Cluster]] = []
 
     def __iter__(self) -> Iterator[Cluster]:
         return iter(self._numbers)
 
     def add(self, cluster: Cluster) -> None:
-        holders = [self._holders[text] for text in cluster.fixed]
+        fixed, holders = set(cluster.fixed), self._holders_of(cluster)
         hits = Counter(chain.from_iterable(islice(reversed(each), CROWDED) for each in holders))
         self._added += 1
         pairs = []
         for other, _ in hits.most_common(3 * NEIGHBOURS):
-            if (shared := len(cluster.fixed & other.fixed)) >= FEWEST_SHARED:
+            if (shared := len(fixed.intersection(other.fixed))) >= FEWEST_SHARED:
                 cosine = shared / sqrt(len(cluster.fixed) * len(other.fixed))
                 pairs.append((-cosine, self._numbers[other], self._added, other, cluster))
         for pair in sorted(pairs)[:NEIGHBOURS]:
@@ -166,8 +171,11 @@ class _Neighbours:
     def remove(self, *clusters: Cluster) -> None:
         for cluster in clusters:
             del self._numbers[cluster]
-            for text in cluster.fixed:
-                del self._holders[text][cluster]
+            for each in self._holders_of(cluster):
+                del each[cluster]
+
+    def _holders_of(self, cluster: Cluster) -> list[dict[Cluster, None]]:
+        return [self._holders[text] for text in cluster.fixed if text in self._holders]
 
     def nearest_pairs(self) -> Iterator[tuple[Cluster, Cluster]]:
         """The pairs of which both are still there, those of clusters that are added meanwhile too."""

@@ -477,6 +477,9 @@ def test_columns_are_chosen_hidden_moved_and_typed(tmp_path, page):
         expect(page.locator("thead th")).to_have_text(["File", "Goods", "Customer"])
         page.click("th[data-name=goods] a")
         expect(page.locator("th[aria-sort], th[data-name]")).to_have_text(["Goods", "Customer"])
+        page.request.post(f"{server.url}/api/add-column", data={"name": "Due"})
+        page.goto(f"{server.url}/fields/note")
+        expect(page.locator("[data-field=Due] .row-actions")).to_have_text("Set in domain.yaml")
     assert notes.column(folder, "goods", "value") == [["2 crates"], ["3 crates"]]
 
 

@@ -14,10 +14,10 @@ document.querySelector("tbody").addEventListener("change", ({ target }) => {
 document.addEventListener("click", ({ target }) => {
   const { action } = target.dataset;
   const field = target.closest("[data-field]")?.dataset.field;
-  const names = [...document.querySelectorAll("[data-field]")].map((row) => row.dataset.field);
-  const place = { first: 0, up: names.indexOf(field) - 1, down: names.indexOf(field) + 2 }[action];
+  const names = [...document.querySelectorAll("[data-field]:has(button)")].map((row) => row.dataset.field);
+  const place = { first: 0, up: Math.max(names.indexOf(field) - 1, 0), down: names.indexOf(field) + 2 }[action];
   if (place !== undefined) {
-    edit("move-field", { field, before: names[place] ?? null });
+    if (names[place] !== field) edit("move-field", { field, before: names[place] ?? null });
   } else if (action === "hide" || action === "show") {
     edit("hide-field", { field, hidden: action === "hide" });
   } else if (action === "rename-field") {

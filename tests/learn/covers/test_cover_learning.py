@@ -109,6 +109,7 @@ def test_bare_covers_whose_titles_open_alike_are_one_series():
         ("Dredging Audit: ", "", "dredging-audit-cover"),
         ("", "Supervised by Maria Lopez", "report-cover"),
         ("", "Harbour Bank Staff Notes", "harbour-bank-staff-notes-cover"),
+        ("", "This work was done with the help of the lock keepers", "report-cover"),
     ],
 )
 def test_a_series_is_named_by_its_wording_and_never_by_a_person(opening, foot, name):

@@ -24,7 +24,7 @@ from docglean.record import SURE
 from docglean.templates.conditions import Condition, Form, Stop
 from docglean.templates.model import Field, Match, Template
 from docglean.templates.naming import unique
-from docglean.text import slug, squeeze
+from docglean.text import is_mostly_lower, slug, squeeze
 
 MAJORITY = 0.6
 """A rule must reproduce this share of the model's answers, by their confidence."""
@@ -177,7 +177,8 @@ def _in_most(found: list[list[str]], covers: int) -> list[str]:
 
 
 def _may_name(text: str) -> bool:
-    """Whether it is neither a person, a label such as "Prepared by", nor a word such as "The"."""
+    """Whether it is neither a person, a sentence, a label such as "Prepared by", nor a word such as "The"."""
     cues = cues_of(words_of(text))
     is_label = cues.opening & {"by", "advisor", "client", "issued"} or cues.whole & {"link", "official"}
-    return bool(slug(text)) and not is_label and name_likeness(text) < SURE_NAME
+    is_sentence = text.count(" ") >= MOST_NAME_WORDS and is_mostly_lower(text)
+    return bool(slug(text)) and not (is_label or is_sentence) and name_likeness(text) < SURE_NAME

@@ -18,7 +18,9 @@ from training.families.corpus import FOLDS, load_families, read_lines
 from training.families.digests import DocumentText
 
 HERE = Path(__file__).parent
-DOCUMENTS_A_FAMILY = 3
+DOCUMENTS_A_FAMILY = 2
+DOCUMENTS_A_LAYOUT = 16
+"""Of DeepForm, where three layouts have half of the documents."""
 SAME_LAYOUT = 0.36
 """The share of their first pages' words that two documents of one layout have in common."""
 
@@ -80,7 +82,7 @@ def advertising(folder):
             else:
                 layouts.append([(path, words)])
     for number, layout in enumerate(sorted(layouts, key=len, reverse=True)):
-        for path, _ in layout:
+        for path, _ in layout[:DOCUMENTS_A_LAYOUT]:
             typed = {name: manifest[path.stem][_MANIFEST_NAMES.get(name, name)].strip() for name in domain.fields}
             truth = {name: text for name, text in typed.items() if text}
             yield Case(
@@ -124,4 +126,6 @@ def _type_of(text):
         return "date"
     if number_readings(text):
         return "number"
+    if re.fullmatch(r"([A-ZÀ-Þ][^\W\d]*[.,]?|&)( ([A-ZÀ-Þ][^\W\d]*[.,]?|&|of|for)){1,5}", text):
+        return "party"
     return "code" if re.fullmatch(r"\S*\d\S*", text) else None

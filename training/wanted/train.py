@@ -11,7 +11,7 @@ import onnxmltools
 from msgspec.structs import replace
 from onnxmltools.convert.common.data_types import FloatTensorType
 
-from docglean.extract.domain import checked
+from docglean.extract.domain import LEAST_SHOWN, checked
 from docglean.extract.types.dates import date_readings
 from docglean.extract.types.numbers import number_readings
 from docglean.extract.wanted import Seeker, seeker
@@ -24,22 +24,26 @@ from training.families.corpus import FOLDS
 from training.wanted import cases
 
 CORE = ("number", "date", "total", "supplier")
-DOCUMENTS_A_LAYOUT = 8
-EASY_NEGATIVES = 25
-HARD_NEGATIVES = 25
+DOCUMENTS_A_LAYOUT = {"families": 2, "invoices": 2, "advertising": 8}
+WEIGHTS = {"families": 1, "invoices": 2, "advertising": 1.5}
+EASY_NEGATIVES = 12
+HARD_NEGATIVES = 16
+MOST_POSITIVES = 4
 SETTINGS = {
-    "objective": "binary",
+    
     "learning_rate": 0.08,
     "num_leaves": 31,
     "min_data_in_leaf": 25,
-    "lambda_l2": 10,
+    "lambda_l2": 5,
     "feature_fraction": 0.3,
     "max_bin": 63,
     "num_threads": 1,
     "verbose": -1,
     "deterministic": True,
 }
-TREES = 300
+TREES = 200
+START = -3
+"""Every candidate's score before the first tree."""
 
 
 class Prepared:
@@ -50,10 +54,6 @@ class Prepared:
         with cases.opened(folder, case.path) as document:
             self.proposals = self.seeker.proposals(document)
 
-    def right(self, name, chosen):
-        text = self.case.truth[name]
-        return np.array([bool(text) and is_spelling(self.proposals.candidates[n], text) for n in chosen], bool)
-
     def example(self, name):
         """As a correction would teach it."""
         if name not in self._examples:
@@ -62,31 +62,52 @@ class Prepared:
 
 
 def rows_of(prepared, others, chance):
-    """Features, targets and weights: as asked, and again with examples from some `others`, or with no type."""
-    proposals = prepared.proposals
-    for name, text in prepared.case.truth.items():
-        if not (asked := prepared.seeker.clues.get(name)):
-            continue
-        variants = [asked]
-        kin = [other for other in others if other is not prepared and other.case.truth.get(name)]
-        near = [other for other in kin if other.case.layout == prepared.case.layout]
-        far = [other for other in kin if other.case.layout != prepared.case.layout]
-        teachers = chance.sample(near, min(len(near), chance.choice([0, 1, 1, 2]))) + chance.sample(
-            far, min(len(far), chance.choice([0, 1, 3, 6]))
-        )
-        if examples := [example for other in teachers if (example := other.example(name))]:
-            variants.append(asked._replace(examples=examples))
-        if prepared.case.kind != "families" and chance.random() < 0.4:
-            variants.append(
-                asked._replace(wanted=replace(asked.wanted, type=None, place=None), role=0, contains=Names([[]]))
-            )
-        for clues in variants:
-            chosen = proposals.of_type(clues.wanted)
-            right = prepared.right(name, chosen)
-            if not len(chosen) or (text and not right.any()):
-                continue
+    """Features, targets and weights: as asked, with half of the synonyms, with no types, and with examples."""
+    case = prepared.case
+    kin = [other for other in others if other is not prepared and other.case.layout == case.layout]
+    asked = {name: clues for name, clues in prepared.seeker.clues.items() if name in case.truth}
+    variants = [(prepared.proposals, name, clues) for name, clues in asked.items()]
+    for name, clues in asked.items():
+        teachers = [
+            other for other in chance.sample(kin, min(len(kin), chance.choice([1, 1, 2]))) if other.case.truth.get(name)
+        ]
+        examples = [example for other in teachers if (example := other.example(name))]
+        if examples and (case.kind != "families" or chance.random() < 0.4):
+            # A person corrects what the names got wrong, so an example must also win against another field's names.
+            misleading = [
+                each
+                for each in asked.values()
+                if each.wanted.type == clues.wanted.type and each.range_end == clues.range_end
+            ]
+            variants += [
+                (prepared.proposals, name, each._replace(examples=examples))
+                for each in (clues, chance.choice(misleading))
+            ]
+        if case.kind != "families" and chance.random() < 0.4:
+            untyped = clues._replace(wanted=replace(clues.wanted, type=None, place=None), role=0, contains=Names([[]]))
+            variants.append((prepared.proposals, name, untyped))
+    if case.kind != "families":
+        fields = {
+            name: replace(w, synonyms=[s for s in w.synonyms if chance.random() < 0.5])
+            for name, w in case.domain.fields.items()
+        }
+        halved = Seeker(replace(case.domain, fields=fields))
+        proposals = Proposals(prepared.proposals.segments, halved.names)
+        for name in asked:
+            teachers = [
+                other
+                for other in chance.sample(kin, min(len(kin), chance.choice([0, 1])))
+                if other.case.truth.get(name)
+            ]
+            examples = [example for other in teachers if (example := other.example(name))]
+            variants.append((proposals, name, halved.clues[name]._replace(examples=examples)))
+    for proposals, name, clues in variants:
+        chosen, text = proposals.of_type(clues.wanted), case.truth[name]
+        right = np.array([bool(text) and is_spelling(proposals.candidates[n], text) for n in chosen], bool)
+        if len(chosen) and (right.any() or not text):
             features = proposals.features(clues, chosen)
-            yield _sampled(features, right, proposals.promise(clues, chosen), chance)
+            promise = proposals.promise(clues, chosen) + (proposals.taught(clues.examples, chosen)[:, -1] / 2)
+            yield *_sampled(features, right, promise, chance), WEIGHTS[case.kind]
 
 
 def _sampled(features, right, promise, chance):
@@ -94,16 +115,32 @@ def _sampled(features, right, promise, chance):
     wrong = [n for n in np.argsort(-promise, kind="stable") if not right[n]]
     hard, easy = wrong[:HARD_NEGATIVES], wrong[HARD_NEGATIVES:]
     few = chance.sample(easy, min(len(easy), EASY_NEGATIVES))
-    found = np.flatnonzero(right)
-    found = found[promise[found] >= promise[found].max(initial=0) - 0.25][:4].tolist()
-    weights = [1 / len(found) ** 0.5 for _ in found] + [1] * len(hard) + [min(len(easy) / len(few), 8) for _ in few]
+    found = [n for n in np.argsort(-promise, kind="stable") if right[n]][:MOST_POSITIVES]
+    counts = [1] * len(found + hard) + [min(len(easy) / len(few), 8) for _ in few]
     rows = found + hard + few
-    return features[rows], right[rows], np.array(weights)
+    return features[rows], right[rows], np.array(counts)
 
 
-def fit(rows):
-    features, targets, weights = (np.concatenate(part) for part in zip(*rows, strict=True))
-    return lightgbm.train(SETTINGS, lightgbm.Dataset(features, targets, weight=weights), TREES)
+def fit(questions):
+    """A softmax over each question's candidates and "none of them", whose score is 0. Any right candidate will do."""
+    features, right, counts = (np.concatenate([question[part] for question in questions]) for part in range(3))
+    owner = np.repeat(np.arange(len(questions)), [len(question[1]) for question in questions])
+    weights = np.array([question[3] for question in questions])[owner]
+
+    def objective(scores, _):
+        odds = np.exp(np.clip(scores + START, -30, 30)) * counts
+        chances = odds / (1 + np.bincount(owner, odds))[owner]
+        targets = odds * right / (np.bincount(owner, odds * right)[owner] + 1e-30)
+        return weights * (chances - targets), weights * (np.maximum(chances, targets) * (1 - chances) + 1e-6)
+
+    booster = lightgbm.train(SETTINGS | {"objective": objective}, lightgbm.Dataset(features, right), TREES)
+    # As a binary model, its probability p gives the odds p / (1 - p) that the seeker compares.
+    first, trees = booster.model_to_string().replace("[objective: custom]", "[objective: binary]").split("\nfeature_names=", 1)
+    first = "\n".join(line for line in first.split("\n") if not line.startswith("objective="))
+    booster = lightgbm.Booster(model_str=f"{first}\nobjective=binary sigmoid:1\nfeature_names={trees}")
+    for leaf in range(booster.dump_model(num_iteration=1)["tree_info"][0]["num_leaves"]):
+        booster.set_leaf_output(0, leaf, booster.get_leaf_output(0, leaf) + START)
+    return booster
 
 
 def as_model(booster):
@@ -124,11 +161,13 @@ def is_right(value, text):
 
 
 def found_in(prepared, model, examples=None, untyped=False):
+    """The values that a record would show."""
     domain = replace(prepared.case.domain, examples=examples or {})
     if untyped:
         domain.fields = {name: replace(wanted, type=None) for name, wanted in domain.fields.items()}
     taught = Seeker(domain, model)
-    return taught.choose(Proposals(prepared.proposals.segments, taught.names) if examples else prepared.proposals, {})
+    found = taught.choose(Proposals(prepared.proposals.segments, taught.names) if examples else prepared.proposals, {})
+    return {name: value for name, value in found.items() if value.confidence >= LEAST_SHOWN}
 
 
 def report(title, results, misses=False):
@@ -162,9 +201,7 @@ def report(title, results, misses=False):
             for case, found in results
             if not any(checked(found.get(name, missing), case.domain.fields[name]).doubt for name in CORE)
         ]
-        print(
-            f"  {len(rows)} of {len(results)} have no doubt in {', '.join(CORE)}; {sum(rows)} are right in all four"
-        )
+        print(f"  {len(rows)} of {len(results)} have no doubt in {', '.join(CORE)}; {sum(rows)} are right in all four")
 
 
 def corrected(pairs, models, seed):
@@ -184,10 +221,8 @@ def training_rows(prepared):
     for each in prepared:
         case = each.case
         seen[case.layout] += 1
-        if seen[case.layout] <= DOCUMENTS_A_LAYOUT:
-            others = [p for p in prepared if (p.case.kind, p.case.fold) == (case.kind, case.fold)]
-            others = [p for p in others if case.kind != "families" or p.case.layout == case.layout]
-            rows += [(case.fold, row) for row in rows_of(each, others, chance)]
+        if seen[case.layout] <= DOCUMENTS_A_LAYOUT[case.kind]:
+            rows += [(case.fold, row) for row in rows_of(each, prepared, chance)]
     return rows
 
 

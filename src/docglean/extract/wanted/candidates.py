@@ -54,6 +54,7 @@ _CODE = re.compile(r"[^\W_](?:[\w./-]*[^\W_])?")
 _SPACED_CODE = re.compile(r"\b(?:[A-Z]{1,4} )?[\w/-]*\d(?: ?[/-] ?\w+| \d+\b)*")
 _CLAUSE = re.compile(r"\s[-–—|•·●]\s|[,;]\s|\s\(|\s(?=\S+:)|\s(?=\d{3})")
 _CAPITALS = re.compile(r"[A-ZÀ-Þ][\w&'’-]*(?:(?: | & | of |, (?=\w{2,4}\b))[A-ZÀ-Þ][\w&'’-]*)+")
+_OPEN_ENDED = ("segment", "after colon", "after name")
 _EDGES = " \t\xa0:：,;|•·●_"
 
 
@@ -107,11 +108,16 @@ def propose(segments: Segments, numbers: Iterable[int], names: Names) -> list[Ca
             if part := _trimmed(segment.text, start, end):
                 candidate = add(number, ((at, offset + part[0], offset + part[1]),), source)
                 dates += [candidate] * (source == "date")
+            if (
+                part
+                and part[1] == len(segment.text)
+                and source in _OPEN_ENDED
+                and (lower := _continuation(segments, number, part[0]))
+            ):
+                add(number, ((at, offset + part[0], offset + part[1]), lower), "two lines")
         for first, last in pairwise(dates):
             if _DASH.fullmatch(segment.text, first.end, last.start):
                 first.range_end, last.range_end = -1, 1
-        if (lower := _continuation(segments, number)) and not segment.text.endswith(":"):
-            add(number, (segment.part, lower), "two lines")
     starts: dict[int, list[int]] = {}
     for number, segment in enumerate(segments.all):
         starts.setdefault(segment.part[0], []).append(number)
@@ -176,15 +182,18 @@ def _codes_in(text: str) -> Iterator[tuple[int, int]]:
     yield from (found.span() for found in _SPACED_CODE.finditer(text) if " " in found.group())
 
 
-def _continuation(segments: Segments, number: int) -> Part | None:
-    """The line that stands close under a segment of words, from the same margin."""
+def _continuation(segments: Segments, number: int, start: int) -> Part | None:
+    """The line of words that stands close under a segment: from its margin, or indented if a label opens it."""
     if (below := segments.below[number]) < 0:
         return None
     upper, lower = segments.all[number], segments.all[below]
-    is_close = (
-        abs(upper.box[0] - lower.box[0]) < 3 and lower.box[1] - upper.box[3] < (upper.box[3] - upper.box[1]) * 0.6
+    indent, gap = lower.box[0] - upper.box[0], lower.box[1] - upper.box[3]
+    is_close = (indent > 3 if start else abs(indent) < 3) and gap < 0.6 * (upper.box[3] - upper.box[1])
+    return (
+        lower.part
+        if is_close and upper.labels and lower.labels and ":" not in upper.text[start:] + lower.text
+        else None
     )
-    return lower.part if is_close and upper.labels and lower.labels and ":" not in upper.text + lower.text else None
 
 
 def _readings(segments: Segments, names: Names) -> Iterator[tuple[str, str, Cut | None, tuple[Part, ...]]]:

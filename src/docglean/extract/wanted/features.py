@@ -27,6 +27,8 @@ MOST_SEGMENTS = 500
 MENTION = 0.8
 """From this similarity, a text mentions a field."""
 SKETCH_WORDS = 120
+SAME_LAYOUT = 0.35
+"""From this share of opening words in common, an example says where a value stands."""
 TYPES = (None, "text", "date", "number", "money", "code", "party")
 
 Indices = NDArray[np.intp]
@@ -173,13 +175,15 @@ class Proposals:
         dates = sorted({c.key for c in self.candidates if "date" in c.sources})
         sums, differences = (np.round(amounts[:, None] + sign * amounts, 2) for sign in (1, -1))
         is_sum, is_part = Counter(sums[np.triu_indices(len(amounts), 1)].tolist()), set(differences.ravel().tolist())
-        rows = np.full((len(self.candidates), 6), -1, np.float32)
+        rows = np.full((len(self.candidates), 8), -1, np.float32)
         for row, candidate in zip(rows, self.candidates, strict=True):
             if candidate.amount is not None:
                 size = round(abs(candidate.amount), 2)
-                row[:4] = size / amounts[-1], (amounts > size).sum(), is_sum[size], size in is_part
+                near = amounts[(np.abs(amounts - size) < 1) & (amounts != size)]
+                row[:4] = size / amounts[-1], (amounts >= size + 1).sum(), is_sum[size], size in is_part
+                row[6:] = size % 1 == 0 and len(near) > 0, (near % 1 == 0).any()  # a sum, and the same rounded
             elif "date" in candidate.sources:
-                row[4:] = dates.index(candidate.key), len(dates) - 1 - dates.index(candidate.key)
+                row[4:6] = dates.index(candidate.key), len(dates) - 1 - dates.index(candidate.key)
         return rows
 
     def of_type(self, wanted: Wanted) -> Indices:
@@ -216,10 +220,16 @@ class Proposals:
         best = np.maximum(own[around[:, BEFORE]], own[around[:, ABOVE]])
         contains = clues.contains.similarities([c.text[-60:] for c in candidates])[:, 0, 1:3]
         read = [any(self.names.has(label, clues.number) for label in c.labels) for c in candidates]
-        taught = self._taught(clues.examples, chosen)
+        taught = self.taught(clues.examples, chosen)
         hints = [TYPES.index(wanted.type) if wanted.type in TYPES else 0, (None, "top", "bottom").index(wanted.place)]
-        compared = np.column_stack([best, own[around[:, BEFORE]], contains[:, 0] > 0, read, taught[:, -1]])
-        of_value = _most_by(self.keys[chosen], compared)
+        rival = scores[:, others].max(axis=1)
+        higher = own[around[:, [HIGHER, HIGHEST]]].max(axis=1)
+        opposed = (rival * (rivals[:, 0] > 0))[around[:, :AFTER]].max(axis=1)
+        compared = np.column_stack(
+            [best, own[around[:, BEFORE]], higher, opposed, contains[:, 0] > 0, read, taught[:, [0, -1]]]
+        )
+        earliest = -np.log1p([candidate.segment for candidate in candidates])
+        of_value = _most_by(self.keys[chosen], np.column_stack([compared, earliest]))
         labelled = best >= max(best.max(), MENTION) - 0.05
         order = np.array([candidate.segment for candidate in candidates])
         rank = np.searchsorted(np.sort(order[labelled]), order)
@@ -229,8 +239,9 @@ class Proposals:
             np.tile([*hints, clues.role, clues.range_end, own[self._label_texts].max(initial=0)], (len(chosen), 1)),
             by_text[around[:, [BEFORE, ABOVE]]].reshape(len(chosen), -1),
             own[around],
-            scores[:, others].max(axis=1)[around],
+            rival[around],
             self._bearings(own, chosen),
+            self._bearings(rival * (rival > own), chosen)[:, :3],
             contains,
             taught,
             compared,
@@ -272,38 +283,32 @@ class Proposals:
         label = max(plain, key=lambda label: label.endswith(":"), default="")
         return Example(candidate.text, label, labels, place, candidate.range_end, self.sketch)
 
-    def _taught(self, examples: Sequence[Example], chosen: Indices) -> Matrix:
-        """Likeness to the examples: the best of all, and that to the examples of the most similar layout."""
-        if not examples:
-            return np.full((len(chosen), 15), -1, np.float32)
-        candidates, keys = [self.candidates[n] for n in chosen], [key_of(text[-60:]) for text in self.texts]
-        labels = [
-            process.cdist(keys, [key_of(e.labels[place][-60:]) or "?" for e in examples], scorer=fuzz.ratio) / 100
-            for place in (0, 1)
-        ]
-        around = self.around[chosen]
-        before, above = labels[0][around[:, BEFORE]], labels[1][around[:, ABOVE]]
-        crossed = np.maximum(labels[0][around[:, ABOVE]], labels[1][around[:, BEFORE]])
-        texts, shapes = (
-            process.cdist([form(c.text) for c in candidates], [form(e.text) for e in examples], scorer=fuzz.ratio) / 100
-            for form in (lambda text: letters(text[:60]), _shape)
+    def taught(self, examples: Sequence[Example], chosen: Indices) -> Matrix:
+        """Whether a candidate is an example's value; and its likeness to the examples of the document's own layout."""
+        found = np.full((len(chosen), 9), -1, np.float32)
+        candidates, mine = [self.candidates[n] for n in chosen], set(self.sketch)
+        values = {letters(example.text) for example in examples}
+        found[:, 0] = [bool(values) and letters(c.text) in values and "date" not in c.sources for c in candidates]
+        layouts = [len(mine.intersection(e.sketch)) / (len(mine.union(e.sketch)) or 1) for e in examples]
+        least = max([SAME_LAYOUT, *(0.8 * layout for layout in layouts)])
+        if not (kin := [example for example, layout in zip(examples, layouts, strict=True) if layout >= least]):
+            return found
+        keys, around = [key_of(text[-60:]) for text in self.texts], self.around[chosen]
+        before, above = (
+            process.cdist(keys, [key_of(e.labels[side][-60:]) or "?" for e in kin], scorer=fuzz.ratio)[around[:, place]]
+            / 100
+            for side, place in enumerate((BEFORE, ABOVE))
         )
-        offsets = np.abs(self._places[chosen][:, None] - np.array([e.place for e in examples], np.float32))
+        shapes = (
+            process.cdist([_shape(c.text) for c in candidates], [_shape(e.text) for e in kin], scorer=fuzz.ratio) / 100
+        )
+        offsets = np.abs(self._places[chosen][:, None] - np.array([e.place for e in kin], np.float32))
         nearness = (offsets[:, :, 2:].min(axis=2) == 0) / (1 + offsets[:, :, 0] / 3 + offsets[:, :, 1])
-        ends = np.array([c.range_end for c in candidates])[:, None] == [e.range_end for e in examples]
-        mine = set(self.sketch)
-        layouts = np.array([len(mine.intersection(e.sketch)) / (len(mine.union(e.sketch)) or 1) for e in examples])
-        kin = layouts >= 0.8 * layouts.max()
-        each = [before, above, texts, shapes, nearness]
-        overall = (np.maximum(before, above) ** 3 + nearness + shapes / 2) * ends
-        return np.column_stack(
-            [
-                *(likeness.max(axis=1) for likeness in (*each, crossed)),
-                *(likeness[:, kin].max(axis=1) for likeness in (*each, ends, overall)),
-                np.full(len(chosen), layouts.max()),
-                (overall * layouts).max(axis=1),
-            ]
-        )
+        ends = np.array([c.range_end for c in candidates])[:, None] == [e.range_end for e in kin]
+        overall = (before**3 + above**3 + nearness + shapes / 2) * ends
+        each = [likeness.max(axis=1) for likeness in (before, above, shapes, nearness, ends, overall)]
+        found[:, 1:] = np.column_stack([*each, np.full(len(chosen), max(layouts)), overall.mean(axis=1)])
+        return found
 
 
 def _scores(similarities: Matrix) -> Matrix:
@@ -314,7 +319,7 @@ def _scores(similarities: Matrix) -> Matrix:
 
 def _most_by(groups: Indices, matrix: Matrix) -> Matrix:
     """For each row, the greatest figures among the rows of its group."""
-    most = np.full((groups.max() + 1, matrix.shape[1]), -1, np.float32)
+    most = np.full((groups.max() + 1, matrix.shape[1]), -np.inf, np.float32)
     np.maximum.at(most, groups, matrix)
     return most[groups]
 

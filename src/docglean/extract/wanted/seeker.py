@@ -47,7 +47,7 @@ class Seeker:
         self.relations = [Relation.parse(check) for check in domain.checks]
         self._model = model or (lambda features: load_trees(Path(__file__).with_name("ranker.onnx"))(features))
         ranked = {name: w for name, w in self.fields.items() if w.value_type != "table" and w.type != "currency"}
-        taught = {name: [example.label for example in domain.examples.get(name, ())] for name in ranked}
+        taught = {name: _new_labels([name, *w.synonyms], domain.examples.get(name, [])) for name, w in ranked.items()}
         lists = [names for name, w in ranked.items() for names in ([name, *w.synonyms, *taught[name]], w.unlike)]
         self.names = Names(lists or [[], []])
         self.clues = {
@@ -103,7 +103,8 @@ class Seeker:
         for name in sorted(options, key=lambda name: -max((value.confidence for value in options[name]), default=0)):
             # One amount may be both a sum and its only part, but other text means just one thing.
             taken = [value.evidence.spans for value in found.values() if value.type != "number"]
-            free = [value for value in options[name] if value.evidence.spans not in taken]
+            parties = [letters(value.text) for other, value in found.items() if self.fields[other].type == "party"]
+            free = [v for v in options[name] if v.evidence.spans not in taken and letters(v.text) not in parties]
             if free and free[0].confidence >= UNLIKELY:
                 found[name] = free[0]
         amounts = [found[name] for name, wanted in self.fields.items() if name in found and wanted.type == "money"]
@@ -119,15 +120,11 @@ class Seeker:
         proposals = reading.proposals
         if not len(chosen := proposals.of_type(clues.wanted)):
             return []
-        chances = np.clip(self._model(proposals.features(clues, chosen))[:, 1].astype(float), 1e-6, 0.999)
-        best: dict[int, int] = {}
-        for place in np.argsort(-chances, kind="stable")[: 10 * RIVALS].tolist():
-            best.setdefault(proposals.keys[chosen[place]], place)
-        odds = chances / (1 - chances)
-        total = 1 + odds[list(best.values())].sum()
-        return [
-            reading.value(chosen[place], clues, float(odds[place] / total)) for place in list(best.values())[:RIVALS]
-        ]
+        chances = np.clip(self._model(proposals.features(clues, chosen))[:, 1].astype(float), 1e-9, 1 - 1e-6)
+        odds, keys = chances / (1 - chances), proposals.keys[chosen]
+        shares = np.bincount(keys, odds) / (1 + odds.sum())
+        likeliest = [key for key in np.argsort(-shares, kind="stable")[:RIVALS].tolist() if shares[key]]
+        return [reading.value(chosen[np.where(keys == key, odds, 0).argmax()], clues, float(shares[key])) for key in likeliest]
 
     def _table(self, reading: _Reading, wanted: Wanted, document: Document | None) -> Value | None:
         segments = reading.proposals.segments
@@ -149,6 +146,12 @@ class Seeker:
         chosen = proposals.of_type(self.fields[name])
         same = chosen[[is_spelling(proposals.candidates[number], text) for number in chosen]] if len(chosen) else chosen
         return proposals.example(same[proposals.promise(self.clues[name], same).argmax()]) if len(same) else None
+
+
+def _new_labels(names: list[str], examples: list[Example]) -> list[str]:
+    """The examples' labels that hold no known name. One that does may mean a rival in other layouts."""
+    known = Names([names])
+    return [example.label for example in examples if not any(known.inside(words_of(example.label)))]
 
 
 def is_unsure(value: Value) -> bool:

@@ -88,7 +88,11 @@ def test_one_table_has_exactly_the_wanted_columns_across_layouts(folder):
 def test_line_items_are_typed_and_carry_their_documents_keys(folder):
     harvest(folder, "--columns", "invoice", "--export", folder / "out.xlsx")
     collection = docglean.Collection(folder / "c")
-    assert [record.status for record in collection] == ["ok", "ok", "review"]
+    first, second, stray = collection
+    assert [record.fields["customer"].text for record in (first, second)] == ["Brook Dairy Ltd", "Bach Molkerei KG"]
+    # The ranker is unsure of most customers, even of these; of nothing else here.
+    assert {name for r in (first, second) for name, value in r.fields.items() if value.doubt} <= {"customer"}
+    assert (stray.status, stray.fields["total"].doubt) == ("review", "it is required, and was not found")
     assert collection.to_polars()["items"].to_list()[0] == [
         {"description": "Curd", "quantity": 2, "unit_price": 50.0, "amount": 100.0},
         {"description": "Rennet", "quantity": 5, "unit_price": 10.0, "amount": 50.0},
@@ -210,3 +214,9 @@ def test_a_further_column_comes_last_and_the_file_keeps_its_lines(tmp_path, text
             add_columns(store, "sum=Price")
     assert list(load_domain(tmp_path).fields) == [*before, "reference", "fee"]
     assert (tmp_path / "domain.yaml").read_text("utf-8").count("#") == text.count("#")
+
+
+def test_a_clause_under_a_wanted_label_is_no_currency(tmp_path):
+    file = write(tmp_path / "a.rtf", "Cave lease", "Currency: All sums are payable in whatever the keeper accepts.")
+    [record] = docglean.extract(file, columns="currency")
+    assert record.fields["currency"].value is None

@@ -30,7 +30,6 @@ EASY_NEGATIVES = 12
 HARD_NEGATIVES = 16
 MOST_POSITIVES = 4
 SETTINGS = {
-    
     "learning_rate": 0.08,
     "num_leaves": 31,
     "min_data_in_leaf": 25,
@@ -135,7 +134,9 @@ def fit(questions):
 
     booster = lightgbm.train(SETTINGS | {"objective": objective}, lightgbm.Dataset(features, right), TREES)
     # As a binary model, its probability p gives the odds p / (1 - p) that the seeker compares.
-    first, trees = booster.model_to_string().replace("[objective: custom]", "[objective: binary]").split("\nfeature_names=", 1)
+    first, trees = (
+        booster.model_to_string().replace("[objective: custom]", "[objective: binary]").split("\nfeature_names=", 1)
+    )
     first = "\n".join(line for line in first.split("\n") if not line.startswith("objective="))
     booster = lightgbm.Booster(model_str=f"{first}\nobjective=binary sigmoid:1\nfeature_names={trees}")
     for leaf in range(booster.dump_model(num_iteration=1)["tree_info"][0]["num_leaves"]):

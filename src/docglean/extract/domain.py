@@ -106,7 +106,9 @@ def _stands(record: Record, source: str, value: Value, wanted: Wanted, template:
 
 def _chosen(given: Value | None, sought: Value | None, wanted: Wanted) -> Value:
     if sought is None:
-        fits = given is not None and not wanted.columns and not (given.doubt and wanted.type)
+        # Any text passes for a name, a code or a currency, so nothing would show that a learned field holds more.
+        is_checked = not wanted.columns and wanted.type not in ("party", "code", "currency")
+        fits = given is not None and is_checked and not (given.doubt and wanted.type)
         return given if given and fits else checked(Value("", "", None, 0.0, Evidence(NOT_FOUND)), wanted)
     if sought.confidence < LEAST_SHOWN:
         return replace(

@@ -124,7 +124,10 @@ class Seeker:
         odds, keys = chances / (1 - chances), proposals.keys[chosen]
         shares = np.bincount(keys, odds) / (1 + odds.sum())
         likeliest = [key for key in np.argsort(-shares, kind="stable")[:RIVALS].tolist() if shares[key]]
-        return [reading.value(chosen[np.where(keys == key, odds, 0).argmax()], clues, float(shares[key])) for key in likeliest]
+        return [
+            reading.value(chosen[np.where(keys == key, odds, 0).argmax()], clues, float(shares[key]))
+            for key in likeliest
+        ]
 
     def _table(self, reading: _Reading, wanted: Wanted, document: Document | None) -> Value | None:
         segments = reading.proposals.segments

@@ -220,3 +220,9 @@ def test_a_clause_under_a_wanted_label_is_no_currency(tmp_path):
     file = write(tmp_path / "a.rtf", "Cave lease", "Currency: All sums are payable in whatever the keeper accepts.")
     [record] = docglean.extract(file, columns="currency")
     assert record.fields["currency"].value is None
+
+
+def test_a_value_that_is_not_there_is_empty_and_in_no_doubt(tmp_path):
+    file = write(tmp_path / "a.rtf", "Cave log", "Visited: 3 May 2021", "Keeper: Ann Lee")
+    [record] = docglean.extract(file, columns="due date,colour")
+    assert (record.status, [(v.value, v.is_doubtful) for v in record.fields.values()]) == ("ok", [(None, False)] * 2)

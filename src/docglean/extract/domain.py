@@ -24,7 +24,7 @@ from docglean.text import fold, letters, squeeze
 FAILED_CHECK = 0.5
 """The most confidence that a value keeps when it fails a check."""
 LEAST_SHOWN = 0.25
-"""A sought value with less chance than this is left empty, and only named in its doubt."""
+"""A sought value with less chance than this is left empty, and named in its doubt if it has a wanted label."""
 _LONGEST_HINT = 60
 NOT_FOUND = "not found"
 _MOST_SHOWN = 8
@@ -64,7 +64,7 @@ def conform(
         name: standing.get(name) or _chosen(given.get(name), sought.get(name), wanted)
         for name, wanted in wanted_fields.items()
     }
-    _relate(fields, sought, domain)
+    _relate(fields, domain)
     if not domain.only:
         fields |= {name: value for name, value in rest.items() if name not in fields}
     declared = set(elements.values()) & {wanted.dc.partition(".")[0] for wanted in domain.fields.values()}
@@ -105,11 +105,11 @@ def _stands(record: Record, source: str, value: Value, wanted: Wanted, template:
 
 
 def _chosen(given: Value | None, sought: Value | None, wanted: Wanted) -> Value:
-    if sought is None:
+    if sought is None or (sought.confidence < LEAST_SHOWN and not (sought.label or wanted.required)):
         # Any text passes for a name, a code or a currency, so nothing would show that a learned field holds more.
         is_checked = not wanted.columns and wanted.type not in ("party", "code", "currency")
         fits = given is not None and is_checked and not (given.doubt and wanted.type)
-        return given if given and fits else checked(Value("", "", None, 0.0, Evidence(NOT_FOUND)), wanted)
+        return given if given and fits else checked(Value("", "", None, SURE, Evidence(NOT_FOUND)), wanted)
     if sought.confidence < LEAST_SHOWN:
         return replace(
             sought, text="", value=None, type="text", doubt=f'it may be "{squeeze(sought.text)[:_LONGEST_HINT]}"'
@@ -119,16 +119,13 @@ def _chosen(given: Value | None, sought: Value | None, wanted: Wanted) -> Value:
     return checked(sought, wanted)
 
 
-def _relate(fields: dict[str, Value], sought: dict[str, Value], domain: Domain) -> None:
-    """A broken check is a doubt of its wanted values. One that rests on an aid marks only those that are not sure."""
+def _relate(fields: dict[str, Value], domain: Domain) -> None:
+    """A broken check is a doubt of its values. One that rests on an aid has only lowered their chances."""
     for relation in map(Relation.parse, domain.checks):
-        names = [term.field for term in relation.terms]
-        if holds(relation, sought | fields) is False:
+        if holds(relation, fields) is False:
             tables = [term.field for term in relation.terms if term.column]
-            for name in [name for name in tables or names if name in fields]:
-                value = fields[name]
-                if fields.keys() >= set(names) or value.confidence < SURE:
-                    value.doubt = value.doubt or f'the check "{relation}" fails'
+            for name in tables or [term.field for term in relation.terms]:
+                fields[name].doubt = fields[name].doubt or f'the check "{relation}" fails'
 
 
 def checked(value: Value, wanted: Wanted) -> Value:

@@ -18,8 +18,10 @@ from docglean.extract.covers.lines import CoverLine, CoverPage
 from docglean.extract.covers.model import OUTPUTS
 from docglean.extract.covers.vocabulary import words_of
 from docglean.text import letters
-from training.fitting import UNKNOWN
+from training.covers.transcripts import typescript
 
+UNKNOWN = -1.0
+"""The target of an output that a document's labels say nothing about."""
 ALIKE = 88
 """Percent. OCR may spoil the rest."""
 
@@ -33,25 +35,29 @@ class Example:
     series: str
     fields: dict[str, Any]
     document: Document
+    language: str = "en"
+    is_last: bool = False
+    """It is set apart for one last run, and feeds no training or tuning."""
 
 
 def load(labels: Path, cache: Path, only: str = "") -> Iterator[Example]:
     """The documents of a labels file, with the pages that earlier runs read."""
     for row in labels.read_text("utf-8").splitlines():
         case = json.loads(row)
-        if not re.search(only, case["file"]) or case.get("set") == "last":
+        if not re.search(only, case["file"]):
             continue
         path, fields, series = labels.parent / case["file"], dict(case["fields"]), case["family"]
         if tags := case.get("page"):  # a thesis, whose series is its university
             fields |= {"publisher": " ".join(tags["university"][:1]) or None, "advisor": tags["advisor"] or None}
             series = "thesis " + letters(fields["publisher"] or "").replace("the", "")[:16]
         fields = {name: value for name, value in fields.items() if value is not None}
-        kept = _cached(path, cache)
-        if kept.exists():
+        if tags:
+            document = typescript(case["transcript"], tags)
+        elif (kept := _cached(path, cache)).exists():
             document = readers.reopen(msgspec.msgpack.decode(kept.read_bytes(), type=Content), path.read_bytes)
         else:
             document = readers.read(path.read_bytes())
-        yield Example(case["file"], path, series, fields, document)
+        yield Example(case["file"], path, series, fields, document, case.get("language", "en"), "set" in case)
 
 
 def keep(example: Example, cache: Path) -> None:

@@ -13,13 +13,11 @@ from docglean.document import Document, Style
 from docglean.extract.covers.lines import CoverPage, Setting
 from docglean.extract.covers.model import OUTPUTS
 from docglean.extract.covers.setting import printed_page
-from docglean.extract.covers.vocabulary import common_words
-from docglean.extract.types.words import words
+from docglean.extract.covers.vocabulary import is_everyday, words_of
 from docglean.layout import PlacedWord, lay_out
 from docglean.text import letters
-from training.covers.examples import Example, with_title_edges
+from training.covers.examples import UNKNOWN, Example, with_title_edges
 from training.covers.variants import as_flowing
-from training.fitting import UNKNOWN
 
 WIDTH, HEIGHT = 612.0, 792.0
 MONTHS = "January February March April May June July August September October November December"
@@ -74,8 +72,7 @@ class Inventor:
         people = [name.title().split() for example in examples for name in example.fields.get("creator", [])]
         self.parts["surname"] = [name[-1] for name in people if name[-1].isalpha()]
         self.forenames = [name[0] for name in people if name[0].isalpha()]
-        self.forenames += self.random.sample(sorted(words("forenames")), len(self.forenames) // 2)
-        self.common = sorted(common_words())
+        self.common = sorted({word for word in words_of(" ".join(titles)) if len(word) > 3 and is_everyday(word)})
 
     def covers(self, count: int) -> Iterator[tuple[CoverPage, Setting, np.ndarray]]:
         for _ in range(count):

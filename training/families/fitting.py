@@ -28,8 +28,12 @@ def fit(rows, settings, path, without=None):
     """Trains on all the folds but one, and saves the model."""
     kept = rows.folds != without
     data = lightgbm.Dataset(rows.features[kept], rows.targets[kept], weight=rows.weights[kept])
-    booster = lightgbm.train(COMMON | settings, data)
-    inputs = [("features", FloatTensorType([None, rows.features.shape[1]]))]
+    save(lightgbm.train(COMMON | settings, data), path)
+
+
+def save(booster, path):
+    """In the form that `docglean.trees` runs."""
+    inputs = [("features", FloatTensorType([None, booster.num_feature()]))]
     model = convert_lightgbm(booster, name=path.stem, initial_types=inputs, zipmap=False)
     for node in model.graph.node:
         for attribute in [each for each in node.attribute if each.name in UNUSED_ATTRIBUTES]:

@@ -150,6 +150,9 @@ def _judge_report(findings: Findings, cover: Cover, core: Collection[str]) -> No
     for element, name in CATALOGUE_CORE.items():
         if name not in core and element not in findings.filled():  # as a law has no author
             findings.add(CATALOGUE + name if name in findings.fields else name, _none(), element)
+    is_open = "creator" not in findings.filled() and "authors" not in findings.fields
+    if is_open and is_long(cover.document) and cover.unsigned:
+        findings.add("authors", replace(cover.unsigned), "creator")
     require_core(findings)
     if any(value.doubt for value in findings.fields.values()):
         filled = findings.filled()

@@ -102,3 +102,9 @@ def test_a_line_that_a_closing_list_passes_over_is_named():
 )
 def test_a_byline_is_read_whole(byline, expected):
     assert authors(row(byline, 280)).value == expected
+
+
+def test_a_report_that_names_nobody_can_be_ok():
+    cover = sheet(row("Institute for Coastal Studies", 70, 14), TITLE, row("March 2019", 500))
+    record = Extractor([]).extract(paged(cover, body(), body()), "a.pdf")
+    assert (record.status, record.fields["authors"].value) == ("ok", None)

@@ -7,9 +7,6 @@ import pytest
 from docglean.document import Paragraph, Style
 from docglean.extract import Extractor
 from docglean.extract.covers import Cover
-from docglean.extract.covers.features import page_features
-from docglean.extract.covers.lines import Setting
-from docglean.extract.covers.model import shipped
 from docglean.record import SURE
 from docglean.templates.files import builtin_templates
 from tests.builders.blocks import document, heading, item, table
@@ -21,11 +18,6 @@ NOTICE = [row("NOTICE", 300, 20), row("THIS DOCUMENT HAS BEEN REPRODUCED FROM TH
 
 def read(source):
     return {name: value.value for name, value in Cover(source).values.items()}
-
-
-def test_the_weights_are_for_these_features():
-    names, _ = page_features(Cover(paged(report_cover())).page(1), Setting(0, "", "", ""))
-    assert names == shipped().network.features
 
 
 def test_a_plain_cover_gives_every_field():

@@ -5,11 +5,10 @@ import pytest
 from docglean.document import Document, Paragraph, Style
 from docglean.extract.covers import Cover
 from docglean.extract.covers.guesses import Scored
-from docglean.extract.covers.imprint import best_publisher
 from docglean.extract.covers.lines import Setting
-from docglean.extract.covers.model import OUTPUTS, shipped
+from docglean.extract.covers.model import OUTPUTS, Model
 from docglean.extract.covers.numbers import own_numbers
-from docglean.extract.covers.stated import byline_between
+from docglean.extract.covers.publishers import possible_publishers
 from docglean.extract.covers.titles import best_title
 from tests.builders.covers import PROSE, paged, row, sheet
 
@@ -70,22 +69,13 @@ def scored(rows, **odds):
 @pytest.mark.parametrize(("text", "is_doubted"), [("Harbour Memo 2", True), ("Harbour Gauge 2", False)])
 def test_a_series_line_is_never_a_sure_title(text, is_doubted):
     page = scored([row(text, 200, 20)], title=[6.0], title_start=[6.0], title_end=[6.0])
-    assert bool(best_title([page], shipped().slopes["title run"]).fault) == is_doubted
+    assert bool(best_title([page], Model().judge).fault) == is_doubted
 
 
 @pytest.mark.parametrize(("size", "is_doubted"), [(28, True), (14, False)])
 def test_a_body_that_is_set_like_a_subtitle_is_never_a_sure_publisher(size, is_doubted):
     page = scored([row(TITLE, 100, 28), row("Gust Labs", 160, size), row("May 2019", 230)], publisher=[-9.0, 6.0, -9.0])
-    assert bool(best_publisher([page.without(page.page.lines[:1])]).fault) == is_doubted
-
-
-def test_a_line_between_title_and_date_is_offered_as_the_byline():
-    rows = row(TITLE, 130, 17), row("Quorra Vetzik, and the gauge team", 175), row("May 5, 2023", 200)
-    title, _, date = Cover(paged(sheet(*rows))).page(1).lines
-    authors = byline_between(title, date)
-    assert (authors.value, authors.doubt) == (["Vetzik, Quorra"], "check that this line names the authors")
-    title, _, date = Cover(paged(sheet(rows[0], row("Gust Laboratory", 175), rows[2]))).page(1).lines
-    assert byline_between(title, date) is None
+    assert bool(possible_publishers([page.without(page.page.lines[:1])])[0].fault) == is_doubted
 
 
 @pytest.mark.parametrize("text", ["COVID-19", "CC-BY 4.0", "2/24"])

@@ -13,8 +13,8 @@ from docglean.extract.catalogue.identifiers import Found, find_dois, find_isbns,
 from docglean.extract.catalogue.tidying import unmarked
 from docglean.extract.catalogue.vocabulary import vocabulary
 from docglean.extract.covers import Cover
-from docglean.extract.covers.imprint import without_copyright
 from docglean.extract.covers.locate import is_sparse
+from docglean.extract.covers.publishers import without_copyright
 from docglean.extract.findings import Findings
 from docglean.extract.names import classify
 from docglean.extract.types import looks_like_organisation

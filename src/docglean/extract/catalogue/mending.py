@@ -9,9 +9,11 @@ from string import digits
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import Hamming, Levenshtein
 
-from docglean.extract.types.words import words as listed_words
+from docglean.extract.names.lexicon import grades_of
 from docglean.text import squeeze
 
+_USUAL_FORENAME = 6
+"""A grade of the lexicon."""
 SAME_TEXT = 78
 """Percent. Two readings of one printed title or name are at least this alike."""
 NEARLY_EQUAL = 93
@@ -107,7 +109,7 @@ class Witness:
 
     def _standing(self, words: list[str]) -> tuple[int, bool, int]:
         rarest = min(self._counts[word] for word in words)
-        return min(rarest, 2), all(word in listed_words("forenames") for word in words), rarest
+        return min(rarest, 2), all(grades_of(word).forename >= _USUAL_FORENAME for word in words), rarest
 
     def _is_speck(self, ours: list[str], start: int, own: list[str]) -> bool:
         is_at_end = start + len(ours) == len(own)

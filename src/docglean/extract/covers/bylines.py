@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from docglean.extract.covers.lines import SURE_NAME, CoverLine
-from docglean.extract.covers.vocabulary import common_words, cues_of, words_of
+from docglean.extract.covers.vocabulary import cues_of, words_of
 from docglean.extract.names import classify
 from docglean.extract.names.lexicon import grades_of
 from docglean.extract.types import looks_like_organisation, name_likeness, split_names
@@ -19,12 +19,13 @@ _CAPITALISED = re.compile(r"(?![a-z])[^\W\d_]\S*(?: \S+){0,3} (?![a-z])[^\W\d_]\
 _ASIDE = re.compile(r" ?(?:[“\"(<].*?[”\")>]|\S+@\S+)")
 _NO_NAME = {"by", "advisor", "client", "thesis", "degree", "kind", "rights", "section", "event", "version"}
 _LATE_BY = re.compile(r"(?:\S+ ){1,7}by:? (?=[A-Z])")
-_ACRONYM = re.compile(r"\b[A-Z]{3,}\b")
+POSSIBLE_PERSON = 0.1
+"""In a line that is known to be a byline, what is this likely to be a person is not passed over in silence."""
 _MOST_CUE_WORDS = 4
 
 
 def names_of(lines: list[CoverLine]) -> list[str]:
-    """The people in bylines. Lines that are known to be bylines count even if their words are everyday ones."""
+    """The people in bylines."""
     rows: list[str] = []
     for before, line in zip([None, *lines], lines, strict=False):
         text = _without_cue(max(line.byline, line.text, key=lambda text: len(split_names(text))))
@@ -34,9 +35,8 @@ def names_of(lines: list[CoverLine]) -> list[str]:
             rows[-1] += ("" if rows[-1].endswith("-") else " ") + text
         else:
             rows.append(text)
-    names = [(name, row) for row in rows for part in row.split(";") for name in _row_names(part)]
-    people = list(dict.fromkeys(name for name, row in names if not _is_a_firm(name, row)))
-    return _without_acronyms([name for name in people if not any(_abbreviates(name, other) for other in people)], rows)
+    people = list(dict.fromkeys(name for row in rows for part in row.split(";") for name in _row_names(part)))
+    return [name for name in people if not any(_abbreviates(name, other) for other in people)]
 
 
 def body_of(line: CoverLine) -> str:
@@ -56,7 +56,7 @@ def passed_over(lines: list[CoverLine], names: list[str]) -> list[str]:
         if _CAPITALISED.fullmatch(item)
         and known.isdisjoint(spelt := words_of(item))
         and not (looks_like_organisation(item) or cues_of(spelt).inside)
-        and (classify(item).kind == "person" or not common_words().issuperset(spelt))
+        and ((reading := classify(item)).person > POSSIBLE_PERSON or reading.kind not in ("place", "role"))
     ]
 
 
@@ -77,26 +77,8 @@ def runs_on(line: CoverLine, below: CoverLine) -> bool:
     )
 
 
-def _without_acronyms(names: list[str], rows: list[str]) -> list[str]:
-    """Among names in lower case, one with a word in capitals is an affiliation, such as "ETH Zurich"."""
-    acronyms = {word.lower() for row in rows for word in _ACRONYM.findall(row)} - {"iii"}
-    plain = [name for name in names if acronyms.isdisjoint(words_of(name)) or "." in name]
-    return plain if 2 * len(plain) > len(names) else names
-
-
-def _is_a_firm(name: str, row: str) -> bool:
-    """Whether a name without initials or a known forename is mostly everyday words, or is followed by "Inc."."""
-    surname, _, forenames = name.partition(",")
-    given, common = words_of(forenames), common_words()
-    is_rare = common.isdisjoint(words_of(surname))
-    if not given or any(len(w) == 1 or (w in words("forenames") and (is_rare or w not in common)) for w in given):
-        return False
-    everyday = sum(len(word) > 3 and word in common for word in (*given, *words_of(surname)))
-    return everyday > 1 or (everyday == 1 and (len(surname) > 6 or looks_like_organisation(row)))
-
-
 def _row_names(row: str) -> list[str]:
-    """In a list of people, an item that only its everyday words keep from being a name is one too."""
+    """In a list of people, an item that may be a person is one too."""
     person, bar, rest = row.partition(" | ")
     if bar and name_likeness(rest) < name_likeness(person):
         row = person  # the rest is a post or a firm
@@ -106,7 +88,7 @@ def _row_names(row: str) -> list[str]:
     if not names:
         return _plain_name(items[0]) if items else []
     if len(items) > len(names) and all(_PLAIN_NAME.fullmatch(item) for item in items):
-        return [name for item in items for name in split_names(item) or _plain_name(item, known_forename=True)]
+        return [name for item in items for name in split_names(item) or _plain_name(item)]
     return names
 
 
@@ -147,12 +129,11 @@ def _breaks_a_name(row: str, following: str) -> bool:
     return len(tail) == 1 or len(head) == 1 or (len(tail[-1]) == 2 and tail[-1][1] == ".")
 
 
-def _plain_name(text: str, *, known_forename: bool = False) -> list[str]:
+def _plain_name(text: str) -> list[str]:
     text = _ASIDE.sub("", text).strip(" *")
     spelt = words_of(text)
     if not _PLAIN_NAME.fullmatch(text) or cues_of(spelt).inside & _NO_NAME or looks_like_organisation(text):
         return []
-    is_everyday = common_words().issuperset(word for word in spelt if len(word) > 2)
-    if spelt[0] not in words("forenames") and (known_forename or is_everyday):
+    if classify(text).person < POSSIBLE_PERSON:
         return []
     return [name_parts(text.split()).filed()]

@@ -5,25 +5,25 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator
 from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING
 
 from docglean.document import Document, Paragraph
 from docglean.document.pages import END_PAGES
 from docglean.extract.covers import locate
-from docglean.extract.covers.authors import best_authors
+from docglean.extract.covers.authors import best_authors, unsigned_signs
 from docglean.extract.covers.closing import closing_authors, closing_names, has_closing_heading, left_out
-from docglean.extract.covers.guesses import Guess, Scored, weigh
-from docglean.extract.covers.imprint import best_date, best_numbers, best_publisher
+from docglean.extract.covers.dates import possible_dates
+from docglean.extract.covers.features import page_features
+from docglean.extract.covers.guesses import Guess, Scored, probability, ranked
 from docglean.extract.covers.lines import CoverPage, Setting, ranges_of
+from docglean.extract.covers.model import Model
+from docglean.extract.covers.numbers import all_numbers, possible_numbers
+from docglean.extract.covers.publishers import possible_publishers
 from docglean.extract.covers.setting import flowing_page, printed_page
-from docglean.extract.covers.stated import byline_between, corporate_author, head_date, running_head, stated_number
+from docglean.extract.covers.stated import head_date, running_head, stated_number
 from docglean.extract.covers.titles import best_title
 from docglean.extract.covers.vocabulary import cues_of, in_other_languages, words_of
 from docglean.record import DOUBTFUL, Evidence, Value, ValueType
 from docglean.text import letters
-
-if TYPE_CHECKING:
-    from docglean.extract.covers.model import Model
 
 COVER_DC = {
     "title": "title",
@@ -37,9 +37,12 @@ COVER_TYPES: dict[str, ValueType] = {"authors": "names", "date": "date", "report
 MOST_SCANS = 2
 """So many pages are read by OCR in search of a cover, besides the sheets before it."""
 SETTLED = 2.0
-"""With such margins for title, authors and date, no further page is read."""
+"""With such log-odds for title, authors and date, no further page is read."""
 OPENING_LETTERS = 80
 CLOSING_CONFIDENCE = 0.95
+SURELY_UNSIGNED = 0.9
+LEAST_ODDS = -1.5
+"""A date, a number or a publisher with lower log-odds is left out."""
 CLOSE_CALL = 0.85
 """Below this confidence, a value says what to check."""
 ALTERNATIVE_CONFIDENCE = 0.8
@@ -51,9 +54,9 @@ class Cover:
     """Cheap to make. Each page is laid out, and each line scored, at most once."""
 
     def __init__(self, document: Document, model: Model | None = None) -> None:
-        """`model` stands in for the shipped weights, to measure others."""
+        """`model` stands in for the shipped trees, to measure others."""
         self.document = document
-        self._model = model
+        self.model = model or Model()
         self._pages: dict[int, CoverPage] = {}
         self._scored: dict[int, Scored] = {}
         self._titles: dict[tuple[Scored, ...], Guess | None] = {}
@@ -64,15 +67,9 @@ class Cover:
         """The page that bears the title; in a flowing document, its place among the title pages."""
         return self.guesses["title"].page.number if self.guesses else None
 
-    @property
-    def model(self) -> Model:
-        from docglean.extract.covers.model import shipped  # numpy is loaded only for documents that have a cover
-
-        return self._model or shipped()
-
     def afresh(self) -> Cover:
-        """The cover with its lines' scores but no choice made yet, for training to try other slopes."""
-        cover = Cover(self.document, self._model)
+        """The cover with its lines' scores but no choice made yet, for training to try other judges."""
+        cover = Cover(self.document, self.model)
         cover._pages, cover._scored, cover._letters = self._pages, self._scored, self._letters
         return cover
 
@@ -107,11 +104,9 @@ class Cover:
 
     def scored(self, number: int, before: list[int] | None = None) -> Scored:
         """The model's view of a page that has lines, after the pages `before` have been read."""
-        from docglean.extract.covers.features import page_features
-
         if number not in self._scored:
             page, setting = self.page(number), self.setting(number, before or [])
-            self._scored[number] = Scored(page, setting, self.model.network.log_odds(page_features(page, setting)[1]))
+            self._scored[number] = Scored(page, setting, self.model.line_odds(page_features(page, setting)))
         return self._scored[number]
 
     def setting(self, number: int, before: list[int]) -> Setting:
@@ -123,7 +118,7 @@ class Cover:
         else:
             others = [line.key for other in before for line in self.page(other).lines]
         title, author = (letters(document.content.properties.get(name, "")) for name in ("title", "author"))
-        return Setting(len(before), "".join(others), title, author)
+        return Setting(len(before), "".join(others), title, author, document.content.properties.get("created", ""))
 
     def candidates(self, wanted: Callable[[int], bool] = lambda _: True) -> Iterator[int]:
         """The pages that could be the cover or a title page: the first that is no sheet, then the sparse ones."""
@@ -156,7 +151,7 @@ class Cover:
         read: list[Scored] = []
         for number in self.candidates(lambda number: self._may_add(read, number)):
             is_sheet = bool(read) and number < read[-1].page.number
-            if is_sheet and (title := self._title(read)) and title.margin > 0 and self._authors(read):
+            if is_sheet and (title := self._title(read)) and title.odds > 0 and self._authors(read):
                 break
             scored = self.scored(number, [] if is_sheet else [earlier.page.number for earlier in read])
             # A sheet's dates and numbers are the repository's own.
@@ -166,19 +161,35 @@ class Cover:
         return read
 
     @cached_property
+    def around_title(self) -> list[Scored]:
+        """The pages in the title's language, once the title's lines are taken; none without a title."""
+        pages, _ = self._one_language()
+        title = self._title(pages)
+        return [scored.without(title.lines) for scored in pages] if title else []
+
+    @cached_property
+    def unsigned(self) -> Value | None:
+        """An empty list of authors, if the report surely names none."""
+        if not self.values or "authors" in self.values:
+            return None
+        confidence = round(probability(self.model.judge("unsigned", [unsigned_signs(self.around_title)])[0]), 3)
+        return Value("", "", None, confidence, Evidence("none is named")) if confidence >= SURELY_UNSIGNED else None
+
+    @cached_property
     def guesses(self) -> dict[str, Guess]:
         """By field, what the model finds; nothing if it finds no title."""
-        pages, translation = self._one_language()
-        if not (title := self._title(pages)):
+        fronts, translation = self._one_language()
+        if not (title := self._title(fronts)):
             return {}
-        pages = [scored.without(title.lines) for scored in pages]
+        pages = self.around_title
+        numbers = self._likely("report_number", possible_numbers(pages))
         found = {
             "title": title,
             "alternative_title": translation,
             "authors": self._authors(pages),
-            "date": best_date(pages),
-            "report_number": best_numbers(pages),
-            "publisher": best_publisher(pages),
+            "date": self._date(pages),
+            "report_number": all_numbers(numbers) if numbers else None,
+            "publisher": next(iter(self._likely("publisher", possible_publishers(pages))), None),
         }
         return {name: guess for name, guess in found.items() if guess}
 
@@ -203,10 +214,6 @@ class Cover:
         rest = [line for line in title.page.lines if line not in title.lines]
         if not (number and number.confidence >= DOUBTFUL) and (stated := stated_number(head, rest)):
             found["report_number"] = stated
-        if "authors" not in guessed:
-            byline = byline_between(title.lines[-1], self.guesses["date"].lines[0]) if date else None
-            byline = byline or corporate_author(title.page, title.lines)
-            found |= {"authors": byline} if byline else {}
         return found
 
     @cached_property
@@ -214,11 +221,7 @@ class Cover:
         return locate.flowing_fronts(self.document)
 
     def _value(self, name: str, guess: Guess) -> Value:
-        from docglean.extract.network import chance
-
-        confidence = ALTERNATIVE_CONFIDENCE
-        if name != "alternative_title":
-            confidence = round(chance(weigh(guess.all_signs(), self.model.slopes[name])), 3)
+        confidence = ALTERNATIVE_CONFIDENCE if name == "alternative_title" else round(probability(guess.odds), 3)
         fault = guess.fault
         if _UNREAD_LETTER.search("".join([line.text for line in guess.lines])):
             fault = "check its spelling, as the file does not say what some of its letters are"
@@ -229,17 +232,23 @@ class Cover:
 
     def _title(self, pages: list[Scored]) -> Guess | None:
         if (key := tuple(pages)) not in self._titles:
-            self._titles[key] = best_title(pages, self.model.slopes["title run"])
+            self._titles[key] = best_title(pages, self.model.judge)
         return self._titles[key]
 
     def _authors(self, pages: list[Scored]) -> Guess | None:
-        return best_authors(pages, self.model.slopes["byline"])
+        return best_authors(pages, self.model.judge)
+
+    def _date(self, pages: list[Scored]) -> Guess | None:
+        return next(iter(self._likely("date", possible_dates(pages))), None)
+
+    def _likely(self, field: str, guesses: list[Guess]) -> list[Guess]:
+        return [guess for guess in ranked(field, guesses, self.model.judge) if guess.odds > LEAST_ODDS]
 
     def _is_settled(self, read: list[Scored]) -> bool:
-        if not (title := self._title(read)) or title.margin <= SETTLED:
+        if not (title := self._title(read)) or title.odds <= SETTLED:
             return False
         rest = [scored.without(title.lines) for scored in read]
-        return all((guess := best(rest)) and guess.margin > SETTLED for best in (best_date, self._authors))
+        return all((guess := best(rest)) and guess.odds > SETTLED for best in (self._date, self._authors))
 
     def _may_add(self, read: list[Scored], number: int) -> bool:
         """Once the title is plain, a page with text is laid out only if it has the title, a byline or a date."""
@@ -247,8 +256,8 @@ class Cover:
         if title is None:
             return True
         if glance.needs_ocr:  # behind a cover with text of its own, a picture is a letter or a figure
-            return title.page.scanned or title.margin < 0
-        if title.margin < SETTLED:
+            return title.page.scanned or title.odds < 0
+        if title.odds < SETTLED:
             return True
         if title.lines[0].key in self.known_letters(number) or self._may_be_translated(number - 1):
             return True
@@ -272,7 +281,7 @@ class Cover:
 
     def _one_language(self) -> tuple[list[Scored], Guess | None]:
         """The pages without one that repeats the first title in another language, and that version."""
-        titled = [(scored, title) for scored in self.fronts if (title := self._title([scored])) and title.margin > 0]
+        titled = [(scored, title) for scored in self.fronts if (title := self._title([scored])) and title.odds > 0]
         for scored, title in titled[1:]:
             if in_other_languages(titled[0][1].text, title.text):
                 return [other for other in self.fronts if other is not scored], title

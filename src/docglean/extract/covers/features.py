@@ -13,10 +13,11 @@ import numpy as np
 
 from docglean.extract.covers.lines import HEADINGS, SURE_NAME, CoverLine, CoverPage, Setting
 from docglean.extract.covers.numbers import find_numbers
-from docglean.extract.covers.vocabulary import Cues, common_words
-from docglean.extract.network import Matrix
+from docglean.extract.covers.vocabulary import Cues, is_everyday
+from docglean.extract.names import Reading, classify
+from docglean.extract.names.lexicon import grades_of
 from docglean.extract.types.names import LIKELY
-from docglean.extract.types.words import words as listed_words
+from docglean.trees import Matrix
 
 Features = dict[str, float]
 
@@ -32,10 +33,11 @@ _INITIAL = re.compile(r"\b[A-Z]\.")
 _POSTCODE = re.compile(r"[A-Za-z],? +\d{5}(?:-\d{4})?$")
 _STAMP = re.compile(r"[A-Z]{3} ?\d ?\d? \d{4}|\d\d? [A-Z]{3} \d{4}")
 _SHORTEST_ECHO = 6
+_LONGEST_NAME = 9
 
 
-def page_features(page: CoverPage, setting: Setting) -> tuple[list[str], Matrix]:
-    """The features' names, and a row of them for each line."""
+def page_features(page: CoverPage, setting: Setting) -> Matrix:
+    """A row for each line."""
     lines = page.lines
     sizes = [line.style.size for line in lines if len(line.key) > 3] or [line.style.size for line in lines]
     scale = _Scale(max(max(sizes), 1.0), max(median(sizes), 1.0), sorted(sizes))
@@ -44,9 +46,8 @@ def page_features(page: CoverPage, setting: Setting) -> tuple[list[str], Matrix]
     own = np.array([list(row.values()) for row in wording] + [[0.0] * len(wording[0])], np.float32)
     above = [neighbour.at if (neighbour := _before(line, lines)) else -1 for line in lines]
     below = [neighbour.at if (neighbour := _after(line, lines)) else -1 for line in lines]
-    names = [f"{side}{name}" for side in ("", "above ", "below ") for name in wording[0]] + list(context[0])
     rest = np.array([list(row.values()) for row in context], np.float32)
-    return names, np.hstack([own[:-1], own[above], own[below], rest])
+    return np.hstack([own[:-1], own[above], own[below], rest])
 
 
 class _Scale(NamedTuple):
@@ -70,30 +71,30 @@ def _wording(line: CoverLine) -> Features:
     text, cues, dates = line.text, line.cues, line.dates
     spelt = [word for word in line.words if len(word) > 2 and word.isalpha()]
     count = len(spelt) or 1
-    common, forenames = common_words(), listed_words("forenames")
-    unusual = [word for word in spelt if word not in common]
+    unusual = [word for word in spelt if not is_everyday(word)]
+    reading = classify(text) if len(line.words) <= _LONGEST_NAME and not line.is_prose else Reading()
     digits = sum(map(str.isdigit, text))
     numbers = find_numbers(line) if digits else []
     precision = max([len(date.iso) or 10 for date in dates], default=0)
     return {
         "words": math.log1p(len(line.words)) / 2,
         "length": math.log1p(len(line.key)) / 3,
-        "one word": len(line.words) == 1,
-        "few words": 2 <= len(line.words) <= 4,
-        "many words": len(line.words) > 11,
-        "tiny": len(line.key) < 4,
         "common words": (len(spelt) - len(unusual)) / count,
         "several common words": len(spelt) - len(unusual) > 2,
         "unusual words": len(unusual) / count,
-        "forename": not forenames.isdisjoint(unusual),
+        "forename": max([grades_of(word).forename for word in unusual], default=0),
         "by inside": " by " in text,
-        "opens with forename": bool(spelt) and spelt[0] in forenames,
+        "opens with forename": grades_of(spelt[0]).forename if spelt else 0,
         "initial": bool(_INITIAL.search(text)),
         "personal title": bool(line.words) and line.words[0] in ("dr", "prof", "professor", "mr", "mrs", "ms"),
         "name": line.name_likeness,
-        "name shape": line.name_likeness > 0,
         "opens with name": line.opens_with_name,
+        "sure names": line.sure_names,
         "organisation": line.is_organisation,
+        "person": reading.person,
+        "body": reading.body,
+        "place": reading.place,
+        "role": reading.role,
         "upper": line.case == "upper",
         "sentence": line.case == "sentence",
         "opens lower": text[0].islower(),
@@ -101,7 +102,6 @@ def _wording(line: CoverLine) -> Features:
         "opens with bracket": text[0] in "([",
         "digits": digits / len(text),
         "formula": "=" in text,
-        "has digit": digits > 0,
         "signs": 1 - (len(line.key) + text.count(" ")) / len(text),
         "commas": min(text.count(","), 3) / 3,
         "inner colon": ":" in text[:-1],
@@ -113,9 +113,7 @@ def _wording(line: CoverLine) -> Features:
         "copyright sign": "©" in text,
         "stamp": bool(dates) and bool(_STAMP.fullmatch(text)),
         "postcode": digits > 4 and not cues.inside & {"kind", "number"} and bool(_POSTCODE.search(text)),
-        "year": precision == 4,
-        "month": precision >= 7,
-        "day": precision >= 10,
+        "precision": precision,
         "date share": sum(date.end - date.start for date in dates) / len(text),
         "date range": len(dates) > 1 or line.has_period,
         "number share": sum(end - start for start, end in numbers) / len(text),
@@ -149,7 +147,7 @@ def _look(line: CoverLine, scale: _Scale, setting: Setting) -> Features:
         "centred": line.align == "center",
         "right": line.align == "right",
         "width": line.right - line.left,
-        "on other pages": telling and key in setting.other_pages,
+        "on other pages": telling * min(setting.other_pages.count(key), 3),
         "in title property": telling and key in setting.title_property,
         "has author property": len(author) >= _SHORTEST_ECHO and (author in key or (telling and key in author)),
     }
@@ -173,8 +171,6 @@ def _link(page: CoverPage, upper: CoverLine | None, lower: CoverLine | None, sid
     same_case = (upper.case == "upper") == (lower.case == "upper")
     return {
         f"{side} gap": math.log1p(gap) / 1.5,
-        f"{side} tight": gap < 0.7,
-        f"{side} near": gap < 1.6,
         f"{side} size step": _ratio(upper.style.size, lower.style.size),
         f"{side} same size": same_size,
         f"{side} same face": same_face,
@@ -238,16 +234,15 @@ def _context(page: CoverPage, setting: Setting, scale: _Scale) -> list[Features]
                 **upper_link,
                 **lower_link,
                 "top": line.top,
-                "head": line.top < 0.1,
-                "foot": line.top > 0.85,
+                "year of the file": any(date.iso[:4] in setting.created[:6] for date in line.dates if date.iso),
+                "from largest": line.at - largest,
+                "block size": max(other.style.size for other in block) / scale.largest,
                 "off centre": abs(line.middle - 0.5) * 2,
                 "order": line.at / len(lines),
                 "first line": line.at == 0,
                 "shares row": line.beside is not None or next_in_row is not None,
                 "illegible": 1 - line.legibility,
                 "larger lines": math.log1p(sum(size > 1.08 * line.style.size for size in scale.sizes)) / 2,
-                "after largest": line.at > largest,
-                "near largest": 1 / (1 + abs(line.at - largest)),
                 "before byline": line.at < byline,
                 "just before byline": byline < len(lines) and block[-1].at + 1 == byline,
                 "first byline": line.at == byline,
@@ -258,7 +253,6 @@ def _context(page: CoverPage, setting: Setting, scale: _Scale) -> list[Features]
                 "block has largest": any(other.at == largest for other in block),
                 "block names": sum(other.name_likeness for other in block) / len(block),
                 "names before": math.log1p(names_before) / 2,
-                "no name before": names_before == 0,
                 "dates before": min(dates_before, 2) / 2,
                 "latest year": bool(years) and any(date.iso.startswith(str(max(years))) for date in line.dates),
                 "official to the right": bool(next_in_row and next_in_row.cues.inside & {"official", "advisor"}),

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import math
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from rapidfuzz import fuzz
@@ -16,7 +17,9 @@ SURE_ODDS = 7.0
 """Log-odds beyond this say nothing more."""
 
 Signs = dict[str, float]
-"""What speaks for or against something, by name."""
+"""What speaks for or against something, by name, in the order in which the trees were trained."""
+Judge = Callable[[str, list[Signs]], list[float]]
+"""From a question and its candidates to the log-odds of each."""
 
 
 @dataclass(eq=False)
@@ -65,29 +68,30 @@ class Guess:
     ranges: list[Range]
     text: str
     value: str | list[str]
-    margin: float
-    """The log-odds by which it beat its rivals."""
+    odds: float
+    """The log-odds that it is exactly right, once it has been judged."""
     signs: Signs
-    """What else its confidence is worked out from."""
+    """What its confidence is worked out from."""
     advice: str = ""
     """What a person should check first, if the value is in doubt."""
     fault: str = ""
     """What a person must check, however sure the model is."""
 
-    def all_signs(self) -> Signs:
-        """Its own signs, its margin, and how far its letters can be trusted."""
-        return self.signs | {
-            "always": 1.0,
-            "margin": bounded(self.margin),
-            "scanned": self.page.scanned,
-            "illegible": 1 - min(line.legibility for line in self.lines),
-        }
+    @property
+    def legibility(self) -> Signs:
+        """How far its letters can be trusted."""
+        return {"scanned": self.page.scanned, "illegible": 1 - min(line.legibility for line in self.lines)}
+
+
+def ranked(question: str, guesses: list[Guess], judge: Judge) -> list[Guess]:
+    """The guesses with their odds, the likeliest first."""
+    judged = zip(guesses, judge(question, [guess.signs for guess in guesses]), strict=True)
+    return sorted((replace(guess, odds=odds) for guess, odds in judged), key=lambda guess: -guess.odds)
 
 
 def bounded(odds: float) -> float:
     return max(-SURE_ODDS, min(SURE_ODDS, odds))
 
 
-def weigh(signs: Signs, slopes: Signs) -> float:
-    """The log-odds that a regression gives."""
-    return sum([slope * signs[name] for name, slope in slopes.items()])
+def probability(odds: float) -> float:
+    return 0.5 + 0.5 * math.tanh(odds / 2)

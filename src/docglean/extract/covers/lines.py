@@ -10,7 +10,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from docglean.document import Paragraph, Style
-from docglean.extract.covers.vocabulary import Cues, common_words, cues_of, words_of
+from docglean.extract.covers.vocabulary import Cues, cues_of, is_everyday, words_of
 from docglean.extract.types import FoundDate, find_dates, looks_like_organisation, name_likeness
 from docglean.extract.types.names import LIKELY, byline_parts
 from docglean.text import is_mostly_lower, letters, squeeze
@@ -48,6 +48,8 @@ class Setting(NamedTuple):
     other_pages: str
     title_property: str
     author_property: str
+    created: str = ""
+    """The date in the file's properties, as it stands there."""
 
 
 @dataclass(eq=False)
@@ -143,15 +145,18 @@ class CoverLine:
         return parts[0][1] if parts else 0.0
 
     @cached_property
+    def sure_names(self) -> int:
+        """How many people the line surely names, wherever they stand in it."""
+        is_possible = len(self.words) <= LONGEST_BYLINE and sum(map(str.isupper, self.text)) > 1
+        return sum(likeness > LIKELY for _, likeness in byline_parts(self.byline)) if is_possible else 0
+
+    @cached_property
     def name_likeness(self) -> float:
         if len(self.words) > LONGEST_BYLINE or (self.text.isascii() and sum(map(str.isupper, self.text)) < 2):
             return 0.0
         if len(self.words) > 6 and sum(word.islower() for word in self.text.split()) > len(self.words) / 2:
             return 0.0
-        likeness = max(name_likeness(text) for text in {self.text, self.byline})
-        return (
-            0.0 if likeness <= LIKELY and common_words().issuperset(w for w in self.words if len(w) > 2) else likeness
-        )
+        return max(name_likeness(text) for text in {self.text, self.byline})
 
     @cached_property
     def is_organisation(self) -> bool:
@@ -307,4 +312,4 @@ def joined(ranges: Iterable[Range]) -> str:
 def _is_broken(text: str, piece: str) -> bool:
     """Whether a hyphen between capitals parts an everyday word, as in "AB-STRACT"."""
     head, tail = words_of(text)[-1], "".join(words_of(piece)[:1])
-    return head + tail in common_words() and tail not in common_words()
+    return is_everyday(head + tail) and not is_everyday(tail)

@@ -1,35 +1,39 @@
-"""The general cover model's weights: a network that scores lines, and the regressions that judge whole values."""
+"""The general cover model: boosted trees that score lines, and others that judge the values which the lines offer."""
 
 from __future__ import annotations
 
-from functools import cache
 from pathlib import Path
 
-import msgspec
+import numpy as np
 
 from docglean.extract.covers.guesses import Signs
-from docglean.extract.network import Network, Weights
+from docglean.trees import Matrix, load_trees
 
 OUTPUTS = ("title", "title start", "title end", "author", "date", "identifier", "publisher", "advisor")
-"""The start and the end are those of a line that is known to be part of the title."""
-WEIGHTS = Path(__file__).with_name("weights.json")
+"""What a line can be. The start and the end are those of a line that is known to be part of the title."""
+TREES = Path(__file__).with_name("trees")
+_LEAST_PROBABILITY = 1e-6
 
 
-class ModelWeights(msgspec.Struct):
-    """What training writes."""
-
-    lines: Weights
-    slopes: dict[str, Signs]
-    """By question, what each sign adds to the log-odds. A field's name asks whether its whole value is right."""
+def trees_path(question: str, folder: Path = TREES) -> Path:
+    return folder / f"{question.replace(' ', '_')}.onnx"
 
 
 class Model:
-    """The weights, ready to use."""
+    """Training stands in other trees for the shipped ones by overriding `predict`."""
 
-    def __init__(self, weights: ModelWeights) -> None:
-        self.network, self.slopes = Network(weights.lines), weights.slopes
+    def predict(self, question: str, features: Matrix) -> list[float]:
+        """The log-odds of each row."""
+        probabilities = load_trees(trees_path(question))(features).clip(_LEAST_PROBABILITY)
+        return [float(odds) for odds in np.log(probabilities[:, 1] / probabilities[:, 0])]
 
+    def line_odds(self, features: Matrix) -> dict[str, list[float]]:
+        """By output, the log-odds of each line."""
+        return {output: self.predict(f"line {output}", features) for output in OUTPUTS}
 
-@cache
-def shipped() -> Model:
-    return Model(msgspec.json.decode(WEIGHTS.read_bytes(), type=ModelWeights))
+    def judge(self, question: str, candidates: list[Signs]) -> list[float]:
+        """The log-odds of each candidate. The trees add to its `prior`, which is what the lines' odds alone say."""
+        if not candidates:
+            return []
+        features = np.array([list(signs.values()) for signs in candidates], np.float32)
+        return [signs["prior"] + odds for signs, odds in zip(candidates, self.predict(question, features), strict=True)]

@@ -1,13 +1,16 @@
-"""Report numbers inside a line."""
+"""Report numbers: those inside a line, and the candidates of a cover."""
 
 from __future__ import annotations
 
 import re
 
-from docglean.extract.covers.lines import CoverLine
+from docglean.extract.covers.guesses import Guess, Scored, Signs, bounded
+from docglean.extract.covers.lines import CoverLine, joined
 from docglean.extract.covers.vocabulary import cues_of, words_of
-from docglean.text import squeeze
+from docglean.text import letters, squeeze
 
+MOST_CANDIDATES, MOST_NUMBERS = 6, 3
+LEAST_ODDS = -5.0
 DASHES = str.maketrans("‐‑‒–—−", "------")
 _CODE = re.compile(
     r"(?:(?<![\w@.:/-])|(?<=No\.)|(?<=[a-z]{4})(?=\d{3}))(?!No\.|NO\.)"
@@ -19,7 +22,7 @@ _BARE_LABEL = re.compile(r"(?:(?:report|document|publication|order|rapport|beric
 _OTHER_NUMBER = re.compile(r"(?i)(?:isbn|issn|doi|contract|grant|call|page|box|version)(?: no| number)?\W*$")
 _NO_NUMBER = re.compile(r"\d{3}[.-]\d{3}[.-]\d{4}|.*\.(?i:docx?|dotx?|pdf|odt|rtf|tex|xlsx?|pptx?)|\d[A-Z]?[a-z]{4,}")
 """A telephone number, a file's name, or a word that opens with a digit."""
-_PAGE_NUMBER = re.compile(r"\d\d? ?/ ?\d{1,3}")
+_PAGE_NUMBER = re.compile(r"\d\d?(?: ?/ ?\d{1,3})?")
 _POSTCODE = re.compile(r"(?:[A-Z]{1,2}[ -])?\d{4,5} [A-ZÀ-Ü][a-zà-ÿ]+(?:[ ,-]+[A-ZÀ-Ü][a-zà-ÿ]+)?")
 _BEFORE_SERIES = re.compile(r"[|•·;(]|\d,? ")
 _SUFFIX = re.compile(r",? \(?(?:Rev(?:ision|\.)?|Part|Vol(?:ume|\.)?) ?\w{1,3}\b\)?", re.I)
@@ -27,12 +30,50 @@ _ACRONYMS = re.compile(r"(?:\b[A-Z][A-Z/&-]{0,7} ){1,3}$")
 _MOST_SERIES_WORDS = 6
 
 
+def possible_numbers(pages: list[Scored]) -> list[Guess]:
+    """The numbers of the likeliest lines, each once: "No. 809" repeats "CL-TR-809"."""
+    lines = [(odds + scored.trust, scored, line) for scored in pages for odds, line in scored.ranked("identifier")]
+    guesses: dict[str, Guess] = {}
+    for odds, scored, line in sorted(lines, key=lambda entry: -entry[0]):
+        for start, end in own_numbers(line) if odds > LEAST_ODDS and len(guesses) < MOST_CANDIDATES else ():
+            ranges, number = line.cut(start, end), number_text(line.text[start:end])
+            if not any(letters(number) in key for key in guesses):
+                signs = {"prior": bounded(odds) / 2, "rank": len(guesses), "later page": scored is not pages[0]}
+                signs |= _signs(number, line, scored)
+                guesses[letters(number)] = Guess(scored.page, [line], ranges, joined(ranges), [number], 0.0, signs)
+    return list(guesses.values())
+
+
+def all_numbers(judged: list[Guess]) -> Guess:
+    """The best of the guesses, with the others that are likelier than not."""
+    taken = [judged[0], *(guess for guess in judged[1:MOST_NUMBERS] if guess.odds > 0)]
+    lines, ranges = [line for each in taken for line in each.lines], [part for each in taken for part in each.ranges]
+    text, numbers = "\n".join(each.text for each in taken), [number for each in taken for number in each.value]
+    return Guess(taken[0].page, lines, ranges, text, numbers, taken[0].odds, taken[0].signs)
+
+
+def _signs(number: str, line: CoverLine, scored: Scored) -> Signs:
+    key = letters(number)
+    return {
+        "labelled": bool(line.cues.inside & {"kind", "number"}),
+        "other kind": bool(line.cues.inside & {"other-number", "version", "address"}),
+        "series": line.numbers_a_series,
+        "share of its line": len(key) / len(line.key),
+        "letters": sum(map(str.isalpha, key)),
+        "digits": sum(map(str.isdigit, key)),
+        "parts": len(re.split("[-/.]", number)),
+        "on other pages": scored.setting.other_pages.count(key),
+        "in title property": key in scored.setting.title_property,
+        "illegible": 1 - line.legibility,
+    }
+
+
 def find_numbers(line: CoverLine) -> list[tuple[int, int]]:
     """The ranges of the line's text that could be report numbers, with the series' name if the number needs it."""
     text = line.text.translate(DASHES)
     if link := _LINK.search(text):  # only a running head that says what it numbers has a number before its link
         text = text[: link.start()] if "kind" in line.cues.inside and link[0] != "@" else ""
-    if "numbered-edition" in line.cues.opening:
+    if "numbered-edition" in line.cues.opening or "named" in line.cues.inside or _PAGE_NUMBER.fullmatch(text):
         return []
     dates = [date for date in line.dates if (len(date.iso) != 4 or link or date.end - date.start == len(text))]
     found: list[tuple[int, int]] = []
@@ -53,9 +94,7 @@ def find_numbers(line: CoverLine) -> list[tuple[int, int]]:
 
 def own_numbers(line: CoverLine) -> list[tuple[int, int]]:
     """The same, but of a sentence only the codes that follow "report" or "no.", or that have several parts."""
-    if _PAGE_NUMBER.fullmatch(line.text):
-        return []
-    found = [span for span in find_numbers(line) if "named" not in cues_of(words_of(line.text[slice(*span)])).inside]
+    found = find_numbers(line)
     if not line.is_prose:
         return found
     kept = []

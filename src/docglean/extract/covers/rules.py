@@ -9,7 +9,7 @@ import re2
 
 from docglean.extract.covers.bylines import names_of
 from docglean.extract.covers.conditions import Scene, compile_condition, fields_named
-from docglean.extract.covers.imprint import line_date
+from docglean.extract.covers.dates import line_date
 from docglean.extract.covers.lines import CoverLine, CoverPage, Range, joined, ranges_of
 from docglean.extract.covers.numbers import find_numbers, number_text
 from docglean.extract.covers.title_text import title_text

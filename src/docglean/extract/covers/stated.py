@@ -5,15 +5,14 @@ from __future__ import annotations
 import re
 
 from docglean.document import Document, paragraphs_of
-from docglean.extract.covers.bylines import body_of, names_of
-from docglean.extract.covers.imprint import line_date
+from docglean.extract.covers.dates import line_date
 from docglean.extract.covers.lines import CoverLine, CoverPage
 from docglean.extract.covers.numbers import DASHES, number_text
 from docglean.extract.covers.setting import flowing_page
 from docglean.extract.covers.vocabulary import cues_of, words_of
 from docglean.record import Evidence, Value
 
-HEAD_DATE, STATED_NUMBER, PLACED_BYLINE, CORPORATE_AUTHOR = 0.9, 0.85, 0.4, 0.7
+HEAD_DATE, STATED_NUMBER = 0.9, 0.85
 """The confidence in each."""
 HEAD_DEPTH = 0.06
 """The share of a printed page's height that its running head starts within."""
@@ -57,26 +56,6 @@ def stated_number(head: CoverPage, lines: list[CoverLine]) -> Value | None:
     ((number, line),) = numbers.items()
     evidence = Evidence.of("labelled as the report's number" if labelled else "running head", line.ranges)
     return Value("", line.text, [number], STATED_NUMBER, evidence, "list")
-
-
-def byline_between(title: CoverLine, date: CoverLine) -> Value | None:
-    """The names in the one centred line between a title's last line and the date, where papers have their byline."""
-    line = title.below
-    if line is None or line.below is not date or line.align != "center" or line.style.size >= title.style.size:
-        return None
-    if not (line.name_likeness and (names := names_of([line]))):
-        return None
-    evidence = Evidence.of("between title and date", line.ranges)
-    return Value("", line.text, names, PLACED_BYLINE, evidence, "names", "check that this line names the authors")
-
-
-def corporate_author(page: CoverPage, title: list[CoverLine]) -> Value | None:
-    """The body that a label such as "Prepared by" names."""
-    for line, heading in zip(page.lines, page.headings(), strict=True):
-        if heading == "by" and line not in title and (body := body_of(line)):
-            doubt = "check that this body is the author, and that no person is named"
-            return Value("", line.text, [body], CORPORATE_AUTHOR, Evidence.of("byline", line.ranges), "names", doubt)
-    return None
 
 
 def _is_labelled(line: CoverLine) -> bool:

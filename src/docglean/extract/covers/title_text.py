@@ -8,7 +8,8 @@ from itertools import pairwise, product
 from rapidfuzz.distance import Hamming
 
 from docglean.extract.covers.lines import CoverLine, CoverPage, Range, joined
-from docglean.extract.covers.vocabulary import common_words, cues_of, in_other_languages, label_end, words_of
+from docglean.extract.covers.vocabulary import cues_of, in_other_languages, label_end, words_of
+from docglean.extract.names.lexicon import grades_of
 from docglean.text import fold, squeeze
 
 _NOTE_MARKS = "*∗†‡§¹² "
@@ -20,6 +21,8 @@ _WORN_LETTERS = {"P": "RF", "F": "E", "G": "C", "T": "I", "0": "O", "1": "I"}
 """What a typewriter's capital is read as when a stroke is faint or blotted, and what it is."""
 SHORTEST_RESPELT, LONGEST_RESPELT = 7, 18
 """Letters. A word may have one worn letter in every seven."""
+_RARE = 2
+"""The lexicon's grade of a word that is likelier misread than meant, as "FOP" is."""
 _SMALL_WORDS = {"FOR", "FROM", "WITH"}
 _NUMBER_LABEL = re.compile(r"([A-Za-z ]+) [A-Z\d/.-]*\d{2}[A-Z\d/.-]*:(?: +(?=\w)|$)")
 """As in "Technical Report 21-4: Tides"."""
@@ -47,8 +50,7 @@ def _without_specks(text: str) -> str:
 
 def _respelt(word: str) -> str:
     """The everyday word that differs from this one only by an accent, or by worn letters."""
-    known = common_words()
-    if fold(word) in known:
+    if grades_of(word).english > _RARE:
         return _plain(word)
     if not word.isupper() or len(word) > LONGEST_RESPELT:
         return word
@@ -59,7 +61,7 @@ def _respelt(word: str) -> str:
         (
             mended
             for mended in readings
-            if fold(mended) in known and Hamming.distance(word, mended) <= len(word) // SHORTEST_RESPELT
+            if grades_of(mended).english and Hamming.distance(word, mended) <= len(word) // SHORTEST_RESPELT
         ),
         word,
     )

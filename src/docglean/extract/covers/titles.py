@@ -7,10 +7,12 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from docglean.extract.covers.guesses import SURE_ODDS, Guess, Scored, Signs, bounded, weigh
+from rapidfuzz import fuzz
+
+from docglean.extract.covers.guesses import SURE_ODDS, Guess, Judge, Scored, Signs, bounded
 from docglean.extract.covers.lines import SURE_NAME, CoverLine, CoverPage, joined, ranges_of
 from docglean.extract.covers.title_text import title_ranges, title_text
-from docglean.extract.covers.vocabulary import common_words
+from docglean.extract.covers.vocabulary import is_everyday
 
 MOST_LINES = 12
 LEAST_ODDS = -4.5
@@ -31,12 +33,9 @@ EDGE_WEIGHT = 1.3
 """What the odds of starting and ending a title count for, beside those of being part of one."""
 SKIPPED_LINE, SKIPPED_ASIDE = -4.0, -0.5
 """The cost of passing over a line between two of the title's, and over one beside them."""
-PROMINENT = 0.6
-"""Times the title's size: what a subtitle has at least."""
 NEAR_GAP = 2.5
 """Lines."""
-LONG_TITLE = 160
-"""Letters."""
+_AGREEMENT = ("repeated", "like title property", "echoes", "lines", "styles")
 SHORT_LINE = 8
 """Words. A longer line that names an organisation or an event is more often about it than its name."""
 
@@ -55,26 +54,36 @@ class _Span(NamedTuple):
     lines: list[CoverLine]
 
 
-def best_title(pages: list[Scored], slopes: Signs) -> Guess | None:
+def best_title(pages: list[Scored], judge: Judge) -> Guess | None:
     """The likeliest run, unless it is likelier that there is no title."""
-    ranked = sorted(((weigh(run.signs, slopes), run) for run in title_runs(pages)), key=lambda pair: -pair[0])
-    if not ranked or ranked[0][0] < 0:
+    runs = title_runs(pages)
+    judged = sorted(zip(judge("title run", [run.signs for run in runs]), runs, strict=True), key=lambda pair: -pair[0])
+    if not judged or judged[0][0] < LEAST_ODDS:
         return None
-    (odds, (page, lines, signs)), *rivals = ranked
+    (odds, (page, lines, signs)), *rivals = judged
     if not (text := title_text(page, lines)):
         return None
-    margin = -math.log(math.exp(-odds) + sum(math.exp(other - odds) for other, _ in rivals))
-    spelt = [word for line in lines for word in line.words if len(word) > 3 and word.isalpha()]
-    signs = signs | {"unusual scanned words": page.scanned * math.log1p(sum(w not in common_words() for w in spelt))}
-    advice = _advice(lines, rivals[0][1].lines) if rivals and rivals[0][0] > 0 else ""
+    advice = _advice(lines, rivals[0][1].lines) if rivals and rivals[0][0] > LEAST_ODDS else ""
     fault = "check that the title is whole, as it seems to go on" if text[-1] in ",;&" else ""
     if len(lines) == 1 and lines[0].numbers_a_series and ":" not in text:
         fault = "check that this is the title, and not the report's series and number"
-    return Guess(page, lines, title_ranges(lines), text, text, margin, signs, advice, fault)
+    guess = Guess(page, lines, title_ranges(lines), text, text, odds, signs, advice, fault)
+    rival = math.log(math.exp(-SURE_ODDS) + sum(math.exp(other) for other, _ in rivals))
+    unusual = sum(not is_everyday(word) for line in lines for word in line.words if len(word) > 3 and word.isalpha())
+    guess.signs = {
+        "prior": bounded((odds - rival) / 2),
+        "odds": odds,
+        "rival": rival,
+        "unusual scanned words": page.scanned * unusual,
+        **guess.legibility,
+        **{name: signs[name] for name in _AGREEMENT},
+    }
+    guess.odds = judge("title", [guess.signs])[0]
+    return guess
 
 
 def title_runs(pages: list[Scored]) -> list[Run]:
-    """The best runs, with signs that weigh to their log-odds against no title. Pages with the same title add up."""
+    """The best runs, with what speaks for each. Pages with the same title add up."""
     by_text: dict[str, list[_Span]] = {}
     for scored in pages:
         for span in _spans(scored):
@@ -87,10 +96,13 @@ def title_runs(pages: list[Scored]) -> list[Run]:
     runs = []
     for text in (text for text in best if scores[text] > LEAST_SCORE):
         _, scored, lines = by_text[text][0]
+        rival = math.log(math.exp(NO_TITLE) + sum(math.exp(scores[other]) for other in best if other != text))
         signs = {
-            "always": 1.0,
-            "score": (scores[text] - NO_TITLE) / SURE_ODDS,
-            "best": text == best[0],
+            "prior": bounded((scores[text] - rival) / 2),
+            "score": scores[text],
+            "rank": best.index(text),
+            "extends the best": text != best[0] and best[0] in text,
+            "part of the best": text != best[0] and text in best[0],
             "later page": scored is not pages[0],
             "repeated": len(by_text[text]) > 1,
         }
@@ -115,7 +127,9 @@ def _wording(key: str, lines: list[CoverLine], scored: Scored) -> Signs:
     return {
         "labelled as title": first.is_labelled("title-label"),
         "one word": text.count(" ") == 0 and text.isascii(),
-        "long": len(key) > LONG_TITLE,
+        "length": len(key),
+        "length of last line": len(last.key),
+        "everyday words in last line": sum(map(is_everyday, last.words)) / (len(last.words) or 1),
         "no letters": 1 - sum(map(str.isalpha, text)) / (len(text) - text.count(" ")),
         "opens lower": text[0].islower(),
         "ends open": "link" in last.cues.closing or text[-1] in ",;-–—&",
@@ -130,9 +144,9 @@ def _wording(key: str, lines: list[CoverLine], scored: Scored) -> Signs:
         "has event": any("event" in line.cues.inside for line in short),
         "has kind": any(line.cues.whole & {"kind", "section", "thesis"} for line in lines),
         "says a line twice": len(lines) > 1 and any(key.count(line.key) > 1 for line in lines if len(line.key) > 5),
-        "is title property": key == setting.title_property,
+        "like title property": fuzz.ratio(key, setting.title_property) if setting.title_property else -1,
         "part of title property": key != setting.title_property and key in setting.title_property,
-        "echoed": key in setting.other_pages,
+        "echoes": setting.other_pages.count(key),
         "lines echoed together": len(lines) > 1 and key in setting.other_pages,
         "partly echoed": any(echoes) and not all(echoes),
     }
@@ -151,6 +165,13 @@ def _shape(lines: list[CoverLine], scored: Scored) -> Signs:
         "styles": sum(not page.same_look(*pair) for pair in pairwise(lines)),
         "widest gap": math.log1p(max([0.0, *(line.gap for line in lines[1:])])),
         "size": size / max(largest, size, 1.0),
+        "size of first line": first.style.size / max(size, 1.0),
+        "size of last line": last.style.size / max(size, 1.0),
+        "size below": below.style.size / max(size, 1.0) if below else 0.0,
+        "gap below": below.gap if below else 100.0,
+        "gap above": first.gap,
+        "start": odds["title start"][first.at],
+        "end": odds["title end"][last.at],
         "grows": not page.scanned and first.style.size < 0.9 * size,
         "skips a line": any(
             upper.below not in (None, lower) and not upper.shares_row(lower) for upper, lower in pairwise(lines)
@@ -160,7 +181,6 @@ def _shape(lines: list[CoverLine], scored: Scored) -> Signs:
         "cuts block above": above is not None and first.gap < 1 and page.same_look(above, first),
         "cuts block below": below is not None and below.gap < 1 and page.same_look(last, below),
         "link below": below is not None and is_near and (below.text[0].islower() or "link" in below.cues.opening),
-        "prominent below": below is not None and is_near and below.style.size > PROMINENT * size,
         "genre below": below is not None and below.gap < 2 * NEAR_GAP and "genre" in below.cues.closing,
         "byline follows": any(odds["author"][line.at] > 0 or "by" in line.cues.whole for line in following),
     }

@@ -1,4 +1,4 @@
-"""The wording that covers share, as listed in the files beside this module."""
+"""The wording that covers share, as listed in the file beside this module."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from docglean.extract.names.lexicon import grades_of
 from docglean.text import fold
 
 _WORD = re.compile(r"[^\W_]+")
@@ -83,10 +84,10 @@ def _languages(text: str) -> set[str]:
     return {language for language, count in counts.items() if count == max(counts.values())}
 
 
-@cache
-def common_words() -> frozenset[str]:
-    """Words that reports print in lower case, and which are therefore seldom names."""
-    return frozenset(_COMMENT.sub("", Path(__file__).with_name("common_words.txt").read_text("utf-8")).split())
+def is_everyday(word: str) -> bool:
+    """Whether the lexicon knows it as an ordinary word of some language, more than as a name."""
+    grades = grades_of(word)
+    return max(grades.english, grades.foreign) > max(grades.forename, grades.surname - 2)
 
 
 @cache

@@ -1,0 +1,101 @@
+"""The date of publication: each date that the front pages print, weighed with all that agrees with it."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+from docglean.extract.covers.guesses import SURE_ODDS, Guess, Scored, Signs, bounded
+from docglean.extract.covers.lines import CoverLine, CoverPage
+from docglean.extract.types import FoundDate
+from docglean.extract.types.dates import date_readings
+
+MOST_DATES = 6
+_FAR = 600
+"""Months. It stands for the distance from a date that is unknown."""
+_CUES = ("issued", "revised", "other-date", "period", "event", "version", "rights")
+_STAMPED_MONTH = re.compile(r"((?:19|20)\d\d)-?(\d\d)")
+
+
+class _Mention(NamedTuple):
+    odds: float
+    iso: str
+    scored: Scored
+    line: CoverLine
+    found: FoundDate
+
+
+def possible_dates(pages: list[Scored]) -> list[Guess]:
+    """The likeliest different dates, each at its likeliest mention. A stamp's date is none."""
+    mentions = [
+        _Mention(odds + scored.trust, line_date(line, found, scored.page), scored, line, found)
+        for scored in pages
+        for odds, line in scored.ranked("date")
+        if line not in scored.page.stamped and line not in scored.title
+        for found in line.dates
+    ]
+    mentions = sorted((mention for mention in mentions if mention.iso), key=lambda mention: -mention.odds)
+    firsts = {mention.iso: mention for mention in reversed(mentions)}
+    best = [mention for mention in mentions if firsts[mention.iso] is mention][:MOST_DATES]
+    return [_guess(mention, mentions, pages) for mention in best]
+
+
+def _guess(mention: _Mention, mentions: list[_Mention], pages: list[Scored]) -> Guess:
+    _, iso, scored, line, (start, end, printed) = mention
+    text, fault = line.text[start:end], ""
+    if not printed and len(iso) == 4:
+        fault = f'give the whole date, as day and month in "{text}" could be either way round'
+    rival = next((other for other in mentions if not iso.startswith(other.iso)), None)
+    advice = f'check that this is the date of publication, and not "{rival.line.text}"' if rival else ""
+    signs = _signs(mention, mentions) | {"later page": scored is not pages[0], "unsettled": bool(fault)}
+    return Guess(scored.page, [line], line.cut(start, end), text, iso, 0.0, signs, advice, fault)
+
+
+def _signs(mention: _Mention, mentions: list[_Mention]) -> Signs:
+    odds, iso, scored, line, (start, end, _) = mention
+    same = [other for other in mentions if other.iso == iso]
+    finer = [other for other in mentions if other.iso != iso and other.iso.startswith(iso)]
+    coarser = [other for other in mentions if other.iso != iso and iso.startswith(other.iso)]
+    rivals = [other for other in mentions if not (iso.startswith(other.iso) or other.iso.startswith(iso))]
+    lead = odds - max([-SURE_ODDS, *(other.odds for other in rivals)])
+    stamped = _STAMPED_MONTH.search(scored.setting.created)
+    return {
+        "prior": bounded(min(odds, lead)) / 2,
+        "odds": odds,
+        "lead": lead,
+        "odds of a finer one": max([-SURE_ODDS, *(other.odds for other in finer)]),
+        "lead over a finer one": odds - max([-SURE_ODDS, *(other.odds for other in finer)]),
+        "odds of a coarser one": max([-SURE_ODDS, *(other.odds for other in coarser)]),
+        "precision": len(iso),
+        "mentions": len(same),
+        "pages that agree": len({other.scored.page.number for other in same + finer + coarser}),
+        "other dates": len({other.iso for other in rivals}),
+        "later dates": len({other.iso for other in rivals if other.iso > iso}),
+        "odds of a later one": max([-SURE_ODDS, *(other.odds for other in rivals if other.iso > iso)]),
+        "months before the file": _months(f"{stamped[1]}-{stamped[2]}") - _months(iso) if stamped else _FAR,
+        "share of its line": (end - start) / len(line.text),
+        "dates in its line": len(line.dates),
+        "last in its line": line.dates[-1].start == start,
+        "period": line.has_period,
+        "copyright": "©" in line.text,
+        "titled page": scored.titled,
+        "scanned": scored.page.scanned,
+        "illegible": 1 - line.legibility,
+        **{cue: cue in line.cues.inside for cue in _CUES},
+    }
+
+
+def _months(iso: str) -> int:
+    return 12 * int(iso[:4]) + int(iso[5:7] or 6)
+
+
+def line_date(line: CoverLine, found: FoundDate, page: CoverPage) -> str:
+    """The date. Where day and month could be either way round and the page's other dates do not tell, its year."""
+    if found.iso:
+        return found.iso
+    readings = date_readings(line.text[found.start : found.end])
+    others = [date_readings(other.text[start:end]) for other in page.lines for start, end, _ in other.dates]
+    orders = {order for other in others if len(other) == 1 for order in other} & readings.keys() - {"ymd"}
+    if "." in line.text[found.start : found.end] and not orders:  # those who put the month first write no dots
+        return readings.get("dmy", "")
+    return readings[orders.pop()] if len(orders) == 1 else readings.get("dmy", "")[:4]

@@ -1,15 +1,12 @@
-"""Write the month names and forenames that the value types ship with.
+"""Write the month names that the value types ship with.
 
-Loading them from their libraries takes a second in every worker; the files take a millisecond.
-Months and weekdays are the Unicode CLDR's, through Babel. Names are those of Faker's locales.
+Loading them from their library takes a second in every worker; the file takes a millisecond.
+Months and weekdays are the Unicode CLDR's, through Babel.
 """
 
-import importlib
-import pkgutil
 from collections import defaultdict
 from pathlib import Path
 
-import faker.providers.person
 from babel import Locale
 
 from docglean.text import fold
@@ -42,22 +39,6 @@ def calendar_words() -> dict[str, int]:
     return {word: found.pop() for word, found in months.items() if len(found) == 1} | english
 
 
-def forenames() -> set[str]:
-    names = set()
-    for module in pkgutil.iter_modules(faker.providers.person.__path__):
-        provider = importlib.import_module(f"faker.providers.person.{module.name}").Provider
-        if module.name != "en":  # it lists surnames and everyday words as forenames
-            for attribute in ("first_names", "first_names_female", "first_names_male", "first_romanized_names"):
-                listed = getattr(provider, attribute, ())
-                names |= set() if isinstance(listed, property) else {fold(name) for name in listed}
-    return {name for name in names if name.isascii() and name.isalpha() and len(name) > 2}
-
-
-def write(name: str, heading: str, words: set[str]) -> None:
-    (FOLDER / f"{name}.txt").write_text("\n".join([f"# {heading}", *sorted(words), ""]), encoding="utf-8")
-
-
 if __name__ == "__main__":
     calendar = "".join(f"{word} {month}\n" for word, month in sorted(calendar_words().items()))
     (FOLDER / "months.txt").write_text(calendar, encoding="utf-8")
-    write("forenames", "Forenames in the Latin alphabet, from Faker.", forenames())

@@ -42,3 +42,10 @@ def test_a_date_in_numbers_needs_the_order_that_its_label_gives():
     assert tidied("03/05/2021", "date", "Date (MM/DD/YYYY)").value == "2021-03-05"
     unsettled = tidied("03/05/2021", "date", "Date")
     assert (unsettled.value, unsettled.doubt) == ("03/05/2021", "it does not read as one date")
+
+
+def test_a_surname_before_initials_is_an_author_among_others():
+    text = "Lee A.B. and Zolnak S.T."
+    value = Value("", text, text, 0.9, Evidence("test"))
+    tidy(value, "creator")
+    assert value.value == ["Lee, A.B.", "Zolnak, S.T."]

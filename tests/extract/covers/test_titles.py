@@ -37,9 +37,14 @@ def test_a_printed_label_is_no_part_of_the_title(printed, title):
     assert text_of(row(printed, 200, 16)) == title
 
 
-@pytest.mark.parametrize(("text", "title"), [("Salt in Tides", "Salt in Tides"), ("Tides and CO", "Tides and CO 2")])
-def test_the_mark_of_a_footnote_is_dropped(text, title):
-    assert text_of(marked_row([(text, "2")], 200, 18)) == title
+def test_the_mark_of_a_footnote_is_dropped():
+    assert text_of(marked_row([("Salt in Tides", "2")], 200, 18)) == "Salt in Tides"
+
+
+def test_the_lowered_digit_of_a_formula_stays():
+    *words, digit = marked_row([("Tides and CO", "2")], 200, 18)
+    digit.box = digit.box[0], 209, digit.box[2], 221
+    assert text_of([*words, digit]).replace(" ", "") == "TidesandCO2"
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,7 @@ from docglean.extract.catalogue.vocabulary import is_placeholder
 from docglean.extract.covers.numbers import DASHES
 from docglean.extract.labels.values import MISFIT
 from docglean.extract.types import find_dates, looks_like_name, looks_like_organisation, parse_date, split_names
+from docglean.extract.types.names import byline_parts
 from docglean.record import Value
 from docglean.templates.model import DateOrder
 from docglean.text import squeeze
@@ -27,6 +28,7 @@ _ORDER_HINT = re.compile(
     r"(?P<dmy>DD\W*MM\W*YY)|(?P<mdy>MM\W*DD\W*YY)|(?P<ymd>YY\W*MM\W*DD|Year\W*Month)", re.IGNORECASE
 )
 _MISREAD_DIGITS = re.compile(r"\b(?=[IlO]*\d|[IlO]{1,2}[-/]\d)[\dIlO]+\b")
+_SURNAME_FIRST = re.compile(r"([A-Z][^\W\d]+) ((?:[A-Z]\. ?){2,3})")
 _DIGITS = str.maketrans("IlO", "110")
 _UNFILLED_NUMBER = re.compile(r"(?<![A-Za-z])[xX#?]{3,}(?![A-Za-z])|\bTB[AD]\b")
 _ADDRESS = re.compile(
@@ -108,7 +110,9 @@ def _creators(value: Value) -> None:
         is_whole = all(looks_like_name(end) or looks_like_organisation(end) for end in (before, after))
         text += ("\n" if is_whole and text.count("(") == text.count(")") else " ") + line
     if names := split_names(text) or split_names(value.text):
-        value.value, value.type = names, "names"
+        # Among people, "Lee S.A." is one more, though it would be a firm on its own.
+        others = (_SURNAME_FIRST.fullmatch(part) for part, likeness in byline_parts(text) if not likeness)
+        value.value, value.type = [*names, *(f"{other[1]}, {other[2]}" for other in others if other)], "names"
         return
     value.value, value.type = [_flowed(value.text)], "names"
     if not looks_like_organisation(value.text) and "staff" not in value.text.lower():

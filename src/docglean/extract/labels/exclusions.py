@@ -72,8 +72,8 @@ class Exclusions:
                 if stripped and stripped not in WORD_PROMPTS:
                     kept.append((at, first, first + len(stripped)))
         for at, first, last in kept[-1:]:
-            # A comma parts the value from what comes next.
-            if length := len(outline.paragraphs[at].text[first:last].rstrip(_BLANK + ",，")):
+            # A comma or a bar parts the value from what comes next.
+            if length := len(outline.paragraphs[at].text[first:last].rstrip(_BLANK + ",，|")):
                 kept[-1] = at, first, first + length
         return kept
 

@@ -16,7 +16,11 @@ from docglean.extract.labels.rules import Rule
 from docglean.extract.labels.tables import Header, Headers, is_form_row
 from docglean.extract.labels.values import Source, combined, narrowed
 from docglean.record import Rows
+from docglean.templates.model import Column, Field
 from docglean.text import letters, squeeze
+
+FEWEST_REPEATED, MOSTLY_REPEATED = 3, 0.8
+"""A document holds a second form when so many of its labels, and this share of them, come again."""
 
 
 class Finder:
@@ -240,6 +244,19 @@ class Finder:
             for header in chosen
         ]
         return combined(sources) if len(sources) > 1 else sources[0]
+
+    def forms(self, rules: list[Rule]) -> Source | None:
+        """Where a document holds several filled forms, a row for each."""
+        plain = [rule for rule in rules if rule.labels and not (rule.field.minor or rule.field.rare or rule.headers)]
+        repeated = [rule for rule in plain if len(self.anchors(rule)) > 1]
+        if len(repeated) < max(FEWEST_REPEATED, MOSTLY_REPEATED * len(plain)) or any(
+            r.field.take != "first" for r in rules
+        ):
+            return None
+        columns = [Column(label=rule.field.label) for rule in plain if not rule.sections]
+        source = self._blocks(plain[0].varied(Field(columns=columns, take="all"))) if columns else None
+        table = source and source.found.value
+        return source if isinstance(table, Rows) and len(set(map(tuple, table.rows))) > 1 else None
 
     def _blocks(self, rule: Rule) -> Source | None:
         """A block of labels that repeats, as rows. A label that comes again starts the next row."""

@@ -25,6 +25,9 @@ from docglean.record import REST, Value
 from docglean.templates.model import Field, Template
 from docglean.text import label_key, letters
 
+FORMS = "all_forms"
+"""The field that a record gains when its file holds several filled forms."""
+
 
 def opening_pages(document: Document) -> range:
     """The pages by whose labels a document is recognised: two, or one where either needs OCR."""
@@ -111,6 +114,12 @@ class Reading:
             if field.default or (source and (source.found.text or not field.rare)):
                 value = values[name] = value_of(outline, field, source)
                 value.doubt = doubts.get(name, value.doubt)
+        if FORMS not in fields and (forms := finder.forms(self.rules)):
+            values[FORMS] = value_of(outline, Field(), forms)
+            values[FORMS].label, values[FORMS].doubt = (
+                "",
+                "the file holds several forms, and the other fields only the first",
+            )
         return values
 
     def _rest(self, finder: Finder, rule: Rule, sources: Iterable[Source | None]) -> Source:

@@ -57,14 +57,16 @@ def find_candidates(sample: Sample) -> list[Candidate]:
     for number, outline in enumerate(sample.outlines):
         seen: Counter[str] = Counter()
         for phrase in outline.phrases:
-            if phrase.key in keys and seen[phrase.key] < MOST_OCCURRENCES and not _opens_date(outline, phrase):
+            if phrase.key in keys and seen[phrase.key] < MOST_OCCURRENCES and not _is_ruled_out(outline, phrase):
                 seen[phrase.key] += 1
                 found.append(Candidate(number, phrase))
     return found
 
 
-def _opens_date(outline: Outline, phrase: Phrase) -> bool:
-    """Whether the word before a figure is just the month that the sample's dates happen to share."""
+def _is_ruled_out(outline: Outline, phrase: Phrase) -> bool:
+    """Whether a phrase runs over a bar between two pairs, or is just the month that the sample's dates share."""
+    if " | " in phrase.text and phrase.form == "midline":
+        return True
     if phrase.form != "open" or " " in phrase.text.strip():
         return False
     return any(not date.start for date in find_dates(outline.paragraphs[phrase.at].text[phrase.start :]))

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
+from itertools import pairwise
 
 from msgspec.structs import replace
+from rapidfuzz import fuzz
 
 from docglean.extract.labels.values import abridged
 from docglean.learn.fields.alignment import Sample
 from docglean.learn.types import column_type
-from docglean.record import Rows, Value
+from docglean.record import DOUBTFUL, Rows, Value
 from docglean.templates.model import Column, Field
 from docglean.text import letters, squeeze, without_numbers
 
@@ -24,6 +26,8 @@ LENGTH_MARGIN, SHORT_VALUES = 4, 100
 """A column of values under the second length doubts one that is longer than the first times its longest."""
 MOSTLY_INNER, FEWEST_INNER = 0.8, 3
 """A section is hidden when this share of it is in inner fields, and they are one or at least so many."""
+SAME_CLAUSE = 80
+"""Percent."""
 
 _PROMPT = re.compile(r"<+[^<>@/]+>+|(?i:([dmyjtax])\1+[-./]([dmyjtax])\2+[-./]([dmyjtax])\3+)")
 """What stands in a blank that nobody has filled: "<your name>", "DD/MM/YYYY"."""
@@ -57,10 +61,17 @@ def described(fields: dict[str, Field], records: Records, sample: Sample) -> dic
         elif filled:
             is_copy = texts in shown and len(set(texts) - {""}) > (1 if field.minor else SURE_CONSTANT)
             is_scarce = field.minor and 5 * len(filled) < len(records)
+            field.hidden = field.hidden or (field.take == "all" and not any(map(_has_several, answers)))
             field.hidden = field.hidden or is_copy or is_scarce or _is_told_elsewhere(name, fields, records, sample)
             shown |= set() if field.hidden else {texts}
         found[name] = field
     return found
+
+
+def _has_several(value: Value) -> bool:
+    """Whether a label's repeats differ. Those in a heading on every page do not."""
+    items = value.value.rows if isinstance(value.value, Rows) else value.value if isinstance(value.value, list) else []
+    return len(set(map(str, items))) > 1
 
 
 def _is_fixed(filled: list[str], field: Field) -> bool:
@@ -86,30 +97,36 @@ def _is_title(name: str, records: Records, sample: Sample) -> bool:
 
 
 def _is_told_elsewhere(name: str, fields: dict[str, Field], records: Records, sample: Sample) -> bool:
-    """Whether a column's variable text is nearly all in the short values that stand inside it."""
-    told = total = pieces = 0
-    for number, record in enumerate(records):
-        if (value := record.get(name)) is None:
-            continue
+    """Whether a column's variable text is nearly all in the short values, tables and sentence gaps inside it."""
+    field, values = fields[name], {number: record[name] for number, record in enumerate(records) if name in record}
+    told = total = 0
+    pieces: list[Field] = []
+    for number, value in values.items():
         inner = defaultdict(list)
-        for other, each in record.items():
+        for other, each in records[number].items():
             is_short = len(each.text) < SHORT_VALUES or bool(fields[other].columns)
-            if is_short and len(each.text) < len(value.text) and not (fields[other].hidden or fields[other].wording):
+            if is_short and len(each.text) < len(value.text) and not fields[other].hidden:
                 for span in each.evidence.spans:
-                    inner[span.page, span.block].append(span)
+                    inner[span.page, span.block].append((span, fields[other]))
         for span in value.evidence.spans:
-            length = span.end - span.start
-            if any(span.start <= each.start and each.end <= span.end for each in inner[span.page, span.block]):
-                told, total, pieces = told + length, total + length, pieces + 1
-            elif (span.page, span.block) not in sample.fixed[number]:
-                total += length
-    field = fields[name]
-    is_flat = not field.label and all(
-        len(v.value.rows) == 1 for r in records if (v := r.get(name)) and isinstance(v.value, Rows)
-    )
-    count = sum(name in record for record in records)
-    is_section = field.take != "all" and (pieces >= FEWEST_INNER * count or (pieces <= count and told == total))
-    return told > MOSTLY_INNER * total and (is_flat if field.columns else is_section)
+            held = [
+                rule for each, rule in inner[span.page, span.block] if span.start <= each.start and each.end <= span.end
+            ]
+            if held or (span.page, span.block) not in sample.fixed[number]:
+                told, total = told + bool(held) * (span.end - span.start), total + span.end - span.start
+                pieces += held[:1]
+    if told <= MOSTLY_INNER * total or field.take == "all":
+        return False
+    if field.columns:
+        return not field.label and all(len(v.value.rows) == 1 for v in values.values() if isinstance(v.value, Rows))
+    if any(rule.wording for rule in pieces):
+        return _are_nearly_equal([value.text for value in values.values()]) or (field.confidence or 1) < DOUBTFUL
+    return len(pieces) >= FEWEST_INNER * len(values) or (len(pieces) <= len(values) and told == total)
+
+
+def _are_nearly_equal(texts: list[str]) -> bool:
+    """Whether long texts are one clause with other words in its gaps."""
+    return all(len(one) > SHORT_VALUES and fuzz.ratio(one, other) > SAME_CLAUSE for one, other in pairwise(texts))
 
 
 def _typed(field: Field, values: list[Value]) -> Field:

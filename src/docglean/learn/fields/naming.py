@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 from statistics import median
 
-from docglean.extract.types import name_likeness
+from docglean.extract.types import find_dates, name_likeness
 from docglean.extract.types.names import LIKELY
 from docglean.learn.fields.alignment import Sample
 from docglean.learn.fields.covering import Chosen
@@ -17,6 +17,8 @@ from docglean.text import HAN, KANA, field_name, label_key, slug
 
 OPENING = 15
 """A title is among this many first paragraphs."""
+SHARED = 0.6
+"""So many of the documents have the words of the group's name."""
 MOST_WORDS = 6
 SECTION_WORDS = 3
 SHORTEST_TITLE = 4
@@ -42,7 +44,7 @@ def group_name(sample: Sample, fields: dict[str, Field], taken: Collection[str])
             best[words] = max(best.get(words, 0), score)
         scores.update(best)
         counts.update(best.keys())
-    shared = [words for words in scores if counts[words] >= 0.7 * sample.size]
+    shared = [words for words in scores if counts[words] >= SHARED * sample.size]
     title = max(shared, key=lambda words: (scores[words] / counts[words], len(words)), default=())
     name = ("" if all(len(word) == 1 for word in title) else " ").join(title)
     return unused_name(name or " ".join(dict.fromkeys("_".join(list(shown)[:2]).split("_"))), taken)
@@ -57,10 +59,18 @@ def _title_phrases(sample: Sample, number: int, labels: set[str]) -> Iterator[tu
         line, slot, style = paragraph.text.strip().split("\n")[0].replace("：", ":"), outline.slots[at], paragraph.style
         is_large = style.size > usual + 2
         following = outline.paragraphs[at + 1 : at + 2]
-        if is_large and following and following[0].style == style and not slot and following[0].text.count(" ") < 4:
+        if (
+            is_large
+            and following
+            and following[0].style.size == style.size
+            and not slot
+            and following[0].text.count(" ") < 4
+        ):
             line += " " + following[0].text  # a title on two lines
         is_whole = style.size == largest and (paragraph.page, paragraph.index) in sample.fixed[number]
         text, colon, _ = (line.rstrip(":"), "", "") if is_whole and not paragraph.changes else line.partition(":")
+        for date in reversed(list(find_dates(text))):
+            text = text[: date.start] + text[date.end :]
         words = _WORD.findall(text.lower())
         is_label = label_key(text) in labels and (bool(colon) or (not is_large and (at > 0 or slot is not None)))
         if is_label or len(words) > MOST_TITLE_WORDS * (1 + (text > "\u2e7f")) or _NUMBERED.match(text):

@@ -51,7 +51,8 @@ class Search:
             if entry.field.label and not entry.field.section and len(entry.field.label) == 1
         }
         for gap in find_gaps(sample):
-            if (number := labels.get((gap.document, gap.at, label_key(gap.fields[0].label[0])))) is not None:
+            places = ((gap.document, gap.at, label_key(text)) for text in (gap.lead, gap.fields[0].label[0]))
+            if (number := next((labels[place] for place in places if place in labels), None)) is not None:
                 own = self.entries[number].field
                 self._gaps[number] = [replace(own, wording=field.wording) for field in gap.fields]
                 continue

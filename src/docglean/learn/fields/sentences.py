@@ -31,7 +31,8 @@ MOST_LABEL_WORDS = 5
 FULL_WORD = 5
 """Letters. Shorter words, such as "on" and "with", name nothing alone."""
 
-_LINE = re.compile(r"[^\n]+")
+_LINE = re.compile(r"[^\n]+(?:\n[(（][^\n]*)?")
+"""A line, with the next if that only adds something in brackets."""
 _DEFINED_TERM = re.compile(r"\W*?([(（](?:\w+ ){0,3}[\"“„'‘«]\s*([^\"”“'’»]{2,40}))")
 _START, _END = "^", "$"
 
@@ -48,6 +49,8 @@ class Gap(NamedTuple):
 
     document: int
     at: int
+    lead: str
+    """The fixed words before it."""
     fields: list[Field]
 
 
@@ -55,8 +58,8 @@ def find_gaps(sample: Sample) -> Iterator[Gap]:
     """The gaps of each shared sentence, from left to right."""
     for sentences in _shared_sentences(sample):
         typical = sorted(sentences, key=lambda sentence: len(sentence.tokens))[len(sentences) // 2]
-        for fields in _gaps(typical, [other for other in sentences if other is not typical]):
-            yield Gap(typical.document, typical.at, fields)
+        for lead, fields in _gaps(typical, [other for other in sentences if other is not typical]):
+            yield Gap(typical.document, typical.at, lead, fields)
 
 
 def _shared_sentences(sample: Sample) -> Iterator[list[Sentence]]:
@@ -86,13 +89,14 @@ def _shared_sentences(sample: Sample) -> Iterator[list[Sentence]]:
 def _varying_lines(sample: Sample, number: int) -> Iterator[Sentence]:
     for at, paragraph in enumerate(sample.outlines[number].paragraphs):
         if sample.text_counts[sample.texts[number][at]] < sample.size and len(paragraph.text) < 8 * MOST_TOKENS:
-            lines = [line for line in _LINE.findall(paragraph.text) if not (has_ticks(line) or has_typed_box(line))]
-            for line in [*lines, paragraph.text] if len(lines) == 2 and lines[1][0] in "(（" else lines:
+            for line in (
+                each for each in _LINE.findall(paragraph.text) if not (has_ticks(each) or has_typed_box(each))
+            ):
                 if 1 < len(tokens := TOKEN.findall(line.lower())) <= MOST_TOKENS:
                     yield Sentence(number, at, line, tokens)
 
 
-def _gaps(typical: Sentence, others: list[Sentence]) -> Iterator[list[Field]]:
+def _gaps(typical: Sentence, others: list[Sentence]) -> Iterator[tuple[str, list[Field]]]:
     matches: Counter[int] = Counter()
     for other in others:
         for block in LCSseq.opcodes(typical.tokens, other.tokens):
@@ -123,7 +127,7 @@ def _gaps(typical: Sentence, others: list[Sentence]) -> Iterator[list[Field]]:
     # A party is often named first, and then given its term: 'Acme Ltd (the "Client")'.
     terms = (_DEFINED_TERM.search(quoted(*run)) for run in runs)
     if runs and runs[0][0] and (defined := next(filter(None, terms), None)):
-        yield [Field(label=[defined[2].strip()], minor=True, wording=[f"{GAP} {defined[1]}"])]
+        yield "", [Field(label=[defined[2].strip()], minor=True, wording=[f"{GAP} {defined[1]}"])]
     for number, (start, end) in enumerate(runs):
         lead = quoted(start, end)
         if end == len(tokens) or not any(map(str.isalpha, lead)):
@@ -132,21 +136,25 @@ def _gaps(typical: Sentence, others: list[Sentence]) -> Iterator[list[Field]]:
         fields = []
         for first, last in trails:
             term = _DEFINED_TERM.match(quoted(first, last))
-            label = term[2].strip() if term else _last_words(lead, is_opening=not start)
+            label = term[2].strip() if term else _name(lead, quoted(first, last), is_opening=not start)
             wording = f"{quoted(max(start, end - CONTEXT), end)} {GAP} {quoted(first, min(last, first + CONTEXT))}"
             fields.append(Field(label=[label], minor=True, wording=[wording]))
-            if len(letters(quoted(first, last))) >= 2 * FULL_WORD:
+            if last == len(tokens) or len(letters(quoted(first, last))) >= 2 * FULL_WORD:
                 break
         else:
             wording = f"{quoted(max(start, end - CONTEXT), end)} {GAP}"
-            fields.append(Field(label=[_last_words(lead, is_opening=not start)], minor=True, wording=[wording]))
-        yield fields
+            fields.append(Field(label=[_name(lead, "", is_opening=not start)], minor=True, wording=[wording]))
+        yield lead, fields
 
 
-def _last_words(lead: str, *, is_opening: bool) -> str:
-    """What names a gap: all the words of a short opening, else those from the last full word on."""
-    words = lead.rstrip(' :：-–("“,').split()
+def _name(lead: str, trail: str, *, is_opening: bool) -> str:
+    """What names a gap: a short opening, else the words from the last full one on, else the full word that follows."""
+    words, following = lead.rstrip(' :：-–("“,$€£').split(), trail.split()[:1]
+    lengths = [len(letters(word)) for word in words]
+    if max(lengths, default=0) < FULL_WORD <= sum(len(word) for word in following if word.isalpha()):
+        return following[0]
     if is_opening and len(words) <= MOST_LABEL_WORDS:
         return " ".join(words)
-    full = next((n for n in reversed(range(len(words))) if len(letters(words[n])) >= FULL_WORD), 0)
-    return " ".join(words[full:][-MOST_LABEL_WORDS:]).lstrip(',.;()"”')
+    near = range(len(words))[-MOST_LABEL_WORDS:]
+    full = [n for n in near if lengths[n] >= FULL_WORD][-1:] or [n for n in near if lengths[n] == FULL_WORD - 1] or near
+    return " ".join(words[next(iter(full), 0) :]).lstrip(',.;()"” ')

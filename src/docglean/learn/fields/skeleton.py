@@ -194,10 +194,14 @@ def _opener(sample: Sample, occurrence: Occurrence, since: Phrase | None, unique
     """The label that heads an occurrence: the nearest more prominent one since the last, else the nearest."""
     paragraphs, phrase = sample.outlines[occurrence.document].paragraphs, occurrence.phrase
     earlier = [p for p in unique if (since.at if since else -1) < p.at < phrase.at and p.key != phrase.key]
-    own = prominence_of(paragraphs[phrase.at], phrase.start)
-    return next((p for p in reversed(earlier) if prominence_of(paragraphs[p.at], p.start) > own), None) or next(
-        reversed(earlier), None
-    )
+    own, box = prominence_of(paragraphs[phrase.at], phrase.start), paragraphs[phrase.at].box
+
+    def fitness(other: Phrase) -> tuple[bool, bool, int]:
+        above = paragraphs[other.at].box
+        is_beside = bool(box and above and (above[0] > box[2] or above[2] < box[0]))  # it heads another column
+        return prominence_of(paragraphs[other.at], other.start) > own, not is_beside, other.at
+
+    return max(earlier, key=fitness, default=None)
 
 
 def _look(sample: Sample, occurrences: list[Occurrence]) -> list[Trait]:

@@ -63,6 +63,7 @@ def learn_fields(sample: Sample, models: Models) -> Template:
         if opening or rest.field.exclude:
             template.fields = named([*opening, *chosen, rest])
             records = _read(template, sample)
+        records = [{name: each[name] for name in template.fields if name in each} for each in records]
         template.fields = described(template.fields, records, sample)
     return template
 

@@ -26,7 +26,7 @@ class Template:
         self._constancy = self.random.choice([0.03, 0.15, 0.35])
         self._case = self.random.choice([str.capitalize, str.capitalize, str.title, str.title, str.upper])
         kinds = [self._lines, self._lines, self._sections, self._form, self._form, self._table, self._letter]
-        kinds += [self._questions, self._options, self._blocks]
+        kinds += [self._questions, self._options, self._blocks, self._outline, self._remarks]
         title = [Paragraph(self._words(2, 3), Style(size + 5, True), align="center")] * self._maybe(0.7)
         self._parts = self.random.sample([lambda: title, self._letterhead()], 2)
         for _ in range(self.random.randint(1, 4)):
@@ -128,7 +128,9 @@ class Template:
             self.fake.sentence(self.random.choice([4, 8, 14]))[:-1]
         )
         kept = self.random.choice([1, 1, 0.7])
-        return lambda: [Paragraph(text, self._hint)] * self._maybe(kept)
+        points = [self.fake.sentence(7)[:-1] + "?" for _ in range(self.random.choice([0, 0, 0, 1, 3]))]
+        advice = [Paragraph(text, self._hint), *(Paragraph(point, self._hint, "item", "•", 1) for point in points)]
+        return lambda: advice * self._maybe(kept)
 
     def _letterhead(self):
         """A firm and its address, which are no labels. A few firms may share one template."""
@@ -150,9 +152,9 @@ class Template:
     def _lines(self):
         """A label and a colon before each answer, one or several to a line."""
         style, joint = self._label_style(), self.random.choice([None, None, None, "\t", "      ", " | ", ", "])
-        close = self.random.choice([": ", ": ", ":\t", " : "])
+        close = self.random.choice([": ", ": ", ": ", ":\t", " : ", "      "])
         fields = [(self._label(), self._short()) for _ in range(self.random.randint(2, 6))]
-        step = 1 if joint is None else self.random.choice([2, 2, 3])
+        step = 1 if joint is None or close.isspace() else self.random.choice([2, 2, 3])
 
         def line(some):
             text, changes = "", []
@@ -189,7 +191,7 @@ class Template:
                 hints = instruction()
                 if is_inline and close and hints:
                     head = Paragraph(f"{label}: {hints[0].text}", style, changes=((len(label) + 2, self._hint),))
-                    blocks.append(head)
+                    blocks += [head, *hints[1:]]
                 else:
                     blocks += [Paragraph(label + close, style, kind, level=1), *hints]
                 blocks += [*([Table([[Cell(paragraphs)]])] if is_boxed else paragraphs), *gap]
@@ -276,7 +278,7 @@ class Template:
 
     def _options(self):
         """Questions with options: boxes, typed boxes, or a cell for a cross."""
-        boxes = self.random.choice([("☒", "☐"), ("☒", "☐"), ("[x]", "[ ]"), ("_x_", "__"), ("X", "")])
+        boxes = self.random.choice([("☒", "☐"), ("☒", "☐"), ("[x]", "[ ]"), ("_x_", "__"), ("X", ""), ("x", "")])
         style, in_row, in_cell = self._label_style(), self._maybe(0.4), self._maybe(0.5)
         fields = [
             (self._label(), self._instruction(), [self._words(1, 1, 2, 7) for _ in range(self.random.randint(2, 4))])
@@ -286,7 +288,7 @@ class Template:
         def part():
             blocks = []
             for label, instruction, options in fields:
-                self._note(label, ticked := self.random.choice(options))
+                self._note(label, ticked := self.random.choice(options) * self._maybe(0.85))
                 marked = [(boxes[option != ticked], option) for option in options]
                 head = Paragraph(label + ":" * (not style.bold), style)
                 if not boxes[1]:
@@ -301,6 +303,46 @@ class Template:
                     *(Paragraph(text, self._plain) for text in (["  ".join(lines)] if in_row else lines)),
                 ]
                 blocks += [Table([[Cell([head]), Cell(given, 1)]])] if in_cell else [head, *given]
+            return blocks
+
+        return part
+
+    def _outline(self):
+        """Sections whose value holds the template's own subheadings, steps or table."""
+        style, inner = Style(self._plain.size + 2 * self._is_styled, True), self._label_style()
+        word = self._maybe(0.3) and self._words(1)
+        sections = [
+            (self._label(), [f"{word} {n + 1}" if word else self._label() for n in range(self.random.randint(2, 4))])
+            for _ in range(1 if word else self.random.randint(2, 3))
+        ]
+
+        def part():
+            blocks = []
+            for label, names in sections:
+                texts = [self.fake.sentence() for _ in names]
+                lines = [f"{name}: {text}" for name, text in zip(names, texts, strict=True)]
+                self._note(label, " ".join(lines))
+                blocks.append(Paragraph(label + ":" * bool(word), style))
+                for name, text, line in zip(names, texts, lines, strict=True):
+                    self._note(name, text)
+                    changes = ((len(name) + 1, self._plain),) * inner.bold
+                    blocks.append(Paragraph(line, inner, changes=changes))
+            return blocks
+
+        return part
+
+    def _remarks(self):
+        """Labelled lines that run on: a sentence into its list, or a figure into a remark that is no part of it."""
+        fields = [(self._label(), self._maybe(0.5)) for _ in range(self.random.randint(1, 3))]
+
+        def part():
+            blocks = []
+            for label, is_figure in fields:
+                answer = str(self.fake.random_int(1, 900)) if is_figure else self.fake.sentence(4)
+                more = [self.fake.sentence(10) for _ in range(self.random.randint(0, 1 if is_figure else 3))]
+                self._note(label, answer if is_figure else " ".join([answer, *more]))
+                blocks.append(Paragraph(f"{label}: {answer}", self._plain))
+                blocks += [Paragraph(text, self._plain, *(() if is_figure else ("item", "•", 1))) for text in more]
             return blocks
 
         return part
@@ -320,6 +362,8 @@ class Template:
                     pass
                 label = word + self.random.choice(["", " of", " on", " by", " the"])
                 lead = " ".join([*self.fake.words(self.random.randint(1, 7)), label])
+                if not gaps and lead.count(" ") < 5:  # a short opening is the label
+                    label = lead.capitalize()
                 gaps.append((label, lead, self._short(0), self.random.choice(["", "", ",", "."])))
             paragraphs.append(
                 (gaps, self.random.choice([".", ". " + self.fake.sentence(), " " + self.fake.sentence().lower()]))

@@ -24,7 +24,7 @@ from training.families.fitting import Rows, fit
 from training.families.targets import is_right, phrase_targets, truth_under
 from training.families.variations import invented_family, variations
 
-INVENTED = 260
+INVENTED = 450
 MOST_DOCUMENTS = 10
 MADE_UP_WEIGHT = 0.5
 PHRASES = {"objective": "multiclass", "num_class": 3, "num_leaves": 24, "learning_rate": 0.12, "feature_fraction": 0.25}
@@ -96,7 +96,7 @@ def value_rows(folder, material):
     for number, _, rivals, verdicts in judged_rivals(family, search):
         targets = np.concatenate(verdicts)
         if (targets == 1).any() or search.entries[number].probability >= 0.3:
-            shares = np.where(targets == 1, 1, 12 / len(rivals)) * (1 if family.folder else MADE_UP_WEIGHT)
+            shares = np.where(targets == 1, 1, 12 / len(rivals)) * (1 if family.folder else 0.6)
             kept = (targets >= 0) & (random.random(len(targets)) < shares)
             count = kept.sum()
             features = search.features(number, rivals)[kept]
@@ -108,7 +108,7 @@ def train(material, out):
     """Writes each model for every fold, and then for the product."""
     stages = [
         ("phrases", phrase_rows, PHRASES | {"num_iterations": 110, "lambda_l2": 2}),
-        ("values", partial(value_rows, out), VALUES | {"num_iterations": 250}),
+        ("values", partial(value_rows, out), VALUES | {"num_iterations": 300}),
     ]
     for name, rows_of, settings in stages:
         with ProcessPoolExecutor() as pool:

@@ -65,14 +65,22 @@ def _instructed(cases, documents, random):
     tint = random.choice([{}, {}, {"italic": True}, {"italic": True, "color": "4472c4"}])
     advice = {key: form.format(fake.sentence(random.randint(6, 30))[:-1]) for key in keys if random.random() < 0.5}
 
-    def visit(blocks):
+    points = {key: [fake.sentence(7)[:-1] + "?" for _ in range(random.choice([0, 0, 0, 2]))] for key in advice}
+    in_next_cell = random.random() < 0.6
+
+    def visit(blocks, beside=None):
         for place, block in reversed(list(enumerate(blocks))):
             if isinstance(block, Table):
-                for cell in (cell for row in block.rows for cell in row):
-                    visit(cell.blocks)
-            elif (text := advice.get(label_key(block.text))) and random.random() < kept:
-                following = next(iter(paragraphs_of(blocks[place + 1 : place + 2])), block)
-                blocks.insert(place + 1, Paragraph(text, replace(following.style, bold=False, **tint)))
+                for row in block.rows:
+                    for cell, other in reversed(list(zip(row, [*row[1:], None], strict=False))):
+                        visit(cell.blocks, other.blocks if other and len(row) == 2 and in_next_cell else None)
+            elif (key := label_key(block.text)) in advice and random.random() < kept:
+                holder, at = (blocks, place + 1) if beside is None else (beside, 0)
+                style = replace(next(iter(paragraphs_of(holder[at : at + 1])), block).style, bold=False, **tint)
+                holder[at:at] = [
+                    Paragraph(advice[key], style),
+                    *(Paragraph(p, style, "item", "•") for p in points[key]),
+                ]
 
     for blocks in documents:
         visit(blocks)

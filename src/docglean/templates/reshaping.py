@@ -28,7 +28,11 @@ def without_field(template: Template, name: str) -> Template:
     fields = {other: rule for other, rule in template.fields.items() if other != name}
     used = {label_key(label) for rule in fields.values() for label in rule.label} | set(map(label_key, template.ends))
     labels = dropped.label or [label for column in dropped.columns for label in column.label if label][:1]
-    ends = [] if dropped.inside or dropped.start else [label for label in labels if label_key(label) not in used]
+    ended_nothing = dropped.inside or dropped.start or dropped.minor
+    ends = [] if ended_nothing else [label for label in labels if label_key(label) not in used]
+    # The dropped text is now in no field, which is as the user wants it.
+    rests = (other for other, rule in fields.items() if rule.rest and not rule.only)
+    fields |= {other: replace(fields[other], hidden=True, usual="", longest=None) for other in rests}
     return replace(template, fields=fields, ends=[*template.ends, *ends])
 
 

@@ -61,8 +61,9 @@ def test_the_party_date_and_fee_of_a_letter_have_columns(tmp_path):
             w.paragraph(f"The work is done for a total price of ${number + 2},{number}50.75 payable within the month."),
         ]
 
-    assert shown(harvest(tmp_path, map(letter, range(5))).record("1.docx")) == {
-        "this_agreement_is_dated": "2021-06-04",
+    harvest(tmp_path, map(letter, range(2, 7)), start=2)
+    assert shown(harvest(tmp_path, [letter(1)], start=1).record("1.docx")) == {
+        "dated": "2021-06-04",
         "client": "Bo Madeup of Harbour Row",
         "price_of": 3150.75,
     }

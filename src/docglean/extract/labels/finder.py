@@ -53,7 +53,8 @@ class Finder:
         if rule.wordings:
             return self._worded(rule)
         if rule.headers:
-            return self._table(rule, rule.headers) or self._blocks(rule)
+            blocks = self._blocks(rule) if field.minor else None
+            return blocks or self._table(rule, rule.headers) or self._blocks(rule)
         sources = self._controls(rule) if field.control else []
         if not sources:
             anchors = self.anchors(rule)

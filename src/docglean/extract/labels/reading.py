@@ -69,7 +69,7 @@ class Reading:
                     rule.shared |= other.sections == rule.sections
         self._instructions = Exclusions([*template.exclude, *(text for f in fields.values() for text in f.exclude)])
         marks = [[label] for label in template.match.labels] or [
-            f.label or [c.label[0] for c in f.columns if c.label] for f in fields.values()
+            f.label or [c.label[0] for c in f.columns if c.label] for f in fields.values() if not f.minor
         ]
         self._marks = [(labels[0], {label_key(label) for label in labels}) for labels in marks if labels]
         self.keys = [frozenset(spellings) for _, spellings in self._marks]

@@ -37,35 +37,47 @@ Records = list[dict[str, Value]]
 
 def described(fields: dict[str, Field], records: Records, sample: Sample) -> dict[str, Field]:
     """The fields with what their values in the sample show."""
-    found, shown = {}, set()
-    for name, field in fields.items():
+    found: dict[str, Field] = {}
+    shown: set[tuple[str, ...]] = set()
+    for name, rule in fields.items():
         values = [record[name] for record in records if name in record]
-        texts = tuple(letters(record[name].text) if name in record else "" for record in records)
-        prompts = sorted({value.text for value in values if _PROMPT.fullmatch(value.text) and not field.rest})
+        prompts = sorted({value.text for value in values if _PROMPT.fullmatch(value.text) and not rule.rest})
         answers = [value for value in values if value.text and value.text not in prompts]
-        field = _typed(replace(field, exclude=field.exclude + prompts), answers)
-        filled = [squeeze(value.text) for value in answers]
-        field.rare = not filled or len(values) < USUALLY_FOUND * len(records)
-        if filled and (longest := max(map(len, filled))) < SHORT_VALUES and not field.columns:
-            field.longest = LENGTH_MARGIN * max(longest, SHORT_VALUES // LENGTH_MARGIN)
-        is_rest = field.rest and not field.only
-        if is_rest:
-            field.longest = max(SHORT_VALUES, 2 * max(map(len, filled), default=0))
+        field = found[name] = _typed(replace(rule, exclude=rule.exclude + prompts), answers)
+        field.rare = not answers or len(values) < USUALLY_FOUND * len(records)
+        field.longest = _longest(field, answers)
+        column = tuple(letters(record[name].text) if name in record else "" for record in records)
         is_constant = len({letters(without_numbers(value.text)) for value in answers}) == 1
-        if is_constant and (is_rest or _is_fixed(filled, field) or _is_title(name, records, sample)):
-            field.usual = (
-                "" if field.hidden else Counter(abridged(value.text) for value in answers).most_common(1)[0][0]
-            )
-        elif is_rest:
-            field.hidden = bool(filled) and _is_mostly_fixed([value.text for value in answers], len(records))
-        elif filled:
-            is_copy = texts in shown and len(set(texts) - {""}) > (1 if field.minor else SURE_CONSTANT)
-            is_scarce = field.minor and 5 * len(filled) < len(records)
-            field.hidden = field.hidden or (field.take == "all" and not any(map(_has_several, answers)))
-            field.hidden = field.hidden or is_copy or is_scarce or _is_told_elsewhere(name, fields, records, sample)
-            shown |= set() if field.hidden else {texts}
-        found[name] = field
-    return found
+        if is_constant and (_is_fixed(answers, field) or _is_title(name, records, sample)):
+            field.usual = "" if field.hidden else Counter(abridged(v.text) for v in answers).most_common(1)[0][0]
+        elif answers:
+            is_copy = column in shown and len(set(column) - {""}) > (1 if field.minor else SURE_CONSTANT)
+            field.hidden = field.hidden or is_copy or _says_little(field, answers, len(records))
+            shown |= set() if field.hidden else {column}
+    told = [
+        name
+        for name, f in found.items()
+        if not (f.usual or f.rest) and _is_told_elsewhere(name, found, records, sample)
+    ]
+    return found | {name: replace(found[name], hidden=True) for name in told}
+
+
+def _is_rest(field: Field) -> bool:
+    return field.rest and not field.only
+
+
+def _longest(field: Field, answers: list[Value]) -> int | None:
+    longest = max((len(squeeze(value.text)) for value in answers), default=0)
+    if _is_rest(field):
+        return max(SHORT_VALUES, 2 * longest)
+    return max(SHORT_VALUES, LENGTH_MARGIN * longest) if 0 < longest < SHORT_VALUES and not field.columns else None
+
+
+def _says_little(field: Field, answers: list[Value], count: int) -> bool:
+    """Whether a column is the template's wording, one value over and over, or a doubtful label that few have."""
+    if _is_rest(field):
+        return _is_mostly_fixed([value.text for value in answers], count)
+    return not any(map(_has_several, answers)) if field.take == "all" else field.minor and 5 * len(answers) < count
 
 
 def _has_several(value: Value) -> bool:
@@ -74,9 +86,10 @@ def _has_several(value: Value) -> bool:
     return len(set(map(str, items))) > 1
 
 
-def _is_fixed(filled: list[str], field: Field) -> bool:
-    is_long = len(letters(filled[0])) >= LONG_CONSTANT
-    return len(filled) > 1 and (is_long or field.minor or len(filled) >= SURE_CONSTANT)
+def _is_fixed(answers: list[Value], field: Field) -> bool:
+    """Whether a constant is more likely the template's own than one author's habit."""
+    is_long = len(letters(answers[0].text)) >= LONG_CONSTANT
+    return _is_rest(field) or (len(answers) > 1 and (is_long or field.minor or len(answers) >= SURE_CONSTANT))
 
 
 def _is_mostly_fixed(texts: list[str], count: int) -> bool:

@@ -22,6 +22,7 @@ WORTH_SHOWING = 0.06
 """The field is shown if its text is in no other, or the probabilities of its label and rule multiply to this."""
 LEAST_WORDING, LEAST_HIDDEN = 0.4, 0.4
 """The probabilities that a gap in a sentence needs, and a field that would only be hidden."""
+SURE_RULE = 0.7
 LONGEST_GAP = 250
 """Characters. Where sentences differ by more, their authors have written freely."""
 SHORT_VALUE = 120
@@ -44,21 +45,22 @@ class Claims:
     def __init__(self, sample: Sample) -> None:
         self._sample = sample
         self._rows: set[tuple[int, int]] = set()
-        self._values: set[tuple[int, tuple[Part, ...]]] = set()
+        self._holders: dict[tuple[int, tuple[Part, ...]], Proposal] = {}
         self._held: dict[tuple[int, int], list[tuple[int, int, int]]] = defaultdict(list)
 
     def add(self, proposal: Proposal) -> None:
         for value in proposal.values:
             self._rows.update((value.document, at) for at, _, _ in value.parts if proposal.field.columns)
             size = _length(value)
-            self._values.add((value.document, value.parts))
+            self._holders[value.document, value.parts] = proposal
             for at, start, end in value.parts:
                 self._held[value.document, at].append((start, end, size))
 
-    def has(self, values: list[Found]) -> bool:
-        """Whether most of a column's filled values are, to the letter, those of chosen rules."""
-        filled = [(value.document, value.parts) for value in values if value.parts]
-        return 2 * sum(value in self._values for value in filled) >= len(filled)
+    def twin_of(self, proposal: Proposal) -> Proposal | None:
+        """The chosen rule that has, to the letter, most of a column's filled values. An empty column is its own."""
+        filled = [(value.document, value.parts) for value in proposal.values if value.parts]
+        holders = [self._holders[value] for value in filled if value in self._holders]
+        return None if 2 * len(holders) < len(filled) else next(iter(holders), proposal)
 
     def are_short_and_own(self, values: list[Found]) -> bool:
         """Whether some gaps hold answers: short, varied, and no cell of a table's many rows."""
@@ -95,23 +97,21 @@ def choose_fields(search: Search, model: Model) -> list[Chosen]:
     doubtful = [number for number, entry in enumerate(entries) if entry.field.minor]
     best = {number: found[0] for number in doubtful if (found := search.ranked(number, model))}
     for number in sorted(best, key=lambda number: -best[number].score * entries[number].probability):
-        proposal, probability = best[number].proposal, entries[number].probability
-        if _is_defined(proposal.field) and claims.are_short_and_own(proposal.values):
-            # "Client" names a party better than the "Between" or "And" that it follows.
-            for other in (choice.proposal for choice in chosen.values()):
-                other.field.hidden |= [value.parts for value in other.values] == [
-                    value.parts for value in proposal.values
-                ]
-            chosen[number] = best[number]
+        choice, probability = best[number], entries[number].probability
+        proposal, field = choice.proposal, choice.proposal.field
+        twin = claims.twin_of(proposal)
+        if field.columns and (field.label or not twin):
+            field.hidden = max(choice.score, probability) * probability < WORTH_SHOWING and not _is_free(choice, claims)
+        elif twin and twin is not proposal and _names_better(choice, probability, twin):
+            twin.field.hidden = True
+        elif twin or choice.score < LEAST_RULE:
+            continue
+        else:
+            field.hidden = not _adds_something(choice, probability, claims)
+        if not field.hidden:
             claims.add(proposal)
-        elif (best[number].score >= LEAST_RULE or proposal.field.columns) and not claims.has(proposal.values):
-            proposal.field = replace(proposal.field, hidden=not _adds_something(best[number], probability, claims))
-            is_sound = len(proposal.values) > 1 and best[number].score >= LEAST_HIDDEN and not proposal.field.wording
-            is_sound &= probability >= MAJOR / 3 or claims.free_share(proposal.values, of_longer=True) > 0
-            if is_sound or not proposal.field.hidden:
-                chosen[number] = best[number]
-            if not proposal.field.hidden:
-                claims.add(proposal)
+        if not field.hidden or _is_sound(choice, probability, claims):
+            chosen[number] = choice
     # A table that has a caption needs no field under its header too.
     for number in [n for n, choice in chosen.items() if choice.proposal.field.columns and entries[n].field.label]:
         field = chosen[number].proposal.field
@@ -129,21 +129,35 @@ def choose_fields(search: Search, model: Model) -> list[Chosen]:
     return _with_repeats(search, fields)
 
 
-def _is_defined(field: Field) -> bool:
-    """Whether a gap is named by the term that follows it."""
-    return any(wording.startswith(GAP) for wording in field.wording)
+def _names_better(choice: Choice, probability: float, twin: Proposal) -> bool:
+    """Whether a label stands nearer to a column than the one that has it, or is the term that a contract defines."""
+    own, labels = choice.proposal, {value.document: value.label for value in twin.values}
+    if any(wording.startswith(GAP) for wording in own.field.wording):
+        return True
+    is_nearer = all(value.label[0] > labels[value.document][0] for value in own.values if value.document in labels)
+    return is_nearer and not twin.field.columns and choice.score >= SURE_RULE and probability >= MAJOR / 3
+
+
+def _is_free(choice: Choice, claims: Claims) -> bool:
+    return choice.score >= LEAST_RULE and claims.free_share(choice.proposal.values) > 0.5
 
 
 def _adds_something(choice: Choice, probability: float, claims: Claims) -> bool:
+    """Whether a column holds text that no other does, or a likely value inside a much longer one."""
     values = choice.proposal.values
-    if choice.proposal.field.columns and max(choice.score, probability) * probability >= WORTH_SHOWING:
-        return True
     if choice.proposal.field.wording and (choice.score < LEAST_WORDING or not claims.are_short_and_own(values)):
         return False
-    if choice.score >= LEAST_RULE and claims.free_share(values) > 0.5:
-        return True
     is_inner = len(values) > 1 and claims.free_share(values, of_longer=True) > 0.5
-    return is_inner and choice.score * probability >= WORTH_SHOWING
+    return _is_free(choice, claims) or (is_inner and choice.score * probability >= WORTH_SHOWING)
+
+
+def _is_sound(choice: Choice, probability: float, claims: Claims) -> bool:
+    """Whether a column that adds nothing is still likely enough to keep, hidden."""
+    values = choice.proposal.values
+    if choice.proposal.field.wording:
+        return choice.score >= SURE_RULE and claims.are_short_and_own(values)
+    is_likely = probability >= MAJOR / 3 or claims.free_share(values, of_longer=True) > 0
+    return choice.score >= (LEAST_HIDDEN if is_likely and len(values) > 1 else SURE_RULE)
 
 
 def _with_repeats(search: Search, fields: dict[int, Chosen]) -> list[Chosen]:
@@ -165,7 +179,11 @@ def _with_repeats(search: Search, fields: dict[int, Chosen]) -> list[Chosen]:
             columns = [Column(label=each.field.label) for each in block]
             confidence = min(each.field.confidence or 1 for each in block)
             found.append(
-                Chosen(Field(columns=columns, take="all", section=block[0].field.section, confidence=confidence))
+                Chosen(
+                    Field(
+                        minor=True, columns=columns, take="all", section=block[0].field.section, confidence=confidence
+                    )
+                )
             )
         elif 2 * sum(map(bool, repeats)) > len(repeats) > 0:
             found.append(Chosen(replace(block[0].field, take="all"), block[0].heading))

@@ -14,9 +14,9 @@ from docglean.learn.fields.alignment import Sample
 from docglean.learn.fields.models import Model
 from docglean.learn.fields.proposals import Proposal, Proposer
 from docglean.learn.fields.ranking import Ranker
-from docglean.learn.fields.sentences import find_gaps
+from docglean.learn.fields.sentences import Gap, find_gaps
 from docglean.learn.fields.skeleton import Entry, Occurrence, find_skeleton, in_document_order
-from docglean.templates.model import Field, Template
+from docglean.templates.model import GAP, Field, Template
 from docglean.text import label_key
 from docglean.trees import Matrix
 
@@ -37,7 +37,8 @@ class Search:
 
     def __init__(self, sample: Sample, phrases: Model) -> None:
         skeleton = find_skeleton(sample, phrases)
-        entries = with_aliases(sample, skeleton.entries)
+        gaps = list(find_gaps(sample))
+        entries = with_aliases(sample, [entry for entry in skeleton.entries if not _opens_sentence(entry, gaps)])
         lone = {label_key(entry.field.label[0]): entry for entry in lone_labels(sample, entries)}
         self.sample, self.entries = sample, [*entries, *list(lone.values())[:MOST_LONE_LABELS]]
         fields = {str(number): entry.field for number, entry in enumerate(self.entries)}
@@ -50,7 +51,7 @@ class Search:
             for each in entry.occurrences
             if entry.field.label and not entry.field.section and len(entry.field.label) == 1
         }
-        for gap in find_gaps(sample):
+        for gap in gaps:
             places = ((gap.document, gap.at, label_key(text)) for text in (gap.lead, gap.fields[0].label[0]))
             if (number := next((labels[place] for place in places if place in labels), None)) is not None:
                 own = self.entries[number].field
@@ -81,6 +82,16 @@ class Search:
         """An entry's rules, the likeliest first."""
         rivals = self.proposals(number)
         return rank(rivals, self.features(number, rivals), model) if rivals else []
+
+
+def _opens_sentence(entry: Entry, gaps: list[Gap]) -> bool:
+    """Whether an unmarked label is only the start of a sentence that goes on after its gap."""
+    if not entry.field.label or any(each.phrase.form != "open" for each in entry.occurrences):
+        return False
+    key = label_key(entry.field.label[0])
+    return any(
+        label_key(gap.lead) == key and gap.fields[-1].wording[0].partition(GAP)[2].count(" ") > 2 for gap in gaps
+    )
 
 
 def rank(rivals: list[Proposal], features: Matrix, model: Model) -> list[Choice]:

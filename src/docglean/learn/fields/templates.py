@@ -17,8 +17,8 @@ from docglean.learn.fields.models import Models, trained_models
 from docglean.learn.fields.naming import group_name, named
 from docglean.learn.fields.openings import opening_fields
 from docglean.learn.fields.search import Search
-from docglean.templates.model import Field, Match, Template
-from docglean.text import label_key, squeeze
+from docglean.templates.model import GAP, Field, Match, Template
+from docglean.text import label_key, letters, squeeze
 
 FEWEST_FIELDS, FEWEST_GAPS = 2, 3
 """A template has at least so many fields with labels, a doubtful one counting half, or so many in sentences."""
@@ -46,7 +46,7 @@ def learn_labels(documents: list[Document], taken: Collection[str]) -> Template 
         return None
     openings = [Outline(d.blocks(opening_pages(d))) if d.paged else outline for d, outline in outlines.items()]
     template.match, template.name = _match(fields, openings), group_name(sample, fields, taken)
-    return template if template.match.labels else None
+    return template if template.match != Match() else None
 
 
 def learn_fields(sample: Sample, models: Models) -> Template:
@@ -109,8 +109,11 @@ def _match(fields: dict[str, Field], openings: list[Outline]) -> Match:
         p.key: squeeze(p.text) for p in lines if counts[p.key] == len(openings) and len(p.key) > 5 and p.key.isalpha()
     }
     keys = usual + list(fixed)[: max(len(usual) // 2, MOST_MATCH_LABELS // 3 - len(usual))]
-    if not keys:
-        return Match()
+    if not keys:  # a letter may have no line to itself that is fixed
+        sides = [side.strip() for field in fields.values() for text in field.wording for side in text.split(GAP)]
+        printed = [letters(" ".join(outline.lowered)) for outline in openings]
+        shared = [side for side in sides if all(letters(side) in text for text in printed)]
+        return Match(text=sorted(shared, key=len, reverse=True)[:FEWEST_GAPS])
     poorest = min(sum(key in outline.keys for key in keys) / len(keys) for outline in openings)
     return Match(labels=[(by_key | fixed)[key] for key in keys], share=round(min(0.75, max(0.5, poorest - 0.1)), 2))
 

@@ -154,10 +154,10 @@ def _adds_something(choice: Choice, probability: float, claims: Claims) -> bool:
 def _is_sound(choice: Choice, probability: float, claims: Claims) -> bool:
     """Whether a column that adds nothing is still likely enough to keep, hidden."""
     values = choice.proposal.values
-    if choice.proposal.field.wording:
-        return choice.score >= SURE_RULE and claims.are_short_and_own(values)
-    is_likely = probability >= MAJOR / 3 or claims.free_share(values, of_longer=True) > 0
-    return choice.score >= (LEAST_HIDDEN if is_likely and len(values) > 1 else SURE_RULE)
+    is_own = claims.free_share(values, of_longer=True) > 0
+    if choice.proposal.field.wording or not (is_own or probability >= MAJOR / 3):
+        return False
+    return choice.score >= (LEAST_HIDDEN if len(values) > 1 else SURE_RULE)
 
 
 def _with_repeats(search: Search, fields: dict[int, Chosen]) -> list[Chosen]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import dropwhile, groupby
 from typing import NamedTuple
 
 from rapidfuzz.distance import LCSseq
@@ -128,6 +128,7 @@ def _gaps(typical: Sentence, others: list[Sentence]) -> Iterator[tuple[str, list
     terms = (_DEFINED_TERM.search(quoted(*run)) for run in runs)
     if runs and runs[0][0] and (defined := next(filter(None, terms), None)):
         yield "", [Field(label=[defined[2].strip()], minor=True, wording=[f"{GAP} {defined[1]}"])]
+        runs = list(dropwhile(lambda run: defined[1] not in quoted(*run), runs))
     for number, (start, end) in enumerate(runs):
         lead = quoted(start, end)
         if end == len(tokens) or not any(map(str.isalpha, lead)):

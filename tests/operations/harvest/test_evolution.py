@@ -163,7 +163,7 @@ def test_a_misspelt_group_in_the_domain_model_is_noted(folder, into):
 def test_synonyms_without_their_brackets_are_noted(folder, into):
     (into / "domain.yaml").write_text("fields:\n  person:\n    synonyms: Host, Reported by\n", encoding="utf-8")
     [note] = harvest(folder, into, workers=0).notes
-    assert '"person", which no document fills; put several synonyms in [brackets]' in note
+    assert '"person", which no document fills beyond doubt; put several synonyms in [brackets]' in note
 
 
 def test_a_renamed_template_takes_its_group_along(folder, into):

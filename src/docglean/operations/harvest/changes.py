@@ -32,14 +32,16 @@ def domain_notes(store: Store, groups: list[Group]) -> Iterator[str]:
     """A note on each group and field that the domain model names in vain. It is no fault: documents may yet come."""
     domain, names = load_domain(store.folder), [group.name for group in groups if group.name]
     filled = {column.name for group in groups for column in group.columns if column.filled}
+    sure = {column.name for group in groups for column in group.columns if column.filled > column.doubtful}
     for field, wanted in domain.fields.items() if domain else ():
         unknown = [name for name in wanted.groups if name not in names]
         for name in unknown:
             yield f'{FILE_NAME} names a group "{name}", which has no documents; {suggestion(name, names)}'
-        if field not in filled and filled and not unknown:
-            is_list = any("," in synonym or ";" in synonym for synonym in wanted.synonyms)
+        is_list = any("," in synonym or ";" in synonym for synonym in wanted.synonyms)
+        if field not in (sure if is_list else filled) and filled and not unknown:
+            how = " beyond doubt" if field in filled else ""
             remedy = "put several synonyms in [brackets], with commas" if is_list else "check its synonyms"
-            yield f'{FILE_NAME} wants a field "{field}", which no document fills; {remedy}'
+            yield f'{FILE_NAME} wants a field "{field}", which no document fills{how}; {remedy}'
 
 
 def queue_changes(store: Store) -> None:

@@ -222,6 +222,25 @@ def test_an_item_that_leaves_a_set_is_deleted_to_that_set(folder, later):
     assert ask(visitor(folder), query + "report")("//dc:title/text() | //@status") == ["Back"]
 
 
+@pytest.mark.parametrize("later", [None, record("in/a.pdf", "private"), record("in/a.pdf", None, status="failed")])
+def test_an_item_that_is_no_longer_published_is_deleted_to_the_public(folder, later):
+    query = "verb=ListRecords&metadataPrefix=oai_dc"
+    set_up(folder, publish="{report: all}")
+    assert ask(visitor(folder, public=True), query)("//dc:title/text()") == ["Title <a> &"]
+    if later:
+        collection(folder, [later])
+    else:
+        set_up(folder)
+    collection(folder, [record("in/e.pdf", "private" if later else "report")])
+    client = visitor(folder, public=True)
+    for narrowing in ("", "&from=2022-01-01", "&from=2022-01-01&set=report"):
+        found = ask(client, query + narrowing)
+        assert found("//o:identifier/text() | //o:setSpec/text()") == [identifier(folder, "a"), "report"]
+        assert (found("//o:header/@status"), found("//o:metadata")) == (["deleted"], [])
+    assert ask(client, "verb=ListSets")("//o:setSpec/text()") == ["report"]
+    assert ask(client, query + "&set=private")("//o:error/@code") == ["noRecordsMatch"]
+
+
 def test_a_write_that_is_under_way_comes_in_the_next_incremental_harvest(folder, monkeypatch):
     monkeypatch.setattr(writing, "now", lambda: "2022-01-01T00:00:00Z")
     client, query = visitor(folder), "verb=ListIdentifiers&metadataPrefix=oai_dc"

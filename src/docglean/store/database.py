@@ -114,6 +114,8 @@ def _follow_documents(db: sqlite3.Connection) -> None:
         " '$.evidence.page', '$.evidence.boxes') FROM files"
         " WHERE files.id = corrections.id AND files.digest IS NOT corrections.digest"
     )
+    # The items that a public feed has offered, each with the set that it was last offered in.
+    db.execute("CREATE TABLE offers (id TEXT PRIMARY KEY, group_name TEXT) WITHOUT ROWID")
     db.execute("CREATE TABLE former_groups (group_name TEXT, id TEXT, PRIMARY KEY (group_name, id)) WITHOUT ROWID")
     db.execute(
         "CREATE TRIGGER regrouping AFTER UPDATE OF group_name ON records WHEN old.group_name NOTNULL"

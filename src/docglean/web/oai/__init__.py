@@ -25,7 +25,7 @@ def answer(visit: Visit) -> Response:
     root = etree.Element(oai("OAI-PMH"), nsmap={None: NAMESPACE, "xsi": XSI})  # type: ignore[dict-item]
     root.set(f"{{{XSI}}}schemaLocation", f"{NAMESPACE} {NAMESPACE}OAI-PMH.xsd")
     # Harvesters ask next time for what has changed since this date, so it is taken before anything is read.
-    date, remapped = settled_dates(visit.store)
+    date, remapped = settled_dates(visit.store, visit.audience)
     add(root, oai("responseDate"), date)
     visit.store.db.execute("BEGIN")
     repository = Repository(visit.store, visit.name, str(visit.request.base_url), remapped, visit.audience)

@@ -7,16 +7,18 @@ from pathlib import Path
 from docglean.errors import CollectionError
 from docglean.publish.catalogues.crosswalk import own_crosswalk
 from docglean.store import Store
+from docglean.store.audience import Audience
 from docglean.store.database import FILE_NAME, connect, get_meta, has_log, now, set_meta, transaction
 from docglean.store.digests import digest_of
 
 _WAIT_MILLISECONDS = 500
 _KEY = "oai mapping"
+_OFFERED_KEY = "oai offered"
 _noticed: dict[Path, tuple[str, str]] = {}
 """The mappings that could not be stored, by collection, each with the time at which this process first saw it."""
 
 
-def settled_dates(store: Store) -> tuple[str, str]:
+def settled_dates(store: Store, audience: Audience) -> tuple[str, str]:
     """A date that no unseen change precedes; and the date since which records are mapped to metadata as they are now.
 
     Datestamps are taken under the write lock. Whoever holds that for a moment knows that none is yet to be committed.
@@ -28,6 +30,8 @@ def settled_dates(store: Store) -> tuple[str, str]:
             date, known = now(), _remapped(store.folder, db, mapping)
             if known != _stored(db):
                 set_meta(db, _KEY, " ".join(known))
+            if audience.is_public:
+                _note_offers(db, audience, mapping)
         _noticed.pop(store.folder, None)
         return date, known[1]
     date, known = now(), _remapped(store.folder, store.db, mapping)
@@ -35,6 +39,18 @@ def settled_dates(store: Store) -> tuple[str, str]:
     if has_log(store.folder / FILE_NAME):  # a write may be under way, and began after the last one that can be seen
         date = min(date, store.db.execute("SELECT max(datestamp) FROM records").fetchone()[0] or "1970-01-01T00:00:00Z")
     return date, known[1]
+
+
+def _note_offers(db: sqlite3.Connection, audience: Audience, mapping: str) -> None:
+    """Remember what the public may harvest now, so that it hears of each item that is later kept from it (2.5.1)."""
+    noted, _, since = get_meta(db, _OFFERED_KEY).partition(" ")
+    db.execute(
+        "INSERT INTO offers SELECT id, group_name FROM records INDEXED BY records_by_datestamp"
+        f" WHERE datestamp >= ? AND status = 'ok' AND NOT deleted AND {audience.condition}"
+        " ON CONFLICT (id) DO UPDATE SET group_name = excluded.group_name WHERE group_name IS NOT excluded.group_name",
+        (since if noted == mapping else "",),
+    )
+    set_meta(db, _OFFERED_KEY, f"{mapping} {db.execute('SELECT max(datestamp) FROM records').fetchone()[0] or ''}")
 
 
 def _mapping(store: Store) -> str:

@@ -24,10 +24,6 @@ _LIVE = "(status = 'ok' AND NOT deleted)"
 # A record that has been `ok` stays known as a deleted one. Any other was never published, so it is not mentioned.
 _KNOWN = "(status = 'ok' OR id IN withdrawals)"
 _STAMP = f"iif({_LIVE}, max(datestamp, :remapped), datestamp)"
-_COLUMNS = f"number, id, {_STAMP}, group_name, {_LIVE}"
-# To a harvester of one set, an item that has left it is a deleted one.
-_COLUMNS_IN_SET = f"number, id, {_STAMP}, :group, {_LIVE} AND group_name IS :group"
-_IN_SET = "(group_name = :group OR id IN (SELECT id FROM former_groups WHERE group_name = :group))"
 
 
 class Item(NamedTuple):
@@ -53,7 +49,11 @@ class Repository:
     def __init__(self, store: Store, name: str, requested_url: str, remapped: str, audience: Audience) -> None:
         """`remapped` is the least datestamp of a live item."""
         self.store, self.name, self._audience = store, name, audience
-        self._known = f"({_KNOWN} AND {audience.condition})"
+        self._known = f"({_KNOWN} AND ({audience.condition} OR id IN (SELECT id FROM offers)))"
+        self._live = f"({_LIVE} AND {audience.condition})"
+        # An item that is no longer published is deleted to its last set, and does not give its present group away.
+        self._group = f"iif({audience.condition}, group_name, (SELECT group_name FROM offers WHERE id = records.id))"
+        self._columns = f"number, id, {_STAMP}, {self._group}, {self._live}"
         site = site_of(store.folder, store.settings) or requested_url.rstrip("/")
         self.base_url = f"{site}/oai"
         # A record should lead to its resource (2.4), but not by an address that means another machine to each reader.
@@ -75,7 +75,8 @@ class Repository:
         """The groups that have items, deleted ones too, by setSpec."""
         rows = self.store.db.execute(
             "SELECT DISTINCT group_name FROM records INDEXED BY records_by_group"
-            f" WHERE group_name NOTNULL AND {self._known}"
+            f" WHERE group_name NOTNULL AND {_KNOWN} AND {self._audience.condition}"
+            " UNION SELECT group_name FROM offers WHERE group_name NOTNULL"
             " UNION SELECT group_name FROM former_groups"
             f" WHERE EXISTS (SELECT 1 FROM records WHERE id = former_groups.id AND {self._audience.condition})"
         )
@@ -84,7 +85,7 @@ class Repository:
     def item(self, identifier: str) -> Item | None:
         if not identifier.startswith(self.prefix):
             return None
-        query = f"SELECT {_COLUMNS} FROM records WHERE id = :id AND {self._known}"
+        query = f"SELECT {self._columns} FROM records WHERE id = :id AND {self._known}"
         row = self.store.db.execute(query, {"id": identifier[len(self.prefix) :], "remapped": self._remapped})
         return next(map(Item._make, row), None)
 
@@ -92,7 +93,9 @@ class Repository:
         """The next items of a list."""
         # A whole list walks the table once. A narrowed one might walk all of it for one page, so it reads an index.
         narrowed = place.since or place.until or place.set
-        columns = _COLUMNS_IN_SET if place.set else _COLUMNS
+        # To a harvester of one set, an item that has left it is a deleted one.
+        in_set = f"number, id, {_STAMP}, :group, {self._live} AND group_name IS :group"
+        columns = in_set if place.set else self._columns
         return list(map(Item._make, self._select(columns, place, bool(narrowed), f"ORDER BY number LIMIT {limit}")))
 
     def count(self, place: Place) -> int:
@@ -112,7 +115,7 @@ class Repository:
             "datestamp >= :since": place.since > self._remapped,
             f"{_STAMP} >= :since": place.since,
             f"{_STAMP} <= :until": place.until,
-            _IN_SET: place.set,
+            f"({self._group} = :group OR id IN (SELECT id FROM former_groups WHERE group_name = :group))": place.set,
         }
         where = " AND ".join(condition for condition, applies in conditions.items() if applies)
         index = "INDEXED BY records_by_datestamp" if by_index else "NOT INDEXED"

@@ -93,6 +93,19 @@ def test_a_change_to_one_cell_leaves_the_others_however_the_table_is_printed(dat
         assert (new.value.rows, new.text) == (wanted, text())
 
 
+def test_a_line_break_inside_a_cell_starts_no_row():
+    rows = [["Whey", "2 cups\n1 jar", ""], ["Curd\n(dry)", "2 cups\n1 jar\n3 tins", "cold"]]
+    text = "Item\tAmount\tNote\nWhey\t2 cups\n1 jar\nCurd\n(dry)\t2 cups\n1 jar\n3 tins\tcold"
+    old = records.value(Rows(["Item", "Amount", "Note"], rows), text=text)
+    assert value_for(f"{text}\nSalt\t1\tfine", old, "table", Field()).value.rows == [*rows, ["Salt", "1", "fine"]]
+    assert value_for(text.replace("cold", "warm"), old, "table", Field()).value.rows == [
+        rows[0],
+        [*rows[1][:2], "warm"],
+    ]
+    with pytest.raises(CollectionError, match="give a changed row on one line"):
+        value_for(text.replace("2 cups", "4 cups"), old, "table", Field())
+
+
 def test_a_text_in_a_column_of_lists_stays_a_text(tmp_path):
     made = [records.record(name, steps=["1", "2"]) for name in "ab"] + [records.record("c", steps="Wait\nthen go")]
     with Store.create(tmp_path, cleansed=True) as store:

@@ -9,6 +9,7 @@ import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from docglean.errors import CollectionError
 from docglean.extract.types import given_names
 from docglean.publish.values import shown
 from docglean.record import Rows, Scalar, Value
@@ -94,6 +95,7 @@ class PrintedTable:
         body = [line for line in lines if line != self._header]
         self._plain = [_Line(list(map(squeeze, entry)), self._columns, entry) for entry in self._entries]
         self._lines = self._plain
+        self._broken = {cell for entry in self._entries for cell in entry if "\n" in cell and cell in value.text}
         if len(body) == len(table.rows) and max(map(len, lines), default=0) <= len(table.columns):
             likely = _order(self._header, table.columns)
             self._lines = [_Line(a, _order(a, b, likely), b) for a, b in zip(body, self._entries, strict=True)]
@@ -103,6 +105,21 @@ class PrintedTable:
     def _is_header(self, cells: list[str]) -> bool:
         keys, named = ({*map(label_key, texts)} - {""} for texts in (cells, self._table.columns))
         return cells == self._header or (keys <= named and 2 * len(keys) > len(named))
+
+    def row_to_a_line(self, text: str) -> str:
+        """The text without the line breaks inside known cells. Raises CollectionError if others may have some."""
+        if not self._broken:
+            return text
+        broken = "|".join(map(re.escape, sorted(self._broken, key=len, reverse=True)))
+        text = re.sub(rf"(?<![^\t\n])(?:{broken})(?![^\t\n])", lambda cell: squeeze(cell[0]), text)
+        known = [self._header, *(line.cells for line in self._plain)]
+        whole = {"\t".join(cells).rstrip("\t"): "\t".join(cells) for cells in known}
+        lines = [whole.get(line, line) for line in text.split("\n") if line.strip()]
+        if short := next((line for line in lines if line.count("\t") + 1 < len(self._columns)), None):
+            raise CollectionError(
+                f'"{squeeze(short)}" may be a row or part of one; give a changed row on one line, with all its cells'
+            )
+        return "\n".join(lines)
 
     def entries_in(self, text: str) -> Entries:
         """The rows of a text with tabs between its cells, none of whose lines is wider than the table."""

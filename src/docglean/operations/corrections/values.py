@@ -186,6 +186,7 @@ def _typed(text: str, kind: ValueType, rule: Field | Column, is_printed: bool) -
 def _table(given: str | Entries, old: Value, rule: Field, is_printed: bool) -> tuple[str, Scalar | list[str] | Rows]:
     table = table_of(old, rule)
     printed, width = PrintedTable(old, table), len(table.columns)
+    given = printed.row_to_a_line(given) if isinstance(given, str) else given
     rows = [line.split("\t") for line in given.split("\n")] if isinstance(given, str) else given
     widest = max(map(len, rows))
     if isinstance(given, str) and not table.rows and (widest > width or widest == 1 < width):

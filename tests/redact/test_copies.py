@@ -179,6 +179,13 @@ def test_blacked_out_text_is_not_in_the_copy_of_a_word_file():
     assert ("Tulipworks" in unzipped(copy.data), copy.text.split()) == (False, ["Paid", "to", "today"])
 
 
+@pytest.mark.parametrize("format", ["doc", "odt", "rtf", "pdf"])
+def test_blacked_out_text_is_in_no_copy_of_another_format(format):
+    data = (w.SAMPLES / f"marked.{format}").read_bytes()
+    before, after = (readers.read(each, hidden=True).text() for each in (data, copy_of(data).data))
+    assert ("Tulipworks" in before, "Tulipworks" in after, "Lantern Pier" in after) == (True, False, True)
+
+
 def test_text_under_a_box_or_a_picture_stays_covered_when_the_picture_is_omitted():
     def patch(canvas):
         canvas.drawInlineImage(Image.new("L", (20, 20), 0), 70, canvas._pagesize[1] - 306, 90, 20)

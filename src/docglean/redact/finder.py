@@ -37,6 +37,18 @@ class Context(Struct):
     values: dict[str, Literal] = {}
     """The keys of its removed values that are too common to be hidden in other documents."""
 
+    @classmethod
+    def joined(cls, contexts: Iterable[Context]) -> Context:
+        """For a text that may come from any of several documents."""
+        people: set[int] = set()
+        monograms: dict[str, frozenset[int]] = {}
+        values: dict[str, Literal] = {}
+        for each in contexts:
+            people |= each.scope.people
+            monograms |= each.scope.monograms
+            values |= each.values
+        return cls(Scope(frozenset(people), monograms=monograms), values)
+
 
 class Finder:
     """Finds what the rules name and what the survey of the collection has found."""
@@ -45,6 +57,8 @@ class Finder:
         self, rules: Rules, roster: Roster, numbers: Iterable[Identifier], values: dict[str, Literal], key: Key
     ) -> None:
         self.rules, self.roster, self._key = rules, roster, key
+        self.in_names: dict[str, Context] = {}
+        """By the name of a field or group, what is hidden in the text that it was made from."""
         self._finds_emails = "emails" in rules.builtin
         literals = dict(values)
         for kind, printed, identity in sorted(numbers):

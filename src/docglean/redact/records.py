@@ -16,12 +16,15 @@ from docglean.extract.types import typed
 from docglean.record import Evidence, Record, Rows, Scalar, Span, Value
 from docglean.redact.editor import Cleanser, edited
 from docglean.redact.finder import Context, Finder
+from docglean.redact.finder import Literal as Phrase
 from docglean.redact.hits import Hit, replaced
+from docglean.redact.tokens import key_of
 from docglean.redact.vocabulary import word_set
 from docglean.templates.loading import pattern_problem
 from docglean.templates.model import DateOrder, Template
 
 _CELL = re.compile(r"[^\t\n]+")
+_ABRIDGED = re.compile(r"… #[0-9a-f]{8}$")
 KEYWORD_KEYS = word_set(
     "type types status kind dc where take order decimal page origin like unlike role largest case align width place "
     "column change stop id datestamp"
@@ -33,11 +36,25 @@ _REFERENCES = ("name", "after", "before", "within")
 
 def cleansed_name(name: str, finder: Finder) -> str:
     """The name of a group or field, which must come out alike in every record and template."""
-    return (
-        edited(Cleanser(finder, Context()), name, "name").lower()
-        if finder.find(name, Context(), is_name=True)
-        else name
-    )
+    cleansed = edited(Cleanser(finder, finder.in_names.get(name, Context())), name, "name")
+    return name if cleansed == name else cleansed.lower()
+
+
+def hidden_in_names(sources: Iterable[tuple[str, str, Context]], finder: Finder) -> dict[str, Context]:
+    """Given names, each with a text that it was made from, the phrases that all of a name's documents hide there.
+
+    A name has no capitals, and belongs to no one document, so `notes_for_will` does not show by itself who is meant.
+    """
+    found: dict[tuple[str, str], dict[str, Phrase]] = {}
+    for name, text, context in sources:
+        if found.get((name, text)) != {}:
+            hits = finder.find(text, context)
+            now = {key_of(text[hit.start : hit.end]): Phrase(hit.rule, hit.replacement) for hit in hits}
+            found[name, text] = {key: phrase for key, phrase in found.get((name, text), now).items() if key in now}
+    contexts: dict[str, Context] = {}
+    for (name, _), phrases in found.items():
+        contexts.setdefault(name, Context()).values.update(phrases)
+    return {name: context for name, context in contexts.items() if context.values}
 
 
 def cleansed_record(record: Record, cleanser: Cleanser, new_texts: dict[str, str]) -> Record:
@@ -148,7 +165,8 @@ def _moved(offset: int, hits: list[Hit], is_end: bool) -> int:
 
 def cleansed_template(template: Template, finder: Finder, context: Context) -> Template:
     """A template for the release, in which it gives the columns' order. Labels and instructions may hold anything."""
-    cleanser = Cleanser(finder, context)
+    printed = key_of(re.sub(r"\\[nt]", " ", msgspec.json.encode(template).decode()))
+    cleanser = Cleanser(finder, replace(context, values={k: v for k, v in context.values.items() if k in printed}))
     rules = finder.rules.fields
 
     def walk(node: Any, key: str) -> Any:
@@ -160,6 +178,8 @@ def cleansed_template(template: Template, finder: Finder, context: Context) -> T
             return node
         if key in _REFERENCES:
             return cleansed_name(node, finder)
+        if key == "usual" and _ABRIDGED.search(node):
+            return ""  # it may be cut inside a name, and its checksum would confirm a guess at the rest
         if key in ("pattern", "path"):  # escapes and classes would hide a name from the finder
             is_clean = not cleanser.hits(re.sub(r"\\[a-zA-Z][+*?]?|[\\\[\]]", " ", node), "name")
             return node if is_clean and not cleanser.hits(node) and not pattern_problem(node) else "removed"

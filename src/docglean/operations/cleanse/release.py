@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import secrets
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path, PurePosixPath
 from typing import TypeVar
@@ -24,7 +25,7 @@ from docglean.redact.names_left import rank_names_left
 from docglean.redact.passwords import is_telling
 from docglean.redact.people.census import Named, take_census
 from docglean.redact.people.columns import Columns
-from docglean.redact.records import cleansed_template
+from docglean.redact.records import cleansed_template, hidden_in_names
 from docglean.redact.report import FileReport, Report
 from docglean.redact.rules import Fields, Rules
 from docglean.redact.sensitive_columns import sensitive_columns
@@ -36,6 +37,7 @@ from docglean.run.executors import Executor
 from docglean.run.limits import Limits, LostError
 from docglean.store import Store, database, settings
 from docglean.templates.files import dump_template
+from docglean.templates.model import Template
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
@@ -67,6 +69,8 @@ class Release:
         self._copies: dict[Path, Record] = {}
         self._doubts: dict[str, set[str]] = {}
         self._finder = self._survey()
+        self._templates = self._templates_in_context()
+        self._finder.in_names = hidden_in_names(self._sources_of_names(), self._finder)
 
     def _run(
         self, step: str, function: Callable[[Job], Result], jobs: Iterable[Job], count: int
@@ -137,6 +141,24 @@ class Release:
             for record in self._store.records():
                 yield from ((record.id, *value) for value in removed_values(record, fields, self._key))
 
+    def _templates_in_context(self) -> list[tuple[Template, Context]]:
+        """A learned template quotes its documents, so it must hide whatever one of them does."""
+        members: defaultdict[str | None, list[Context]] = defaultdict(list)
+        for record in self._store.records():
+            members[record.template].append(self._contexts.get(record.id, Context()))
+        return [(template, Context.joined(members[template.name])) for template in self._store.templates.load()]
+
+    def _sources_of_names(self) -> Iterator[tuple[str, str, Context]]:
+        labelled = set()
+        for record in self._store.records():
+            for name, value in record.fields.items() if record.id in self._contexts else ():
+                labelled.add(name)
+                yield name, value.label, self._contexts[record.id]
+        for template, context in self._templates:
+            yield from ((template.name, text, context) for text in (*template.match.caption, *template.match.labels))
+            for name in template.fields.keys() - labelled:
+                yield from ((name, label, context) for label in template.fields[name].label)
+
     def hits(self, record: Record, text: str) -> list[Hit]:
         """What the release replaces in a text of a record's document."""
         return self._finder.find(text, self._contexts[record.id])
@@ -192,8 +214,8 @@ class Release:
         return report
 
     def _write_templates(self, new: Store) -> None:
-        for template in self._store.templates.load():
-            cleansed = cleansed_template(template, self._finder, Context())
+        for template, context in self._templates:
+            cleansed = cleansed_template(template, self._finder, context)
             new.templates.write(new.templates.free_path(cleansed.name), dump_template(cleansed, ""))
         new.templates.take_changes()
 

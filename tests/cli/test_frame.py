@@ -20,3 +20,8 @@ def test_output_is_utf8_whatever_the_locale(tmp_path):
     environment = os.environ | {"PYTHONIOENCODING": "cp1252"}
     done = python("-m", "docglean", "harvest", "in", "--into", "c", "--workers", "0", cwd=tmp_path, env=environment)
     assert "besuch-in-łódź" in done.stderr.decode()
+
+
+def test_redact_is_another_name_for_cleanse():
+    redact, cleanse = (python("-m", "docglean", name, "--help", encoding="utf-8") for name in ("redact", "cleanse"))
+    assert (redact.returncode, redact.stdout.replace(" redact ", " cleanse ")) == (0, cleanse.stdout)

@@ -23,13 +23,14 @@ COMMANDS = {
     "query": "Ask the records a question in SQL or XPath.",
     "serve": "Review, correct and search in a browser; serve OAI-PMH.",
     "correct": "Give a field's right value, and teach the template.",
-    "cleanse": "Make a copy without names and other sensitive text.",
+    "cleanse": "Make a copy without names and other sensitive text. Also: redact.",
     "evaluate": "Score the records against known values.",
     "template": "Check, explain and import templates.",
     "group": "Rename, merge and split groups.",
     "field": "Rename and drop fields.",
     "read": "Show what docglean reads in a file.",
 }
+ALIASES = {"redact": "cleanse"}
 NOTHING_DONE = 2
 INTERRUPTED = 130
 
@@ -39,6 +40,7 @@ class _Commands(click.Group):
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        cmd_name = ALIASES.get(cmd_name, cmd_name)
         if cmd_name not in COMMANDS:
             return None
         command: click.Command = import_module(f"docglean.cli.{cmd_name}").command

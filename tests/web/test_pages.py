@@ -137,6 +137,7 @@ def test_search_has_snippets_and_facets(costs):
     assert texts(page, "//p[@class='snippet']") == ["Owner Ann", "Owner Ann"]
     facets = ["All groups 3", "Process 2", "Other 1", "Any status 2", "OK 1", "To review 1"]
     assert texts(page, "//aside//li") == facets
+    assert texts(page, "//aside/preceding::p[@class='snippet']") == ["Owner Ann", "Owner Ann"]  # the keyboard's order
 
 
 def test_records_are_browsed_and_downloaded_by_year(tmp_path):

@@ -3,9 +3,31 @@
 from docglean.extract.types.numbers import currency_of
 
 _CODES = {
-    "€": "EUR", "euro": "EUR", "euros": "EUR", "£": "GBP", "₹": "INR", "₽": "RUB", "руб": "RUB", "₩": "KRW",
-    "원": "KRW", "₺": "TRY", "₪": "ILS", "₫": "VND", "฿": "THB", "円": "JPY", "zł": "PLN", "kč": "CZK", "ft": "HUF",
-    "us$": "USD", "ca$": "CAD", "au$": "AUD", "a$": "AUD", "nz$": "NZD", "r$": "BRL", "hk$": "HKD", "s$": "SGD",
+    "€": "EUR",
+    "euro": "EUR",
+    "euros": "EUR",
+    "£": "GBP",
+    "₹": "INR",
+    "₽": "RUB",
+    "руб": "RUB",
+    "₩": "KRW",
+    "원": "KRW",
+    "₺": "TRY",
+    "₪": "ILS",
+    "₫": "VND",
+    "฿": "THB",
+    "円": "JPY",
+    "zł": "PLN",
+    "kč": "CZK",
+    "ft": "HUF",
+    "us$": "USD",
+    "ca$": "CAD",
+    "au$": "AUD",
+    "a$": "AUD",
+    "nz$": "NZD",
+    "r$": "BRL",
+    "hk$": "HKD",
+    "s$": "SGD",
 }
 
 

@@ -1,5 +1,6 @@
 """A value that reads two ways stays as printed, or goes to review."""
 
+import csv
 import datetime
 
 import pytest
@@ -37,6 +38,12 @@ def entries(collection, name, label="Entry"):
 )
 def test_a_column_that_reads_two_ways_stays_as_printed(tmp_path, texts):
     assert [value for value, _ in entries(add(tmp_path, "a", texts), "a")] == texts
+
+
+def test_a_learned_column_of_amounts_keeps_each_currency(tmp_path):
+    add(tmp_path, "a", ["$5", "£7", "¥9"]).export("csv", tmp_path / "out.csv")
+    rows = csv.DictReader((tmp_path / "out.csv").read_text("utf-8-sig").splitlines())
+    assert [(row["entry"], row["entry_currency"]) for row in rows] == [("5", "$"), ("7", "GBP"), ("9", "¥")]
 
 
 def test_a_later_year_without_its_century_goes_to_review(tmp_path):

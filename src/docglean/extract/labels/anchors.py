@@ -62,9 +62,9 @@ class Labels:
         """The labels in reading order. Each set of keys in `wanted` that is absent is looked for more loosely."""
         known = self._spellings
         found = [Anchor(p, self.name(p.text)) for key in known for p in self._phrases(outline, key)]
-        if any(anchor.phrase.form == "open" for anchor in found):
-            marked = {anchor.name for anchor in found if anchor.phrase.form != "open"}
-            found = [anchor for anchor in found if anchor.phrase.form != "open" or anchor.name not in marked]
+        if any(map(_is_weak, found)):
+            marked = {anchor.name for anchor in found if not _is_weak(anchor)}
+            found = [anchor for anchor in found if not _is_weak(anchor) or anchor.name not in marked]
         found = without_mentions(outline, found)
         missing = [key for keys in wanted if outline.keys.isdisjoint(keys) for key in keys]
         if missing:
@@ -83,6 +83,11 @@ class Labels:
         if len(phrases) > 1 and (look := self._looks.get(key)):
             return [phrase for phrase in phrases if traits_of(outline, phrase).issuperset(look)] or phrases
         return phrases
+
+
+def _is_weak(anchor: Anchor) -> bool:
+    """Whether only a figure or an equals sign follows a label, as it may in running text or a formula."""
+    return anchor.phrase.form == "open" or anchor.phrase.text.endswith("=")
 
 
 def traits_of(outline: Outline, phrase: Phrase) -> set[Trait]:

@@ -189,11 +189,6 @@ class Regions:
         box = label_box(self.outline, anchor.phrase)
         return box is not None and any(at in self.opening for at in self.outline.beside(anchor.phrase.at, box))
 
-    def under(self, anchor: Anchor) -> list[int]:
-        """The paragraphs under a label on a page, nearest first."""
-        box = label_box(self.outline, anchor.phrase)
-        return self.outline.beneath(anchor.phrase.at, box) if box else []
-
     def wrapped(self, anchor: Anchor, ends: Ends) -> list[Part]:
         """What follows a value that began on its label's line, in the same cell."""
         at = anchor.phrase.last

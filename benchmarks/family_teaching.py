@@ -6,7 +6,6 @@ import os
 import subprocess
 import sys
 from collections import defaultdict
-from contextlib import suppress
 from pathlib import Path
 
 import docglean
@@ -28,9 +27,13 @@ def correct_family(collection, cases, paths):
         name, wrong = scored_field(key, column, [scorer().with_first_rows(record["fields"]) for record in records])
         if wrong:
             label = next(label for label in cases[wrong[0]]["fields"] if scorer().label_key(label) == key)
-            with suppress(docglean.DocgleanError):
-                field = name if name and "/" not in name else label
-                collection.correct(paths[wrong[0]], field, typed(column[wrong[0]]), teach=True, new=True)
+            field = name if name and "/" not in name else label
+            try:
+                [made] = collection.correct(paths[wrong[0]], field, typed(column[wrong[0]]), teach=True, new=not name).proposals
+                note = f"{made.note}: {made.rule}"
+            except docglean.DocgleanError as error:
+                note = str(error)
+            print(f"taught {cases[0]['family']}, {label}, {len(wrong)} of {len(column)} wrong: {note}", file=sys.stderr)
 
 
 if __name__ == "__main__":

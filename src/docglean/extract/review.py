@@ -9,7 +9,7 @@ from docglean.extract.findings import Findings
 from docglean.record import DOUBTFUL, SURE, Evidence, Value
 from docglean.templates.model import Template
 
-TRUSTED_RULE = 0.7
+TRUSTED_RULE = 0.8
 """The confidence from which a learned rule's values need no look."""
 SURE_CORE = 0.85
 """A report is `ok` only if its title, authors and date are all right with at least this chance."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from itertools import pairwise
 
 from msgspec.structs import replace
@@ -41,7 +42,7 @@ def described(fields: dict[str, Field], records: Records, sample: Sample) -> dic
     shown: set[tuple[str, ...]] = set()
     for name, rule in fields.items():
         values = [record[name] for record in records if name in record]
-        prompts = sorted({value.text for value in values if _PROMPT.fullmatch(value.text) and not rule.rest})
+        prompts = [] if rule.rest else sorted(set(_non_answers(name, records, sample)))
         answers = [value for value in values if value.text and value.text not in prompts]
         field = found[name] = _typed(replace(rule, exclude=rule.exclude + prompts), answers)
         field.rare = not answers or len(values) < USUALLY_FOUND * len(records)
@@ -60,6 +61,17 @@ def described(fields: dict[str, Field], records: Records, sample: Sample) -> dic
         if not (f.usual or f.rest) and _is_told_elsewhere(name, found, records, sample)
     ]
     return found | {name: replace(found[name], hidden=True) for name in told}
+
+
+def _non_answers(name: str, records: Records, sample: Sample) -> Iterator[str]:
+    """What a rule finds where a field was left blank: a prompt, or the label of the next field."""
+    for record, texts in zip(records, sample.texts, strict=True):
+        if (value := record.get(name)) and (key := letters(value.text)):
+            is_everywhere = sample.text_counts[key] >= USUALLY_FOUND * sample.size and texts.count(key) == 1
+            has_own_value = any(letters(other.label) == key for other in record.values() if other is not value)
+            is_answered = any(name in other and other[name].text != value.text for other in records)
+            if _PROMPT.fullmatch(value.text) or (is_everywhere and has_own_value and is_answered):
+                yield value.text
 
 
 def _is_rest(field: Field) -> bool:

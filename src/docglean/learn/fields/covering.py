@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from docglean.document.outline import Part
 from docglean.learn.fields.alignment import Sample
 from docglean.learn.fields.models import Model
-from docglean.learn.fields.proposals import Found, Proposal
+from docglean.learn.fields.proposals import MOST_DOCUMENTS, Found, Proposal
 from docglean.learn.fields.search import Choice, Search
 from docglean.learn.fields.skeleton import MAJOR
 from docglean.templates.model import GAP, Column, Field
@@ -110,7 +110,7 @@ def choose_fields(search: Search, model: Model) -> list[Chosen]:
             field.hidden = not _adds_something(choice, probability, claims)
         if not field.hidden:
             claims.add(proposal)
-        if not field.hidden or _is_sound(choice, probability, claims):
+        if not field.hidden or _is_sound(choice, probability, claims, search.sample):
             chosen[number] = choice
     # A table that has a caption needs no field under its header too.
     for number in [n for n, choice in chosen.items() if choice.proposal.field.columns and entries[n].field.label]:
@@ -151,12 +151,15 @@ def _adds_something(choice: Choice, probability: float, claims: Claims) -> bool:
     return _is_free(choice, claims) or (is_inner and choice.score * probability >= WORTH_SHOWING)
 
 
-def _is_sound(choice: Choice, probability: float, claims: Claims) -> bool:
+def _is_sound(choice: Choice, probability: float, claims: Claims, sample: Sample) -> bool:
     """Whether a column that adds nothing is still likely enough to keep, hidden."""
     values = choice.proposal.values
-    is_own = claims.free_share(values, of_longer=True) > 0
-    if choice.proposal.field.wording or not (is_own or probability >= MAJOR / 3):
-        return False
+    is_everywhere = len(values) == min(sample.size, MOST_DOCUMENTS) and choice.score >= SURE_RULE
+    if choice.proposal.field.wording:
+        in_cell = any(sample.outlines[value.document].slots[value.label[0]] for value in values)
+        return is_everywhere and not in_cell and claims.are_short_and_own(values)
+    if probability < MAJOR / 3 and not claims.free_share(values, of_longer=True):
+        return is_everywhere
     return choice.score >= (LEAST_HIDDEN if len(values) > 1 else SURE_RULE)
 
 

@@ -22,6 +22,7 @@ import numpy as np
 
 import docglean
 from benchmarks.family_losses import lost_steps
+from docglean.text import slug
 from training.families.corpus import FOLDS, load_families
 from training.families.targets import scorer
 from training.families.train import PLACES
@@ -150,6 +151,10 @@ def _uncorrected(families, records):
     score, found = scorer(), records["corrected"]
     for case in (case for family in families for case in family.cases):
         fields = found.get(case["file"], {}).get("fields", {})
+        # A field that a correction made goes by the name that the user gave it, whatever its rule.
+        for label in case["fields"]:
+            if field := fields.get(slug(label, "_")):
+                field["label"] = label
         given = {score.letters(field["text"]) for field in fields.values() if field["corrected"]}
         case["fields"] = {k: v for k, v in case["fields"].items() if score.letters(score.flat(v)) not in given}
     return [f for f in families if any(score.letters(score.flat([*c["fields"].values()])) for c in f.cases)], found

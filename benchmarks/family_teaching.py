@@ -29,7 +29,9 @@ def correct_family(collection, cases, paths):
             label = next(label for label in cases[wrong[0]]["fields"] if scorer().label_key(label) == key)
             field = name if name and "/" not in name else label
             try:
-                [made] = collection.correct(paths[wrong[0]], field, typed(column[wrong[0]]), teach=True, new=not name).proposals
+                [made] = collection.correct(
+                    paths[wrong[0]], field, typed(column[wrong[0]]), teach=True, new=not name
+                ).proposals
                 note = f"{made.note}: {made.rule}"
             except docglean.DocgleanError as error:
                 note = str(error)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from math import inf
 from pathlib import PurePosixPath
 
 from msgspec.structs import replace
@@ -16,14 +17,14 @@ from docglean.learn.examples.places import Place
 from docglean.learn.examples.trials import Candidate, Example, Specimen
 from docglean.learn.fields.alignment import Sample
 from docglean.learn.fields.models import trained_models
-from docglean.learn.fields.proposals import MOST_DOCUMENTS, Proposer
+from docglean.learn.fields.proposals import MOST_DOCUMENTS, Proposal, Proposer
 from docglean.learn.fields.ranking import Ranker
-from docglean.learn.fields.search import Choice, rank
+from docglean.learn.fields.search import rank
 from docglean.learn.fields.sentences import Gap, find_gaps
 from docglean.learn.fields.skeleton import judge_phrases
 from docglean.record import Value
 from docglean.templates.model import Field, Template
-from docglean.text import label_key, squeeze
+from docglean.text import label_key, letters, squeeze
 from docglean.trees import Matrix
 
 LONGEST_NUMBER = 4
@@ -37,6 +38,8 @@ LATER_PLACE = 0.03
 """Where a text is printed several times, the first is most likely meant."""
 NEW_LABEL, UNLABELLED, BY_SHAPE, BY_PATH = 0.06, 0.22, 0.35, 0.2
 """The costs of the kinds of rule. A bare shape finds something in most documents, so it has to be much better."""
+OWN_WORDS = 0.15
+"""The cost of a label that only the example's document has, and that no colon marks as one."""
 UNLIKELY = 0.12
 """The cost of a reading that the ranker thinks wrong."""
 
@@ -56,7 +59,7 @@ class PinnedSearch:
         """Rules whose value may hold the example. `outer` is another field's value, of which it is a part."""
         old, outline = self._old, self._outline
         places = list(filter(None, (parts_of(outline, place) for place in self._example.places)))
-        if old and old.label and places:
+        if old and old.label:
             yield from self._readings(Candidate(_bare(old), 0.02), places)
         for number, parts in enumerate(places):
             yield from (each.varied(LATER_PLACE * number) for each in self._at_place(parts, outer))
@@ -69,10 +72,13 @@ class PinnedSearch:
                 yield Candidate(replace(old or self._blank, control=control.name), NEW_LABEL)
         for distance, phrase in _labels_near(outline, at, start):
             label, cost, bases = label_of(phrase), NEW_LABEL + 0.01 * distance, []
+            cost += OWN_WORDS * (
+                self._sample.size > 2 and self._sample.key_counts[phrase.key] < 2 and phrase.form != "colon"
+            )
             if old and phrase.key in map(label_key, old.label):
                 bases = [Candidate(replace(_bare(old), look=[]), 0.02)]
             else:
-                if old and old.label and not old.wording:
+                if old and old.label and not old.wording and outline.keys.isdisjoint(map(label_key, old.label)):
                     yield Candidate(replace(old, label=[*old.label, label]), cost - 0.03)
                     bases.append(Candidate(replace(_bare(old), label=[*old.label, label]), cost - 0.02))
                 # A label that stands inside another value, or that some value passes over, must not cut it short.
@@ -91,16 +97,20 @@ class PinnedSearch:
         """The likeliest of a label's readings that give the example, or else hold it."""
         proposer = Proposer(self._sample, base.within(self._template, self._name))
         rivals = [rival for rival in proposer.propose(self._name) if rival.values[0].document == 0]
-        if not any(_holds(rival.values[0].parts, parts) for rival in rivals for parts in places):
+        wanted = letters(self._example.text)
+
+        def excess(proposal: Proposal) -> float:
+            """How much more than the example a reading holds. On a page, the example may be in no one stretch."""
+            held = proposal.values[0].parts
+            if letters("".join(map(self._outline.text, held))) == wanted:
+                return 0
+            return min((_length(held) - _length(parts) for parts in places if _holds(held, parts)), default=inf)
+
+        if min(map(excess, rivals), default=inf) == inf:
             return
         ranked = rank(rivals, Ranker(proposer, self._probabilities).features(rivals, 1), trained_models().values)
-
-        def excess(choice: Choice) -> int:
-            held = choice.proposal.values[0].parts
-            return min((_length(held) - _length(parts) for parts in places if _holds(held, parts)), default=-99)
-
-        exact = [choice for choice in ranked if -99 < excess(choice) <= _SIGNS]
-        wider = [choice for choice in ranked if excess(choice) > _SIGNS]
+        exact = [choice for choice in ranked if abs(excess(choice.proposal)) <= _SIGNS]
+        wider = [choice for choice in ranked if _SIGNS < excess(choice.proposal) < inf]
         for choice in exact[:MOST_READINGS] + wider[:MOST_WIDER]:
             yield replace(base, field=choice.proposal.field, cost=base.cost + UNLIKELY * (1 - choice.score))
 

@@ -150,4 +150,4 @@ def test_the_shared_cases(tmp_path, case, field, text):
     docglean.harvest(CASES / case, tmp_path / "collection", workers=0)
     records = sorted(docglean.Collection(tmp_path / "collection"), key=lambda record: record.path)
     assert re.fullmatch(text, records[0].fields[field].text)
-    assert all(record.fields[field].text for record in records)
+    assert all(record.fields[field].text and record.fields[field].type != "names" for record in records)

@@ -42,3 +42,8 @@ def test_the_column_settles_its_type(texts, expected):
 )
 def test_what_is_not_certain_stays_text(texts):
     assert column_type(texts) == ColumnType()
+
+
+def test_an_address_under_a_name_is_no_list_of_names():
+    addresses = [f"{name}\nMoon Cheese Ltd\n{n} Quarry Lane" for n, name in enumerate(["Mary Smith", "John Baker"], 7)]
+    assert column_type(addresses) == ColumnType()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from typing import NamedTuple, get_args
 
@@ -18,6 +19,7 @@ SHORTEST_CODE = 5
 """Whole numbers that all have this many digits, or all some greater number, are codes and not quantities."""
 LONGEST_CODE = 3
 """The letters in the code of a country, a language or a grade."""
+_FIGURE = re.compile(r"\d{3}|\n\d+ ")
 _NO_ANSWER = frozenset(["", "-", "–", "—", "/", "n/a", "na", "n.a.", "tbd", "tbc", "?"])
 
 
@@ -129,6 +131,6 @@ def _names(texts: list[str]) -> ColumnType | None:
 
 
 def _may_be_byline(text: str) -> bool:
-    """Prose, most of whose words are in lower case, is not worth the cost of parsing."""
+    """Not prose, whose words are mostly in lower case; nor an address, of which a list of names would keep a part."""
     words = text[:200].split()
-    return 2 * sum(map(str.islower, words)) <= len(words)
+    return 2 * sum(map(str.islower, words)) <= len(words) and not _FIGURE.search(text)

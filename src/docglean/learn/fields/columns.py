@@ -14,7 +14,7 @@ from docglean.extract.labels.values import abridged
 from docglean.learn.fields.alignment import Sample
 from docglean.learn.types import column_type
 from docglean.record import DOUBTFUL, Rows, Value
-from docglean.templates.model import Column, Field
+from docglean.templates.model import GAP, Column, Field
 from docglean.text import letters, squeeze, without_numbers
 
 USUALLY_FOUND = 0.9
@@ -101,7 +101,8 @@ def _has_several(value: Value) -> bool:
 def _is_fixed(answers: list[Value], field: Field) -> bool:
     """Whether a constant is more likely the template's own than one author's habit."""
     is_long = len(letters(answers[0].text)) >= LONG_CONSTANT
-    return _is_rest(field) or (len(answers) > 1 and (is_long or field.minor or len(answers) >= SURE_CONSTANT))
+    is_doubtful = field.minor or (field.confidence or 1) < DOUBTFUL / 2
+    return _is_rest(field) or (len(answers) > 1 and (is_long or is_doubtful or len(answers) >= SURE_CONSTANT))
 
 
 def _is_mostly_fixed(texts: list[str], count: int) -> bool:
@@ -145,7 +146,9 @@ def _is_told_elsewhere(name: str, fields: dict[str, Field], records: Records, sa
     if field.columns:
         return not field.label and all(len(v.value.rows) == 1 for v in values.values() if isinstance(v.value, Rows))
     if any(rule.wording for rule in pieces):
-        return _are_nearly_equal([value.text for value in values.values()]) or (field.confidence or 1) < DOUBTFUL
+        is_party = all(rule.wording and rule.wording[0].startswith(GAP) for rule in pieces)
+        is_clause = _are_nearly_equal([value.text for value in values.values()])
+        return is_party or is_clause or (field.confidence or 1) < DOUBTFUL
     return len(pieces) >= FEWEST_INNER * len(values) or (len(pieces) <= len(values) and told == total)
 
 

@@ -13,7 +13,7 @@ from docglean.learn.fields.alignment import Sample
 from docglean.learn.fields.models import Model
 from docglean.learn.fields.proposals import MOST_DOCUMENTS, Found, Proposal
 from docglean.learn.fields.search import Choice, Search
-from docglean.learn.fields.skeleton import MAJOR
+from docglean.learn.fields.skeleton import MAJOR, Entry
 from docglean.templates.model import GAP, Column, Field
 
 LEAST_RULE = 0.2
@@ -93,7 +93,8 @@ def choose_fields(search: Search, model: Model) -> list[Chosen]:
     sure = [number for number, entry in enumerate(entries) if not entry.field.minor]
     chosen = {number: found[0] for number in sure if (found := search.ranked(number, model))}
     for choice in chosen.values():
-        claims.add(choice.proposal)
+        if choice.score >= LEAST_RULE:
+            claims.add(choice.proposal)
     doubtful = [number for number, entry in enumerate(entries) if entry.field.minor]
     best = {number: found[0] for number in doubtful if (found := search.ranked(number, model))}
     for number in sorted(best, key=lambda number: -best[number].score * entries[number].probability):
@@ -104,7 +105,7 @@ def choose_fields(search: Search, model: Model) -> list[Chosen]:
             field.hidden = max(choice.score, probability) * probability < WORTH_SHOWING and not _is_free(choice, claims)
         elif twin and twin is not proposal and _names_better(choice, probability, twin):
             twin.field.hidden = True
-        elif twin or choice.score < LEAST_RULE:
+        elif twin or choice.score < LEAST_RULE or _is_letterhead(choice, entries[number], search.sample):
             continue
         else:
             field.hidden = not _adds_something(choice, probability, claims)
@@ -132,10 +133,22 @@ def choose_fields(search: Search, model: Model) -> list[Chosen]:
 def _names_better(choice: Choice, probability: float, twin: Proposal) -> bool:
     """Whether a label stands nearer to a column than the one that has it, or is the term that a contract defines."""
     own, labels = choice.proposal, {value.document: value.label for value in twin.values}
-    if any(wording.startswith(GAP) for wording in own.field.wording):
+    if _is_defined(own.field):
         return True
     is_nearer = all(value.label[0] > labels[value.document][0] for value in own.values if value.document in labels)
     return is_nearer and not twin.field.columns and choice.score >= SURE_RULE and probability >= MAJOR / 3
+
+
+def _is_letterhead(choice: Choice, entry: Entry, sample: Sample) -> bool:
+    """Whether an unmarked line that only some documents have always comes with the same text, as a firm's address."""
+    texts = {" ".join(map(sample.outlines[value.document].text, value.parts)) for value in choice.proposal.values}
+    is_unmarked = all(each.phrase.form == "whole" for each in entry.occurrences)
+    return is_unmarked and len(texts) == 1 < len(choice.proposal.values) < min(sample.size, MOST_DOCUMENTS)
+
+
+def _is_defined(field: Field) -> bool:
+    """Whether a gap is named by the term that follows it, as a contract's party is."""
+    return any(wording.startswith(GAP) for wording in field.wording)
 
 
 def _is_free(choice: Choice, claims: Claims) -> bool:
@@ -148,7 +161,11 @@ def _adds_something(choice: Choice, probability: float, claims: Claims) -> bool:
     if choice.proposal.field.wording and (choice.score < LEAST_WORDING or not claims.are_short_and_own(values)):
         return False
     is_inner = len(values) > 1 and claims.free_share(values, of_longer=True) > 0.5
-    return _is_free(choice, claims) or (is_inner and choice.score * probability >= WORTH_SHOWING)
+    return (
+        _is_defined(choice.proposal.field)
+        or _is_free(choice, claims)
+        or (is_inner and choice.score * probability >= WORTH_SHOWING)
+    )
 
 
 def _is_sound(choice: Choice, probability: float, claims: Claims, sample: Sample) -> bool:

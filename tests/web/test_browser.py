@@ -124,8 +124,9 @@ def test_words_on_a_page_image_become_a_new_field(tmp_path, page):
         pdf.text(72, 400, f"Left at gate {number + 4} by noon", size=14)
         (tmp_path / f"in/{number}.pdf").write_bytes(pdf.next_page().next_page().text(72, 80, "Overleaf").data())
     collection = notes.gather(tmp_path, notes.TEMPLATE)
+    assert notes.column(collection, "title") == [None] * 3
     with serving(collection) as server:
-        review(page, server, collection, "0.pdf", "customer")
+        review(page, server, collection, "0.pdf")
         (left, middle), (right, _) = page.evaluate(ENDS, "Amber")[0], page.evaluate(ENDS, "Mills")[1]
         light = page.locator("rect.current").bounding_box()
         assert (light["x"], light["x"] + light["width"]) == pytest.approx((left, right), abs=6)

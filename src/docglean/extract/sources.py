@@ -96,7 +96,16 @@ def _core_fields(sources: Sources, cover: Cover, is_memorandum: bool) -> Collect
         return whole
     if labelled.template.cover is not None:
         return labelled.template.cover
-    return whole if is_memorandum or sources.form or opens_as_report(cover) else ()
+    if is_memorandum or sources.form:
+        return whole
+    return whole if opens_as_report(cover) and not _is_form_page(cover, labelled) else ()
+
+
+def _is_form_page(cover: Cover, labelled: Findings) -> bool:
+    """Whether what passed for a cover holds all of a template's values, and has no title to be sure of."""
+    pages = {value.evidence.page for value in labelled.fields.values() if value.text}
+    is_titled = "title" in cover.values and not cover.values["title"].is_doubtful
+    return cover.document.paged and pages == {cover.number} and not is_titled
 
 
 def _apart_from(labelled: Findings, template: Template, findings: Findings) -> Findings:

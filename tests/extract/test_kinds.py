@@ -72,10 +72,10 @@ def word_text(title, *sections):
 
 
 @pytest.mark.parametrize("templates", [[], [SERIES]])
-def test_a_word_report_without_a_byline_is_catalogued_and_marked(templates):
+def test_a_word_report_that_names_nobody_is_catalogued_without_authors(templates):
     record = Extractor(templates).extract(word_text(TITLE, "Introduction", "Gauges", "Tides", "Silt"), "a.docx")
     assert (record.dc["title"], record.dc["date"]) == ([TITLE], ["2019-03-04"])
-    assert (record.status, record.fields["authors"].doubt) == ("review", "none was found")
+    assert (record.status, record.fields["authors"].text, record.dc.get("creator")) == ("ok", "", None)
     assert templates or set(record.fields) == {"title", "authors", "date", "language"}
 
 

@@ -44,7 +44,6 @@ class Sheet:
     def __init__(self, document: Any, number: int, answers: dict[str, str] | None = None) -> None:
         """`answers` are those of an XFA form, for the fields that lack their own."""
         self._answers = answers or {}
-        reset_stand_ins()
         try:
             self.page = document[number - 1]
             self.text_page = self.page.get_textpage()
@@ -200,4 +199,5 @@ class Sheet:
             bitmap = self.page.render(scale=scale, rotation=rotation, grayscale=grey)
             picture: Image = bitmap.to_pil().convert("L" if grey else "RGB")
             bitmap.close()
+            reset_stand_ins()
         return picture

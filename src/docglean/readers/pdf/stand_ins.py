@@ -1,7 +1,7 @@
 """PDFium's two stand-ins for fonts that are not embedded, which all open files share.
 
 Drawing a letter leaves a stand-in at that letter's width and weight, and the letters of the next page that is parsed
-are then measured so. Drawing a known letter first makes a page read the same whatever was drawn before it.
+are then measured so. Drawing a known letter in between makes a page read the same whatever was drawn before it.
 """
 
 from contextlib import closing
